@@ -10,6 +10,7 @@ import yaml
 from mtassay.errors import InputError
 from mtassay.files import writing
 from mtassay.project.out import Out
+from pipelines.retention import TICK_RETENTION, forget_old_runs
 
 _MANAGED = "# mtassay rewrites this file, unless you remove this line.\n"
 # Dagster's own messages are in the UI; the terminal gets our progress and results.
@@ -30,7 +31,9 @@ def dagster_home(out: Out) -> Path:
 
 def opened_instance(out: Out) -> dg.DagsterInstance:
     """The instance, to be used in a `with` block."""
-    return dg.DagsterInstance.from_config(str(dagster_home(out)))
+    instance = dg.DagsterInstance.from_config(str(dagster_home(out)))
+    forget_old_runs(instance, out)
+    return instance
 
 
 def _settings(out: Out) -> dict[str, object]:
@@ -38,6 +41,7 @@ def _settings(out: Out) -> dict[str, object]:
         "telemetry": {"enabled": False},
         # Dagster's sign-up dialog.
         "nux": {"enabled": False},
+        "retention": TICK_RETENTION,
         "event_log_storage": {
             "module": "pipelines.event_log",
             "class": "PooledEventLog",

@@ -12,9 +12,11 @@ from mtassay.engines.settings import TranslationSettings
 from mtassay.engines.tracks import tracks
 from mtassay.errors import InputError
 from mtassay.project.fingerprint import code_version, fingerprint
+from mtassay.project.out import Out
 from mtassay.project.project import Project
 from mtassay.project.settings import read_settings
 from pipelines.jobs import EVALUATION, evaluation_tags
+from pipelines.retention import forget_old_runs
 from pipelines.translation_job import translation_config, translation_job
 from resources.engines import EnginesResource
 from resources.project import ProjectResource
@@ -30,6 +32,14 @@ OPEN_FILE_SECONDS = 600
 START_SECONDS = 60
 KILLED_RUNS = 3
 STEP_TAG = "mtassay/step"
+# A run's hundreds of events are in the UI; the terminal gets what went wrong.
+_QUIET: dict[str, object] = {"loggers": {"console": {"config": {"log_level": "WARNING"}}}}
+_UNDER_WAY = [
+    dg.DagsterRunStatus.QUEUED,
+    dg.DagsterRunStatus.NOT_STARTED,
+    dg.DagsterRunStatus.STARTING,
+    dg.DagsterRunStatus.STARTED,
+]
 
 
 def definitions(project: ProjectResource) -> dg.Definitions:
@@ -54,14 +64,17 @@ def _probe_schedule(cron: str, timezone: str) -> dg.ScheduleDefinition:
         execution_timezone=timezone,
         default_status=dg.DefaultScheduleStatus.RUNNING,
     )
-    def probe_engines(project: ProjectResource) -> dg.RunRequest | dg.SkipReason:
+    def probe_engines(
+        context: dg.ScheduleEvaluationContext, project: ProjectResource
+    ) -> dg.RunRequest | dg.SkipReason:
         """Ask each live engine for its probe set. The sensor has a new version evaluated."""
         settings = read_settings(Path(project.folder))
         if not settings.translation.cron:
             return dg.SkipReason("mtassay.toml has turned the schedule off.")
         if not any(engine.live_kind for engine in settings.engines.values()):
             return dg.SkipReason("mtassay.toml declares no live engine.")
-        return dg.RunRequest(run_config=translation_config(probe=True))
+        forget_old_runs(context.instance, Out(Path(project.out)))
+        return dg.RunRequest(run_config=_QUIET | translation_config(probe=True))
 
     return probe_engines
 
@@ -91,11 +104,12 @@ def changed_files(
         return dg.SkipReason("Waiting for a run to end.")
     if quiet < OPEN_FILE_SECONDS and (path := watch.open_for_writing(paths)):
         return dg.SkipReason(f"{path} is still open for writing.")
+    forget_old_runs(context.instance, opened.out)
     tags = {STEP_TAG: _step_tag(step, files)}
     if step == "translation":
-        return dg.RunRequest(job_name=translation_job.name, tags=tags)
+        return dg.RunRequest(job_name=translation_job.name, tags=tags, run_config=_QUIET)
     tags |= evaluation_tags(context.instance, opened, first_pass=step == "evaluation")
-    return dg.RunRequest(job_name=EVALUATION.name, tags=tags)
+    return dg.RunRequest(job_name=EVALUATION.name, tags=tags, run_config=_QUIET)
 
 
 def _seconds_unchanged(context: dg.SensorEvaluationContext, files: str) -> float:
@@ -128,10 +142,9 @@ def _step_tag(step: str, files: str) -> str:
 
 def _is_busy(instance: dg.DagsterInstance, project: Project) -> bool:
     for job in (translation_job.name, EVALUATION.name):
-        for record in instance.get_run_records(dg.RunsFilter(job_name=job), limit=1):
-            run, age = record.dagster_run, time.time() - record.update_timestamp.timestamp()
-            if run.status is dg.DagsterRunStatus.QUEUED or (
-                not run.is_finished and age < START_SECONDS
-            ):
+        # Not only the newest, which may be of another code location's job of this name.
+        for record in instance.get_run_records(dg.RunsFilter(job_name=job, statuses=_UNDER_WAY)):
+            age = time.time() - record.update_timestamp.timestamp()
+            if record.dagster_run.status is dg.DagsterRunStatus.QUEUED or age < START_SECONDS:
                 return True
     return project.out.is_busy()

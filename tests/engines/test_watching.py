@@ -8,6 +8,7 @@ import dagster as dg
 import pytest
 
 from pipelines import watching
+from pipelines.instance import opened_instance
 from pipelines.translating import translate
 from resources.project import ProjectResource
 from tests.engines.projects import configure, sentences, service, write
@@ -95,6 +96,13 @@ def test_a_run_at_work_is_waited_for_and_a_killed_one_replaced(daemon, monkeypat
     assert launched == ["evaluation"] * 3 + [None]
 
 
+def test_a_users_job_of_the_same_name_does_not_hide_our_waiting_run(daemon):
+    daemon.tick()
+    assert daemon.launches(status=dg.DagsterRunStatus.NOT_STARTED) == "evaluation"
+    daemon.instance.add_run(dg.DagsterRun("evaluation", status=dg.DagsterRunStatus.SUCCESS))
+    assert "Waiting for a run" in daemon.tick().skip_message
+
+
 def test_wrong_settings_are_told_by_the_sensor(daemon, tmp_path):
     configure(tmp_path, "[translation]\nshedule = 1")
     assert watching.definitions(daemon.project).sensors
@@ -107,7 +115,11 @@ def test_the_schedule_follows_the_settings_and_is_on(daemon, tmp_path, server):
     (schedule,) = watching.definitions(daemon.project).schedules
     assert schedule.cron_schedule == "5 4 * * 1"
     assert schedule.default_status.name == watching.changed_files.default_status.name == "RUNNING"
-    with dg.build_schedule_context(resources={"project": daemon.project}) as context:
+    resources = {"project": daemon.project}
+    with (
+        opened_instance(daemon.project.look().out) as instance,
+        dg.build_schedule_context(instance, resources=resources) as context,
+    ):
         assert schedule(context).run_config["ops"]["call_engines"]["config"] == {"probe": True}
         configure(tmp_path, '[translation]\nschedule = "off"', mt=service(server))
         assert isinstance(schedule(context), dg.SkipReason)

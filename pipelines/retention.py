@@ -1,0 +1,61 @@
+"""Bounding the records of the Dagster instance in `out/`. A user's own instance is left alone."""
+
+import time
+from collections import Counter
+from pathlib import Path
+
+import dagster as dg
+from dagster._core.execution.backfill import BulkActionsFilter, BulkActionStatus
+from dagster._core.storage.event_log import SqliteEventLogStorage
+from dagster._core.storage.event_log.schema import AssetCheckExecutionsTable
+
+from mtassay.project.out import Out
+
+# Of each job, so that nightly probes do not push out the last evaluation.
+KEPT_RUNS = 20
+# A run that has been silent for a day was killed.
+SILENT_SECONDS = 24 * 60 * 60
+# For dagster.yaml. The sensor leaves a tick every five seconds.
+TICK_RETENTION = {
+    "sensor": {"purge_after_days": {"skipped": 1, "failure": 7, "success": 90}},
+    "schedule": {"purge_after_days": 90},
+}
+
+
+def forget_old_runs(instance: dg.DagsterInstance, out: Out) -> None:
+    """Delete all but each job's newest runs, and the files of all deleted runs."""
+    events = instance.event_log_storage
+    if not isinstance(events, SqliteEventLogStorage) or not _is_ours(instance, out):
+        return
+    # A backfill reads its finished runs to learn what is left to do.
+    if instance.get_backfills(BulkActionsFilter(statuses=[BulkActionStatus.REQUESTED])):
+        return
+    # Listed before the runs are, so that the file of a run that starts meanwhile is not among them.
+    doomed = set(events.get_all_run_ids())
+    newer: Counter[str] = Counter()
+    for record in instance.get_run_records():
+        run = record.dagster_run
+        newer[run.job_name] += 1
+        is_over = (
+            run.is_finished or time.time() - record.update_timestamp.timestamp() > SILENT_SECONDS
+        )
+        if is_over and newer[run.job_name] > KEPT_RUNS:
+            instance.delete_run(run.run_id)
+            doomed.add(run.run_id)
+        else:
+            doomed.discard(run.run_id)
+    for run_id in doomed:
+        _delete_remains(events, run_id)
+
+
+def _is_ours(instance: dg.DagsterInstance, out: Out) -> bool:
+    return Path(instance.root_directory).resolve() == out.dagster.resolve()
+
+
+def _delete_remains(events: SqliteEventLogStorage, run_id: str) -> None:
+    """What Dagster keeps of a run that it has deleted."""
+    checks = AssetCheckExecutionsTable
+    with events.index_connection() as connection:
+        connection.execute(checks.delete().where(checks.c.run_id == run_id))
+    for suffix in ("-wal", "-shm", ""):
+        Path(events.path_for_shard(run_id) + suffix).unlink(missing_ok=True)

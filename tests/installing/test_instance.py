@@ -1,0 +1,59 @@
+"""The Dagster instance in `out/` stays small, and the UI says why it cannot start."""
+
+import socket
+from pathlib import Path
+
+import dagster as dg
+import pytest
+
+from mtassay.project.out import Out
+from pipelines import retention
+from pipelines.instance import execute, opened_instance
+
+
+@dg.asset(check_specs=[dg.AssetCheckSpec("sound", asset="scores")])
+def scores():
+    return dg.MaterializeResult(check_results=[dg.AssetCheckResult(passed=True)])
+
+
+@pytest.fixture
+def out(tmp_path, monkeypatch):
+    monkeypatch.setattr(retention, "KEPT_RUNS", 1)
+    return Out.of(tmp_path)
+
+
+def add_run(instance, job, status=dg.DagsterRunStatus.SUCCESS):
+    return instance.add_run(dg.DagsterRun(job, status=status)).run_id
+
+
+def test_each_jobs_newest_runs_are_kept_and_nothing_is_left_of_the_rest(out, monkeypatch):
+    definitions = dg.Definitions(assets=[scores], jobs=[dg.define_asset_job("evaluation")])
+    job = definitions.resolve_job_def("evaluation")
+    with opened_instance(out) as instance:
+        old, new = (execute(job, instance).run_id for _ in range(2))
+        silent = add_run(instance, "translation", dg.DagsterRunStatus.STARTED)
+        probes = [add_run(instance, "translation") for _ in range(3)]
+    with opened_instance(out) as instance:
+        assert set(instance.get_run_ids()) == {new, silent, probes[-1]}
+        assert not list(out.dagster.rglob(f"{old}*")) and instance.all_logs(new)
+        events = instance.fetch_materializations(scores.key, limit=9).records
+        checks = instance.event_log_storage.get_asset_check_execution_history(*scores.check_keys, 9)
+        assert [record.run_id for record in [*events, *checks]] == [new, new]
+        monkeypatch.setattr(retention, "SILENT_SECONDS", -1)
+        retention.forget_old_runs(instance, out)
+        assert silent not in instance.get_run_ids()
+
+
+def test_a_users_own_instance_loses_nothing(out, tmp_path, monkeypatch):
+    monkeypatch.setenv("DAGSTER_HOME", str(tmp_path))
+    Path(tmp_path, "dagster.yaml").write_text("telemetry: {enabled: false}")
+    with opened_instance(out) as instance:
+        runs = {add_run(instance, "evaluation") for _ in range(3)}
+        retention.forget_old_runs(instance, out)
+        assert set(instance.get_run_ids()) == runs
+
+
+def test_the_ui_names_a_port_that_is_taken(tmp_path, cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"port {port} cannot be used" in cli("ui", tmp_path, "--port", port, status=2).stderr
