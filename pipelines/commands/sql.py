@@ -27,8 +27,12 @@ def command(query: str, project: Path, out: Path | None, form: str) -> None:
     with reading(Out.of(project, out)) as connection:
         try:
             result = connection.sql(query)
-            rows = None if result is None else result.fetchall()
+            if result is None:
+                return
+            if len(set(result.columns)) < len(result.columns):
+                # JSON would keep only one of them. A subquery numbers them.
+                result = result.select("*")
+            rows = result.fetchall()
         except duckdb.Error as error:
             raise InputError(str(error)) from error
-        if rows is not None:
-            print_rows(result.columns, rows, form, decimals=4)
+        print_rows(result.columns, rows, form, decimals=4)
