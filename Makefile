@@ -10,8 +10,11 @@ endif
 UV := $(CORE)/bin/uv
 # Without bytecode, start-up takes twice as long.
 INSTALL := $(UV) pip install --quiet --compile-bytecode
+# Most of torch and transformers is never imported, so Python is left to compile the rest.
+INSTALL_EXTRAS := $(UV) pip install --quiet -p $(ALL) -c constraints/all.txt
 
-.PHONY: demo demo-all install install-all test test-all lint bench bench-all docs pins
+.PHONY: demo demo-all install install-all install-test-all
+.PHONY: test test-all lint bench bench-all docs pins
 
 demo: install
 	$(CORE)/bin/mtassay demo
@@ -22,6 +25,8 @@ demo-all: install-all
 install: $(CORE)/.product
 
 install-all: $(ALL)/.product
+
+install-test-all: $(ALL)/.tests
 
 test: $(CORE)/.tests
 	$(CORE)/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
@@ -68,9 +73,9 @@ $(CORE)/.peers: $(CORE)/.tests
 
 $(ALL)/.product: $(UV) pyproject.toml constraints/all.txt
 	$(PYTHON) -m venv $(ALL)
-	$(INSTALL) -p $(ALL) -c constraints/all.txt -e '.[all]'
+	$(INSTALL_EXTRAS) -e '.[all]'
 	touch $@
 
 $(ALL)/.tests: $(ALL)/.product
-	$(INSTALL) -p $(ALL) -c constraints/all.txt --group test --group test-models
+	$(INSTALL_EXTRAS) --group test --group test-models
 	touch $@
