@@ -1,16 +1,17 @@
 """Lemmas from simplemma, stems from Snowball, and Arabic's spelling."""
 
+import re
 import threading
-from functools import _lru_cache_wrapper, lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any
 
 import simplemma
 import Stemmer
 from simplemma.strategies import DefaultStrategy
-from simplemma.strategies.dictionaries.dictionary_factory import (
-    SUPPORTED_LANGUAGES,
-    DefaultDictionaryFactory,
-)
-from simplemma.strategies.dictionaries.stream_dictionary_factory import StreamDictionaryFactory
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+from mtassay.diagnosis.lexicon import Lexicon
 
 VERSIONS = f"simplemma-{simplemma.__version__}+snowball-{Stemmer.version()}"
 # A shorter word is its own stem: Porter would make "as" into "a".
@@ -22,19 +23,21 @@ LANGUAGES_LOADED = 4
 _SIMPLEMMA_CODES = {"bs": "hbs", "hr": "hbs", "sr": "hbs", "no": "nb", "fil": "tl"}
 # English has Porter's own algorithm, as in TERp and METEOR.
 _SNOWBALL_CODES = {"en": "porter", "nb": "no", "nn": "no"}
-# In a hash table these would take 100 to 500 MB each; simplemma can search them packed instead.
-_HUGE_DICTIONARIES = {"de", "et", "fi", "hu", "pl", "sw"}
 _WITH_CLITICS = {"ar", "he"}
 _LOADING = threading.Lock()
 
-_ARABIC_MARKS = "".join(map(chr, [*range(0x064B, 0x0660), 0x0670])) + "\N{ARABIC TATWEEL}"
-_ARABIC_SPELLING = str.maketrans("أإآٱىة٠١٢٣٤٥٦٧٨٩", "اااايه0123456789", _ARABIC_MARKS)
+_ARABIC_MARKS = [*map(chr, [*range(0x064B, 0x0660), 0x0670]), "\N{ARABIC TATWEEL}"]
+_ARABIC_SPELLING = {
+    **dict(zip("أإآٱىة٠١٢٣٤٥٦٧٨٩", "اااايه0123456789", strict=True)),
+    **dict.fromkeys(_ARABIC_MARKS, ""),
+}
 _ARABIC_ARTICLES = ("وال", "فال", "بال", "كال", "وبال", "ولل", "لل", "ال")
+_ARABIC_ARTICLE = re.compile(f"(?m)^(?:{'|'.join(_ARABIC_ARTICLES)})(?=.{{{SHORTEST_STEMMED}}})")
 
 
 def spellings(words: list[str], language: str) -> list[str]:
     """One spelling for those that writers use interchangeably."""
-    return [w.translate(_ARABIC_SPELLING) or w for w in words] if language == "ar" else words
+    return _or_else(_at_once(_respelt, words), words) if language == "ar" else words
 
 
 def lemmas(words: list[str], language: str) -> list[str]:
@@ -44,7 +47,16 @@ def lemmas(words: list[str], language: str) -> list[str]:
         return words
     # Threads that met a new language together would each load its dictionary.
     with _LOADING:
-        return list(map(lemmatiser(code), words))
+        lexicon, analyse = lemmatiser(code)
+    found = _at_once(lexicon.entries, words)
+    unknown = [place for place, lemma in enumerate(found) if not lemma]
+    capitalised = _at_once(lexicon.entries, [words[place].capitalize() for place in unknown])
+    for place, lemma in zip(unknown, capitalised, strict=True):
+        word = words[place]
+        # Analysing an unknown word takes many times as long, and pays only for clitics.
+        has_clitics = (code in _WITH_CLITICS or "'" in word) and len(word) <= LONGEST_WORD
+        found[place] = lemma or (has_clitics and analyse(word)) or ""
+    return _or_else(_at_once(str.lower, found), words)
 
 
 def stems(words: list[str], language: str) -> list[str]:
@@ -53,33 +65,31 @@ def stems(words: list[str], language: str) -> list[str]:
     except KeyError:
         return words
     if language == "ar":
-        words = [_without_article(word) for word in words]
+        # Snowball strips a word differently with the article and without, so it is given none.
+        words = _at_once(partial(_ARABIC_ARTICLE.sub, ""), words)
     stemmed = zip(words, stemmer.stemWords(words), strict=True)
     return [stem if stem and len(word) >= SHORTEST_STEMMED else word for word, stem in stemmed]
 
 
 @lru_cache(maxsize=LANGUAGES_LOADED)
-def lemmatiser(code: str) -> "_lru_cache_wrapper[str]":
-    dictionaries = (
-        StreamDictionaryFactory() if code in _HUGE_DICTIONARIES else DefaultDictionaryFactory()
-    )
-    look_up = dictionaries.get_dictionary(code).get
-    analyse = DefaultStrategy(dictionary_factory=dictionaries).get_lemma
-
-    @lru_cache(maxsize=REMEMBERED_WORDS)
-    def lemma(word: str) -> str:
-        found = look_up(word) or look_up(word.capitalize())
-        # Analysing an unknown word takes twenty times as long, and pays only for clitics.
-        if not found and (code in _WITH_CLITICS or "'" in word) and len(word) <= LONGEST_WORD:
-            found = analyse(word, code)
-        return found.lower() if found else word
-
-    return lemma
+def lemmatiser(code: str) -> tuple[Lexicon, Any]:
+    """A language's dictionary, and simplemma's analysis of a word that it lacks."""
+    lexicon: Any = Lexicon(code)
+    analyse = partial(DefaultStrategy(dictionary_factory=lexicon).get_lemma, lang=code)
+    return lexicon, lru_cache(maxsize=REMEMBERED_WORDS)(analyse)
 
 
-def _without_article(word: str) -> str:
-    """Snowball strips a word differently with the article and without, so it is given none."""
-    for article in _ARABIC_ARTICLES:
-        if word.startswith(article) and len(word) - len(article) >= SHORTEST_STEMMED:
-            return word.removeprefix(article)
-    return word
+def _at_once(change: Callable[[str], str], words: list[str]) -> list[str]:
+    """Change all words in one call, which has one on each line."""
+    return change("\n".join(words)).split("\n") if words else []
+
+
+def _or_else(changed: list[str], words: list[str]) -> list[str]:
+    return [new or word for new, word in zip(changed, words, strict=True)]
+
+
+def _respelt(text: str) -> str:
+    # Several times as quick as `translate`.
+    for variant, usual in _ARABIC_SPELLING.items():
+        text = text.replace(variant, usual)
+    return text
