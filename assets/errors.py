@@ -1,17 +1,19 @@
-"""Classifying each engine's edits, and summing them up."""
+"""Classifying each engine's edits as it is scored, and summing them up."""
+
+from collections.abc import Generator, Sequence
 
 import pandas as pd
 import pyarrow as pa
 
 from assets.building.recipe import Flag, Results, Scope, table_asset
-from mtassay.diagnosis import edit_rows
+from mtassay.diagnosis.edit_rows import score_and_classify
 from mtassay.diagnosis.profiles import Tally
-from mtassay.errors import NotComputable
 from mtassay.metrics.edits.limits import limited_rows
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.project.corpus import Corpus, System
-from mtassay.project.pairing import NONE, Pairing, reference_choices
+from mtassay.project.pairing import Pairing, reference_choices
 from resources.cluster import Compute
+from warehouse.schema import Rows
 from warehouse.tables.errors import (
     CONFUSIONS,
     EDITS,
@@ -21,34 +23,37 @@ from warehouse.tables.errors import (
     LIMITED_SCORES,
 )
 
+# What `assess` gives beside the scores.
+EDIT_TABLES = (ERROR_COUNTS, EDITS, CONFUSIONS, LIMITED_SCORES)
+EDIT_CHECKS = {"within_limit": "Every search for shifts ended within its work limit."}
 
-@table_asset(ERROR_COUNTS, EDITS, CONFUSIONS, scope=Scope.SYSTEM, roles=("engine",))
-def error_counts(
+
+def assess(
     corpus: Corpus,
     system: System,
-    pairings: list[Pairing],
+    pairing: Pairing,
+    metrics: Sequence[str],
     scoring: ScoringSettings,
     compute: Compute,
-) -> Results:
-    """Align an engine's output with each choice of references, and classify every edit."""
-    choices = reference_choices(corpus, system, scoring.references)
-    referenced = [pairing for pairing in pairings if pairing.reference != NONE]
-    if not referenced:
-        raise NotComputable(
-            "There is no reference, so there are no error classes.",
-            "Add a human translation to references/, or a post-edit to post_edits/.",
+) -> Generator[Rows | Flag, None, pa.Table]:
+    """Return an engine's scores, and yield the edits that TERp found on the way."""
+    reference = pairing.reference
+    names = [text.name for text in reference_choices(corpus, system, scoring.references)[reference]]
+    scores, found = compute(
+        score_and_classify, pairing.rows, names, metrics, scoring, corpus.target_language
+    )
+    limited = limited_rows(scores)
+    limited = limited.append_column("segment", pairing.rows["segment"].take(limited["row"]))
+    pieces = found.counts, found.edits, found.confusions, [limited]
+    for table, frames in zip(EDIT_TABLES, pieces, strict=True):
+        yield from (table.rows(frame, reference=reference) for frame in frames)
+    if count := len(limited["segment"].unique()):
+        yield Flag(
+            "within_limit",
+            f"Against '{reference}', the search for shifts met its work limit on {count:,} of the "
+            "segments; see limited_scores.",
         )
-    for pairing in referenced:
-        names, words = [text.name for text in choices[pairing.reference]], []
-        for rows in edit_rows.slices(pairing.rows.drop_columns("source")):
-            counts, edits = compute(
-                edit_rows.classify_rows, rows, names, scoring.matching, corpus.target_language
-            )
-            yield ERROR_COUNTS.rows(counts, reference=pairing.reference)
-            yield EDITS.rows(edits, reference=pairing.reference)
-            words.append(edits.select(edit_rows.CONFUSION))
-        if words:
-            yield CONFUSIONS.rows(edit_rows.confusions(words), reference=pairing.reference)
+    return scores
 
 
 @table_asset(ERROR_PROFILE, ERROR_CHANGES, scope=Scope.CORPUS_AND_GROUP)
@@ -64,21 +69,3 @@ def error_profile(
                 yield ERROR_CHANGES.rows(
                     changes, reference=reference, baseline=baseline, system=system
                 )
-
-
-@table_asset(
-    LIMITED_SCORES,
-    scope=Scope.SYSTEM,
-    roles=("engine",),
-    checks={"within_limit": "Every search for shifts ended within its work limit."},
-)
-def limited_scores(lexical_scores: pa.Table) -> Results:
-    """List the segment scores whose search for shifts was cut short."""
-    limited = limited_rows(lexical_scores)
-    yield LIMITED_SCORES.rows(limited)
-    if count := len(limited["segment"].unique()):
-        yield Flag(
-            "within_limit",
-            f"The search for shifts met its work limit on {count:,} of the segments; "
-            "see limited_scores.",
-        )

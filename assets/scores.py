@@ -6,32 +6,38 @@ import pyarrow as pa
 
 from assets.building.recipe import Results, Scope, table_asset
 from assets.building.stored import StoredRows
+from assets.errors import EDIT_CHECKS, EDIT_TABLES, assess
 from mtassay.errors import NotComputable
 from mtassay.metrics.registry import MODEL_METRICS, default_metrics
 from mtassay.metrics.settings import ScoringSettings
-from mtassay.metrics.shard import score_rows
-from mtassay.project.corpus import Corpus
+from mtassay.project.corpus import Corpus, System
 from mtassay.project.pairing import NONE, Pairing
 from resources.cluster import Compute
 from warehouse.schema import Rows, Table
 from warehouse.tables.scores import LEXICAL_SCORES, SEGMENT_SCORES
 
 
-@table_asset(LEXICAL_SCORES, scope=Scope.SYSTEM, roles=("engine",))
+@table_asset(
+    LEXICAL_SCORES, *EDIT_TABLES, scope=Scope.SYSTEM, roles=("engine",), checks=EDIT_CHECKS
+)
 def lexical_scores(
-    corpus: Corpus, pairings: list[Pairing], scoring: ScoringSettings, compute: Compute
+    corpus: Corpus,
+    system: System,
+    pairings: list[Pairing],
+    scoring: ScoringSettings,
+    compute: Compute,
 ) -> Results:
-    """Score an engine on every lexical metric, against each choice of references."""
+    """Score an engine and classify its errors, against each choice of references."""
     metrics = [name for name in scoring.metrics or default_metrics() if name not in MODEL_METRICS]
-    if metrics and len(pairings) == 1:
+    if len(pairings) == 1:
         yield NotComputable(
-            "There is no reference, so there are no lexical scores.",
+            "There is no reference, so there are no lexical scores or error classes.",
             "Add a human translation to references/, or labse to [scoring] metrics.",
         )
     for pairing in pairings:
         wanted = pairing.metrics(metrics)
-        if wanted:
-            scores = compute(score_rows, pairing.rows, wanted, scoring, corpus.target_language)
+        if wanted or pairing.reference != NONE:
+            scores = yield from assess(corpus, system, pairing, wanted, scoring, compute)
             yield from score_table_rows(LEXICAL_SCORES, pairing, scores)
             if pairing.reference != NONE and (lacking := pairing.lacking_reference):
                 yield NotComputable(

@@ -61,7 +61,7 @@ def measure() -> Iterator[Result]:
 
 def _batch(pairs: list[Pair], language: str) -> Batch:
     """With no lemma remembered from an earlier call."""
-    morphology.lemmatiser(language).cache_clear()
+    morphology.lemmatiser(language)[1].cache_clear()
     outputs, references = zip(*pairs, strict=True)
     return Batch.of(outputs, [references])
 

@@ -43,7 +43,7 @@ def measure() -> Iterator[Result]:
     examples = study.examples
 
     def features() -> None:
-        lemmatiser("de").cache_clear()
+        lemmatiser("de")[1].cache_clear()
         Study.of(outputs, pairs)
 
     yield Result(

@@ -19,10 +19,16 @@ def alignments(
     batch: Batch, settings: MatchingSettings, language: str | None, costs: EditCosts | None = None
 ) -> Alignments:
     """TERp's alignment of each of `Pairs.of(batch)`. Other `costs` reuse the batch's matches."""
-    costs, pairs = costs or settings.costs, Pairs.of(batch)
-    by_class = np.array([getattr(costs, name, 0.0) for name in CLASSES])
-    matches = Matcher.of(settings, language).matches(batch)
-    return align(Words.of(batch).tokens, pairs.outputs, pairs.references, by_class, matches)
+    matcher, pairs = Matcher.of(settings, language), Pairs.of(batch)
+
+    def aligned(costs: EditCosts) -> Alignments:
+        by_class = np.array([getattr(costs, name, 0.0) for name in CLASSES])
+        texts = Words.of(batch).tokens, pairs.outputs, pairs.references
+        return align(*texts, by_class, matcher.matches(batch))
+
+    if costs:
+        return aligned(costs)
+    return batch.memo((matcher, settings.costs), lambda: aligned(settings.costs))
 
 
 def error_counts(

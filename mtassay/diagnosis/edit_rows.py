@@ -1,94 +1,149 @@
-"""Error classes for the pipeline: Arrow in, Arrow out."""
+"""Scores and error classes for the pipeline, from one alignment: Arrow in, Arrow out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from mtassay.diagnosis.classes import REFERENCE_CLASSES, alignments, count_classes
-from mtassay.diagnosis.settings import MatchingSettings
 from mtassay.diagnosis.words import Words
-from mtassay.metrics.batch import MISSING, Batch
+from mtassay.metrics.batch import Batch
+from mtassay.metrics.edits.bits import in_place, inner
 from mtassay.metrics.edits.grid import CLASSES, PAR, REO
-from mtassay.metrics.edits.pairs import Pairs
-from mtassay.metrics.sequences import Ids, Offsets, offsets_of
+from mtassay.metrics.edits.pairs import Pairs, plain
+from mtassay.metrics.measuring import Rows
+from mtassay.metrics.sequences import Characters, Ids, Offsets, offsets_of
+from mtassay.metrics.settings import ScoringSettings
+from mtassay.metrics.shard import score_rows
 
-SLICE_BYTES = 6_000_000
 CONFUSIONS_PER_CLASS = 50
 CONFUSION = ["kind", "written", "expected"]
+# An edit's row in the batch, number and class; then its span and first word on each side.
+_FIELDS = (
+    *("row", "number", "kind"),
+    *("output_start", "output_end", "written"),
+    *("reference_start", "reference_end", "expected"),
+)
+_OUTPUT, _REFERENCE = _FIELDS.index("output_start"), _FIELDS.index("reference_start")
 
 
-def slices(rows: pa.Table) -> Iterator[pa.Table]:
-    """Copies of the rows, few enough at a time to bound the memory that `classify_rows` takes."""
-    step = max(1, len(rows) * SLICE_BYTES // max(1, rows.nbytes))
-    for start in range(0, len(rows), step):
-        yield rows.take(np.arange(start, min(start + step, len(rows))))
+@dataclass
+class Classified:
+    """Each segment's errors against its cheapest reference, with a table for each batch."""
+
+    counts: list[pa.Table] = field(default_factory=list)
+    edits: list[pa.Table] = field(default_factory=list)
+    confusions: list[pa.Table] = field(default_factory=list)
 
 
-def classify_rows(
-    rows: pa.Table, names: Sequence[str], settings: MatchingSettings, language: str
+def score_and_classify(
+    rows: pa.Table,
+    names: Sequence[str],
+    metrics: Sequence[str],
+    settings: ScoringSettings,
+    language: str,
+) -> tuple[pa.Table, Classified]:
+    """What `score_rows` gives, and the errors. `names` are those of each row's references."""
+    found = Classified()
+
+    def classify(part: Rows, batch: Batch) -> None:
+        counts, edits = _classified(batch, rows["segment"].take(part), names, settings, language)
+        found.counts.append(counts)
+        found.edits.append(edits)
+
+    scores = score_rows(rows, metrics, settings, language, classify)
+    if found.edits:
+        found.confusions.append(_confusions(pa.concat_tables(found.edits).select(CONFUSION)))
+    return scores, found
+
+
+def _classified(
+    batch: Batch,
+    segments: pa.ChunkedArray,
+    names: Sequence[str],
+    settings: ScoringSettings,
+    language: str,
 ) -> tuple[pa.Table, pa.Table]:
-    """The counts and the edits of `segment`, `output` and `references`, a list in `names`' order.
-
-    A segment is compared with its cheapest reference, and left out if it has none.
-    """
-    streams = [pc.list_element(rows["references"], k).to_pylist() for k in range(len(names))]
-    batch = Batch.of(rows["output"].to_pylist(), streams)
-    aligned, pairs = alignments(batch, settings, language), Pairs.of(batch)
-    chosen = pairs.cheapest(aligned.costs)
-    kept = np.flatnonzero(chosen != MISSING)
-    counts, chosen = count_classes(batch, aligned)[kept], chosen[kept]
-    stream = (pairs.of_rows[kept] == chosen[:, None]).argmax(axis=1)
-    segments = {
-        "segment": rows["segment"].take(kept),
-        "reference_system": pa.array(names).take(stream),
-    }
+    aligned, pairs = alignments(batch, settings.matching, language), Pairs.of(batch)
+    chosen, counts = pairs.cheapest(aligned.costs), count_classes(batch, aligned)
+    streams = (pairs.of_rows == chosen[:, None]).argmax(axis=1).astype(np.int32)
+    located = pa.table({"segment": segments, "reference_system": _coded(streams, names)})
     totals = {"reference_words": counts[:, REFERENCE_CLASSES].sum(axis=1)}
-
-    bounds = offsets_of(np.bincount(aligned.edits["pair"], minlength=len(pairs)))
-    sizes = np.diff(bounds)[chosen]
-    owners = np.repeat(np.arange(len(chosen)), sizes)
-    numbers = np.arange(len(owners)) - offsets_of(sizes)[owners] + 1
-    # A pair's edits were traced from its end.
-    edits = aligned.edits[bounds[chosen + 1][owners] - numbers]
-    located = {name: column.take(owners) for name, column in segments.items()}
+    edits = _described(aligned.edits, chosen, pairs, Words.of(batch))
     return (
-        pa.table(segments | totals | dict(zip(CLASSES, counts.T, strict=True))),
-        pa.table(located | {"number": numbers} | _described(edits, Words.of(batch), pairs)),
+        _beside(located, totals | dict(zip(CLASSES, counts.T, strict=True))),
+        _beside(located.take(edits["row"]), edits),
     )
 
 
-def confusions(words: Sequence[pa.Table]) -> pa.Table:
-    """The commonest edits of single words in each class, from the CONFUSION columns of edits."""
-    counted = pa.concat_tables(words).group_by(CONFUSION).aggregate([([], "count_all")])
+def _beside(table: pa.Table, columns: dict[str, object]) -> pa.Table:
+    return pa.table(dict(zip(table.column_names, table.columns, strict=True)) | columns)
+
+
+def _coded(codes: Ids, names: Sequence[str] | pa.Array) -> pa.DictionaryArray:
+    return pa.DictionaryArray.from_arrays(codes, names, safe=False)
+
+
+def _confusions(words: pa.Table) -> pa.Table:
+    """The commonest edits of single words in each class."""
+    counted = words.unify_dictionaries().group_by(CONFUSION).aggregate([([], "count_all")])
     counted = counted.rename_columns({"count_all": "occurrences"})
+    plain_text = pa.schema([*((name, pa.string()) for name in CONFUSION), counted.field(-1)])
     order = [("occurrences", "descending"), ("expected", "ascending"), ("written", "ascending")]
-    parts = [counted.slice(0, 0)]
+    parts = []
     for kind, name in enumerate(CLASSES):
-        own = counted.filter(pc.equal(counted["kind"], name))
-        if len(own) and kind not in (PAR, REO):
-            parts.append(own.take(pc.select_k_unstable(own, CONFUSIONS_PER_CLASS, order)))
+        if kind not in (PAR, REO):
+            own = counted.filter(pc.equal(counted["kind"], name))
+            # Only the words that can be among them are spelt out and sorted.
+            least = np.sort(own["occurrences"])[-CONFUSIONS_PER_CLASS:].min(initial=len(words))
+            own = own.filter(pc.greater_equal(own["occurrences"], least)).cast(plain_text)
+            parts.append(own.sort_by(order)[:CONFUSIONS_PER_CLASS])
     return pa.concat_tables(parts)
 
 
-def _described(edits: np.ndarray, words: Words, pairs: Pairs) -> dict[str, object]:
-    outputs, references = pairs.outputs[edits["pair"]], pairs.references[edits["pair"]]
-    output = _side(words, outputs, edits["start"], edits["stop"])
-    reference = _side(words, references, edits["first"], edits["end"])
-    return {
-        "kind": pa.array(CLASSES).take(edits["kind"]),
-        **dict(zip(("output_start", "output_end", "written"), output, strict=True)),
-        **dict(zip(("reference_start", "reference_end", "expected"), reference, strict=True)),
-    }
+def _described(edits: np.ndarray, chosen: Offsets, pairs: Pairs, words: Words) -> dict[str, object]:
+    """The _FIELDS of the edits of each row's chosen pair."""
+    bounds = offsets_of(np.bincount(edits["pair"], minlength=len(pairs)))
+    columns = np.empty((len(_FIELDS), np.diff(bounds)[chosen].sum()), np.int32)
+    texts = plain(words.tokens), words.spans, pairs.outputs, pairs.references
+    _describe(edits, bounds, chosen, *texts, columns)
+    found = dict(zip(_FIELDS, columns, strict=True))
+    vocabulary = pa.array(["", *words.tokens.words])
+    names = {"kind": CLASSES, "written": vocabulary, "expected": vocabulary}
+    return found | {name: _coded(found[name], names[name]) for name in names}
 
 
-def _side(words: Words, texts: Ids, starts: Ids, stops: Ids) -> tuple[Offsets, Offsets, pa.Array]:
-    """Spans of words as spans of characters, and their first words. An empty span lies at the end
-    of the word before it, and its word is empty."""
-    tokens, filled = words.tokens, stops > starts
-    firsts, lasts = tokens.offsets[texts] + starts, tokens.offsets[texts] + stops - 1
-    ends = np.where(stops > 0, words.spans[lasts, 1], 0)
-    begins, ids = ends.copy(), np.full(len(texts), len(tokens.words))
-    begins[filled], ids[filled] = words.spans[firsts[filled], 0], tokens.ids[firsts[filled]]
-    return begins, ends, pa.array([*tokens.words, ""]).take(ids)
+@in_place
+def _describe(
+    edits: np.ndarray,
+    bounds: Offsets,
+    chosen: Offsets,
+    tokens: Characters,
+    spans: Ids,
+    outputs: Ids,
+    references: Ids,
+    columns: Ids,
+) -> None:
+    place = 0
+    for row, pair in enumerate(chosen):
+        output, reference = tokens.offsets[outputs[pair]], tokens.offsets[references[pair]]
+        for number in range(1, bounds[pair + 1] - bounds[pair] + 1):
+            # A pair's edits were traced from its end.
+            edit, fields = edits[bounds[pair + 1] - number], columns[:, place]
+            fields[0], fields[1], fields[2] = row, number, edit.kind
+            _set_side(fields[_OUTPUT:], tokens.ids, spans, output, edit.start, edit.stop)
+            _set_side(fields[_REFERENCE:], tokens.ids, spans, reference, edit.first, edit.end)
+            place += 1
+
+
+@inner
+def _set_side(fields: Ids, ids: Ids, spans: Ids, text: int, start: int, stop: int) -> None:
+    """A span of words as characters, and its first word, from 1.
+
+    An empty span lies at the end of the word before it, and has word 0.
+    """
+    fields[1] = spans[text + stop - 1, 1] if stop > 0 else 0
+    fields[0] = spans[text + start, 0] if stop > start else fields[1]
+    fields[2] = ids[text + start] + 1 if stop > start else 0

@@ -52,29 +52,33 @@ def reads_sources(metrics: Iterable[Metric]) -> bool:
 def measure(
     metrics: Sequence[Metric],
     batch_of: Callable[[Rows], Batch],
-    order: Rows,
     sizes: Rows,
     reference_counts: Rows,
+    visit: Callable[[Rows, Batch], None] | None = None,
 ) -> Iterator[Measured]:
     """Score rows, given each one's size in characters and its number of references.
 
-    `order` should bring together the rows that share references, which are then tokenised once.
+    Rows that share references should be neighbours, so that those are tokenised once.
+    `visit` is given each batch of the rows that have a reference.
     """
     for needs_reference in (True, False):
         group = [metric for metric in metrics if metric.reads_references == needs_reference]
         scorable = reference_counts >= needs_reference
-        if not (group and scorable.any()):
+        visitor = visit if needs_reference else None
+        if not ((group or visitor) and scorable.any()):
             continue
         rows = np.flatnonzero(scorable)
         places = np.cumsum(scorable) - 1
         statistics: dict[Metric, Floats] = {}
-        for part in _parts(order[scorable[order]], sizes):
+        for part in _parts(rows, sizes):
             batch = batch_of(part)
             for metric in group:
                 found = metric.statistics(batch)
                 if metric not in statistics:
                     statistics[metric] = np.empty((len(rows), found.shape[1]))
                 statistics[metric][places[part]] = found
+            if visitor:
+                visitor(part, batch)
         counts = reference_counts[rows] * needs_reference
         references = int(counts[0]) if (counts == counts[0]).all() else VARYING
         for metric in group:

@@ -155,7 +155,7 @@ def _score(
     sizes = _lengths(flat) + _lengths(references).sum(0).repeat(systems) // systems
     counts = present.reshape(-1, segments).sum(0).repeat(systems)
     results = {m: MetricScores(m, np.empty(0, int), np.empty((0, systems, 0)), 0) for m in metrics}
-    for found in measure(metrics, batch_of, np.arange(len(flat)), sizes, counts):
+    for found in measure(metrics, batch_of, sizes, counts):
         statistics = found.statistics.reshape(-1, systems, found.statistics.shape[1])
         scored = found.rows[::systems] // systems
         results[found.metric] = MetricScores(found.metric, scored, statistics, found.references)

@@ -1,15 +1,14 @@
 """Scoring for the pipeline: Arrow in, Arrow out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mtassay.metrics.batch import MISSING, Batch
+from mtassay.metrics.batch import Batch
 from mtassay.metrics.measuring import Measured, Rows, build_metrics, measure, reads_sources
 from mtassay.metrics.settings import ScoringSettings
-from mtassay.models.settings import ModelSettings
 
 SCHEMA = pa.schema(
     [
@@ -27,29 +26,30 @@ def score_rows(
     metrics: Sequence[str],
     settings: ScoringSettings,
     language: str,
-    models: ModelSettings | None = None,
+    visit: Callable[[Rows, Batch], None] | None = None,
 ) -> pa.Table:
-    """Score the columns `output`, `references` (a list; null or blank is missing) and `source`.
+    """Score the columns `output`, `source` and `references`: lists of one length, with null or
+    blank for a missing one.
 
     The result has SCHEMA and is grouped by metric. A row with no reference gets only the scores
-    that need none. A signature counts the references of all the rows of this call.
+    that need none. `visit` sees each batch of rows that have one, and shares the metrics' work.
     """
-    built = build_metrics(metrics, settings, language, models)
+    built = build_metrics(metrics, settings, language)
     outputs = _strings(rows["output"])
     sources = _strings(rows["source"]) if reads_sources(built) else None
-    texts, references = _pooled_references(rows["references"])
+    width = pc.max(pc.list_value_length(rows["references"])).as_py() or 0
+    streams = [_strings(pc.list_element(rows["references"], k)) for k in range(width)]
 
     def batch_of(part: Rows) -> Batch:
         return Batch.of(
             outputs.take(part).to_pylist(),
-            [texts[stream].tolist() for stream in references[part].T],
+            [stream.take(part).to_pylist() for stream in streams],
             None if sources is None else sources.take(part).to_pylist(),
         )
 
-    reference_sizes = np.array([len(text or "") for text in texts])[references]
-    sizes = pc.utf8_length(outputs).to_numpy() + reference_sizes.sum(1)
-    order = np.argsort(references[:, 0], kind="stable")
-    measured = measure(built, batch_of, order, sizes, (references != MISSING).sum(1))
+    sizes = sum(pc.binary_length(texts).to_numpy() for texts in (outputs, *streams))
+    counts = sum((_is_text(stream) for stream in streams), np.zeros(len(rows), int))
+    measured = measure(built, batch_of, sizes, counts, visit)
     batches = {found.metric: _record_batch(found) for found in measured}
     return pa.Table.from_batches([batches[m] for m in built if m in batches], SCHEMA)
 
@@ -58,18 +58,10 @@ def _strings(column: pa.ChunkedArray) -> pa.Array:
     return column.cast(pa.large_string()).fill_null("").combine_chunks()
 
 
-def _pooled_references(column: pa.ChunkedArray) -> tuple[np.ndarray, Rows]:
-    """The distinct references, with None at MISSING, and rows × streams of indices into them."""
-    lists = column.cast(pa.list_(pa.large_string())).combine_chunks()
-    pooled = lists.flatten().fill_null("").dictionary_encode()
-    texts = pooled.dictionary.to_pylist()
-    indices = pooled.indices.to_numpy()
-    blank = np.array([not text or text.isspace() for text in texts], bool)
-    lengths = lists.value_lengths().fill_null(0).to_numpy()
-    references = np.full((len(lists), lengths.max(initial=1)), MISSING)
-    listed = np.arange(references.shape[1]) < lengths[:, None]
-    references[listed] = np.where(blank[indices], MISSING, indices)
-    return np.array([*texts, None], object), references
+def _is_text(texts: pa.Array) -> np.ndarray:
+    """Arrow's spaces are Python's."""
+    blank = pc.or_(pc.utf8_is_space(texts), pc.equal(texts, ""))
+    return ~blank.to_numpy(zero_copy_only=False)
 
 
 def _record_batch(found: Measured) -> pa.RecordBatch:

@@ -4,7 +4,7 @@ import duckdb
 import pandas as pd
 import pytest
 
-from mtassay.diagnosis import edit_rows
+from mtassay.metrics import measuring
 from warehouse.tables.errors import EDIT_WORDS, ERRORS_BY_POS
 
 CORPUS = "corpora/news.de-en"
@@ -118,8 +118,8 @@ def test_limited_scores(table):
     assert rows(table("limited_scores"), "metric == 'ter'", "corpus segment") == [["more.de-en", 1]]
 
 
-def test_slices_change_nothing(table, write_files, frame_of, tmp_path, monkeypatch):
+def test_batches_change_nothing(table, write_files, frame_of, tmp_path, monkeypatch):
     whole = {name: table(name) for name in ("error_counts", "edits", "confusions")}
-    monkeypatch.setattr(edit_rows, "SLICE_BYTES", 1)
+    monkeypatch.setattr(measuring, "BATCH_SIZE", 1)
     for name, frame in whole.items():
         pd.testing.assert_frame_equal(frame_of(write_files(tmp_path, FILES), name), frame)

@@ -1,12 +1,16 @@
 """The matchers, and METEOR against NLTK 3.10."""
 
 import gzip
+from itertools import islice
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from nltk.translate.meteor_score import meteor_score
+from simplemma.strategies.dictionaries import frontcode
+from simplemma.strategies.dictionaries.dictionary_factory import _read_decompressed
 
+from mtassay.diagnosis.lexicon import Lexicon
 from mtassay.diagnosis.settings import EditCosts, MatchingSettings, WordLists
 from mtassay.errors import InputError
 from mtassay.metrics.meteor import Meteor
@@ -170,3 +174,15 @@ def test_meteor_equals_nltk(longest):
 def test_an_empty_table_of_paraphrases(tmp_path):
     (path := tmp_path / "table.csv").write_text("phrase,paraphrase\n")
     assert classes("early", "soon", paraphrases=path) == {"lex": 1}
+
+
+@pytest.mark.parametrize("code", ["ms", "sw"])
+def test_a_packed_dictionary_reads_as_in_simplemma(code):
+    """Swahili's is spelt backwards, and too large to unpack here."""
+    packed = _read_decompressed(code)
+    backwards, _, start = frontcode._read_header(packed)
+    records = islice(frontcode._iter_records(packed, start), 50_000)
+    step = -1 if backwards else 1
+    known = {key[::step].decode(): value[::step].decode() for _, key, value in records}
+    known |= dict.fromkeys(["", "\0", "\U0010ffff", "x" * 1000, f"{min(known)}§"], "")
+    assert Lexicon(code).entries("\n".join(known)).split("\n") == list(known.values())

@@ -188,7 +188,7 @@ def test_batches_and_threads_change_nothing(monkeypatch):
 
 
 def test_score_rows():
-    references = [[R], None, [" ", None], [], [None, R], [R, H]]
+    references = [[R, ""], ["\x1c\x85", "\u3000"], [" ", None], [None, None], [None, R], [R, H]]
     rows = pa.table({"output": [H, H, H, H, None, H], "references": references})
     result = score_rows(rows, ["ter", "bleu1"], ScoringSettings(), "en")
     assert result.schema == SCHEMA

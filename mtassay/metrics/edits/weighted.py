@@ -112,9 +112,9 @@ def align(
         found[start] = edits[: _align(start, stop, *texts, matches, *room, totals, limited, edits)]
 
     spread(align_range, len(outputs))
-    return Alignments(
-        totals / UNIT, limited, np.concatenate([found[start] for start in sorted(found)])
-    )
+    # NumPy would copy records field by field.
+    edits = np.concatenate([found[start].view(np.int32) for start in sorted(found)])
+    return Alignments(totals / UNIT, limited, edits.view(EDIT))
 
 
 @in_place
