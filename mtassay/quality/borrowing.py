@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection
-from functools import cache
+from collections.abc import Collection
+from functools import cache, lru_cache
+from itertools import filterfalse
 
 from mtassay.quality.letters import LONGEST_WORD, unaccented
 from mtassay.quality.lines import WORD, without_clitic
@@ -18,27 +19,31 @@ _VOWELS = re.compile(r"AL[EP]|EPS|ETA|IOTA|OM|UPS|AIN|HAMZA|YE[HR]|YOD|WAW|VAV|H
 _DIGRAPH = re.compile(r"n(?=[pt])|t(?=k)")
 # Consonants that an ending, an article or a preposition may add.
 _ADDED_SOUNDS = 2
+_REMEMBERED = 50_000
 
 
 def names_in(source: str) -> set[str]:
-    found = map(without_clitic, WORD.findall(source))
+    chunks = " ".join(filterfalse(str.islower, source.split(" ")))
+    found = map(without_clitic, WORD.findall(chunks))
     return {word for word in found if not word.islower() and len(word) <= LONGEST_WORD}
 
 
+@lru_cache(_REMEMBERED)
 def stems(name: str) -> set[str]:
     """What is left of a name when an ending is added."""
     name = unaccented(name.lower())
     return {name, name[:-1]} if len(name) > SHORTEST_STEM and name[-1] in "aeoys" else {name}
 
 
-def inflects(word: str, known_stems: Collection[str], is_ending: Callable[[str], bool]) -> bool:
+@lru_cache(_REMEMBERED)
+def uninflected(word: str, endings: frozenset[str]) -> tuple[str, ...]:
+    """The stems that give this word with one of the endings."""
     word = word.lower()
-    return any(
-        unaccented(word[:cut]) in known_stems and is_ending(word[cut:])
-        for cut in range(SHORTEST_STEM, len(word))
-    )
+    cuts = range(SHORTEST_STEM, len(word))
+    return tuple(unaccented(word[:cut]) for cut in cuts if word[cut:] in endings)
 
 
+@lru_cache(_REMEMBERED)
 def sounds(word: str) -> str:
     """A word's consonants, alike for its spellings in different scripts."""
     skeleton = _DIGRAPH.sub("", "".join(map(_sound, word.lower())))

@@ -14,9 +14,11 @@ from mtassay.errors import InputError, NotComputable, unknown
 from mtassay.metrics.arguments import languages
 from mtassay.quality import scores
 from mtassay.quality.delivery import Check, Delivery, Fault
-from mtassay.quality.lines import Lines, Place, count_words
+from mtassay.quality.lines import Lines, count_words
+from mtassay.quality.place import Place
 from mtassay.quality.registry import CHECKS
 from mtassay.quality.settings import Kind, QualitySettings, Severity
+from mtassay.quality.source import Source
 from mtassay.reading.languages import base_language, language_code
 from mtassay.reading.text import nfc
 
@@ -119,17 +121,23 @@ def check(
     if target is None:
         raise InputError("give the translation's language, such as 'en'")
     source_language = source_language or paired
-    lines = Lines(_segments(texts, "texts"))
     delivery = Delivery(
-        lines,
+        Lines(_segments(texts, "texts")),
         target,
         settings,
-        sources=None if sources is None else _segments(sources, "sources"),
+        source=None if sources is None else Source(_segments(sources, "sources")),
         source_language=source_language and base_language(language_code(source_language)),
         articles=None if articles is None else list(articles),
         tokens=tokens,
     )
-    for name, given in ("sources", delivery.sources), ("articles", delivery.articles):
+    return examine(delivery)
+
+
+def examine(delivery: Delivery) -> Report:
+    """Run the checks on text that is in NFC."""
+    lines, settings = delivery.lines, delivery.settings
+    sources = delivery.source and delivery.source.texts
+    for name, given in ("sources", sources), ("articles", delivery.articles):
         if given is not None and len(given) != len(lines.texts):
             raise InputError(f"there are {len(lines.texts):,} texts, but {len(given):,} {name}")
 
@@ -195,5 +203,4 @@ def _word_counts(delivery: Delivery) -> NDArray[np.intp]:
     lines = delivery.lines
     if not delivery.conventions.spaced:
         return np.array(list(map(count_words, lines.texts)), np.intp)
-    filled = np.array([bool(chunk) for chunk in lines.chunks], bool)[lines.ids]
-    return np.bincount(lines.rows[filled], minlength=len(lines.texts))
+    return lines.count(lines.chunks)

@@ -1,23 +1,28 @@
 """What a check is given, and what it gives back."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from itertools import compress
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
 
 from mtassay.errors import NotComputable
 from mtassay.quality.conventions import Conventions, conventions_of
 from mtassay.quality.dictionaries import find_dictionaries
 from mtassay.quality.glossary import Term, read_glossary
-from mtassay.quality.lines import WORD, Lines, Place
+from mtassay.quality.lines import WORD, Lines
+from mtassay.quality.place import Place
 from mtassay.quality.settings import Kind, QualitySettings
+from mtassay.quality.source import Fact, Source
 from mtassay.quality.speller import Speller, speller_for
 from mtassay.reading.languages import base_language
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Fact = TypeVar("Fact")
+# In a longer source, looking for each word would not take linear time.
 _QUICK_SEARCH = 2000
 
 
@@ -49,11 +54,11 @@ class Delivery:
     lines: Lines
     full_language: str
     settings: QualitySettings
-    sources: Sequence[str] | None = None
+    source: Source | None = None
     source_language: str | None = None
     articles: Sequence[Hashable] | None = None
     tokens: "pd.DataFrame | None" = None
-    _of_source: dict[Callable[[str], Any], tuple[int, Any]] = field(default_factory=dict)
+    _pieces: dict[Callable[[str], set[str]], tuple[int, set[str]]] = field(default_factory=dict)
     _shared: dict[Callable[["Delivery"], Any], Any] = field(default_factory=dict)
 
     @cached_property
@@ -89,20 +94,14 @@ class Delivery:
             )
         return self.speller
 
-    def need_sources(self) -> Sequence[str]:
-        if self.sources is None:
+    def need_source(self) -> Source:
+        if self.source is None:
             raise NotComputable("There is no source.", "Give the source text.")
-        return self.sources
+        return self.source
 
     def of_source(self, row: int, study: Callable[[str], Fact]) -> Fact:
-        """What a function finds in a row's source. No source is an empty one.
-
-        Checks go through the rows in order, so only the last row's result is kept.
-        """
-        last = self._of_source.get(study)
-        if last is None or last[0] != row:
-            last = self._of_source[study] = row, study(self.sources[row] if self.sources else "")
-        return last[1]
+        """What a function finds in a row's source; it is kept. No source is an empty one."""
+        return self.source.of_row(row, study) if self.source else study("")
 
     def shared(self, study: Callable[["Delivery"], Fact]) -> Fact:
         """What several checks need, worked out once."""
@@ -112,20 +111,60 @@ class Delivery:
 
     def source_words(self, row: int) -> set[str]:
         """As they are written."""
-        return self.of_source(row, _words)
+        return self.cut(row, _words)
 
     def folded_source_words(self, row: int) -> set[str]:
-        return self.of_source(row, _folded_words)
+        return self.cut(row, _folded_words)
 
-    def is_copied(self, place: Place) -> bool:
-        """Whether the source has this very word."""
-        source, word = self.sources[place.row] if self.sources else "", place.text
-        # Most such words are found without cutting the source into words.
-        start = source.find(word, 0, _QUICK_SEARCH)
-        beside = source[start - 1 : start] + source[start + len(word) : start + len(word) + 1]
-        if start >= 0 and not any(map(str.isalpha, beside)):
-            return True
-        return (start >= 0 or len(source) > _QUICK_SEARCH) and word in self.source_words(place.row)
+    def source_has(self, row: int, word: str) -> bool:
+        """Whether a row's source has this very word."""
+        return self.in_source(row, word.replace("’", "'"), _words)
+
+    def source_has_any_case(self, row: int, word: str) -> bool:
+        return self.in_source(row, word.lower(), _folded_words)
+
+    def in_source(self, row: int, text: str, pieces: Callable[[str], set[str]]) -> bool:
+        """Whether a text is among the pieces that a function cuts from the source's chunks."""
+        source = self._source_text(row)
+        if len(source) > _QUICK_SEARCH:
+            return text in self.cut(row, pieces)
+        wanted, loose = _loose(text), _loose(source)
+        if wanted not in loose:
+            return False
+        chunks = zip(source.split(" "), loose.split(" "), strict=True)
+        return any(text in pieces(chunk) for chunk, folded in chunks if wanted in folded)
+
+    def uncopied(self, words: Iterable[str]) -> Iterator[Place]:
+        """Where these words stand, unless the source has them there too."""
+        words = list(words)
+        found = self.lines.occurrences(words)
+        places = self.lines.places(
+            self.source.lacking(found, words) if self.source else found, words
+        )
+        return (place for place in places if not self.source_has(place.row, place.text))
+
+    @cached_property
+    def own_words(self) -> Collection[str]:
+        """The distinct words, but for those that are always copied from the source."""
+        if not self.source:
+            return self.lines.words
+        both = list(self.lines.words & self.source.words)
+        own = self.source.lacking(self.lines.occurrences(both), both).numbers
+        return self.lines.words - compress(both, np.bincount(own, minlength=len(both)) == 0)
+
+    def _source_text(self, row: int) -> str:
+        return self.source.texts[row] if self.source else ""
+
+    def cut(self, row: int, pieces: Callable[[str], set[str]]) -> set[str]:
+        """The pieces of a row's source. Checks go in order, so only the last row's are kept."""
+        last = self._pieces.get(pieces)
+        if last is None or last[0] != row:
+            last = self._pieces[pieces] = row, pieces(self._source_text(row))
+        return last[1]
+
+
+def _loose(text: str) -> str:
+    return text.casefold().replace("’", "'")
 
 
 def _words(text: str) -> set[str]:

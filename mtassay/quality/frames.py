@@ -1,17 +1,25 @@
 """The checks on one system of a corpus, as data frames."""
 
+from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from mtassay.quality.checking import Finding, NotChecked, Report, check
+from mtassay.quality.checking import Finding, NotChecked, Report, examine
+from mtassay.quality.delivery import Delivery
+from mtassay.quality.lines import Lines
 from mtassay.quality.listing import CONTEXT, shortened
 from mtassay.quality.rates import error_rates
 from mtassay.quality.settings import QualitySettings
+from mtassay.quality.source import Source
+from mtassay.reading.languages import base_language
 
 # A segment may have hundreds of findings, which `findings` lists in full.
 MOST_REASONS = 10
+# A corpus's systems are checked one after another.
+_source = lru_cache(1)(Source)
 
 
 class Assessment(NamedTuple):
@@ -34,15 +42,16 @@ def assess(
     if tokens is not None:
         tokens = tokens.assign(segment=pd.Index(rows["segment"]).get_indexer(tokens["segment"]) + 1)
     articles = rows["article"].astype(object).where(rows["article"].notna(), None)
-    report = check(
-        rows["text"].fillna("").tolist(),
+    delivery = Delivery(
+        Lines(_texts(rows["text"])),
         languages[1],
-        rows["source"].fillna("").tolist(),
-        source_language=languages[0],
-        articles=articles.tolist(),
-        tokens=tokens,
-        settings=settings,
+        settings,
+        _source(_texts(rows["source"])),
+        base_language(languages[0]),
+        articles.tolist(),
+        tokens,
     )
+    report = examine(delivery)
     found = pd.DataFrame(report.findings, columns=Finding._fields)
     places = found["segment"].to_numpy(np.intp) - 1
     not_checked = ", ".join(lack.check for lack in report.not_checked) or None
@@ -70,10 +79,16 @@ def assess(
     )
 
 
+def _texts(column: pd.Series) -> tuple[str, ...]:
+    return tuple(column.to_numpy(object, na_value=""))
+
+
 def _reasons(report: Report) -> list[str]:
-    grouped, reasons = report.by_segment(), []
-    for row in np.flatnonzero(report.below_bar).tolist():
-        gravest = sorted(grouped[row], key=lambda finding: -finding.weight)
+    below_bar, reasons = report.below_bar, []
+    for segment, findings in groupby(report.findings, key=lambda finding: finding.segment):
+        if not below_bar[segment - 1]:
+            continue
+        gravest = sorted(findings, key=lambda finding: -finding.weight)
         told = [f"{f.kind}: {shortened(f.message, 3 * CONTEXT)}" for f in gravest[:MOST_REASONS]]
         more = [f"and {len(gravest) - len(told):,} more"] if gravest[MOST_REASONS:] else []
         reasons.append("; ".join(told + more))
@@ -81,7 +96,5 @@ def _reasons(report: Report) -> list[str]:
 
 
 def _totals(segments: pd.DataFrame, key: str) -> pd.DataFrame:
-    counts = segments.groupby(key).agg(
-        segments=("words", "size"), words=("words", "sum"), findings=("findings", "sum")
-    )
-    return counts.join(error_rates(segments, [key])).reset_index()
+    counted = segments.assign(segments=1)
+    return error_rates(counted, [key], sums=["segments", "words", "findings"]).reset_index()

@@ -37,22 +37,6 @@ def undoubled(word: str) -> list[str]:
     ]
 
 
-def near_neighbours(word: str, letters: str) -> list[str]:
-    """The words that give this one if a letter is dropped or doubled, or two are swapped."""
-    cuts = [(word[:cut], word[cut:]) for cut in range(len(word) + 1)]
-    return [
-        *[head + letter + rest for head, rest in cuts for letter in letters],
-        *[head + rest[1] + rest[0] + rest[2:] for head, rest in cuts[:-2] if rest[0] != rest[1]],
-        *undoubled(word),
-    ]
-
-
-def far_neighbours(word: str, letters: str) -> list[str]:
-    """Those that need one particular wrong letter, which is less likely."""
-    cuts = [(word[:cut], word[cut], word[cut + 1 :]) for cut in range(len(word))]
-    return [head + new + rest for head, old, rest in cuts for new in ("", *letters) if new != old]
-
-
 def one_slip_apart(a: str, b: str) -> bool:
     same = 0
     while same < min(len(a), len(b)) and a[same] == b[same]:

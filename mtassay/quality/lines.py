@@ -1,9 +1,9 @@
 """Many segments, indexed so that a check looks at each distinct word only once."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, KeysView, Sequence
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain, compress, count, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -11,50 +11,32 @@ import regex
 from numpy.typing import NDArray
 
 from mtassay.quality.markup import blanked, find_markup
+from mtassay.quality.place import Place
 
 WORD = regex.compile(r"\p{L}[\p{L}\p{M}\u00ad\u200c\u200d]*+(?:['’][\p{L}\p{M}]++)*+")
 # A word's worth of a script that has no spaces.
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|[\p{Thai}\p{Lao}\p{Khmer}]{1,5}")
-# How far a check looks to each side of a place. The bound keeps every check linear.
-REACH = 120
-
-_SENTENCE_START = regex.compile(
-    r"""(?r)(?:^|[.!?:;…"“”„«»‘‚'(\[¿¡•*|>\ufffc\t]|[-–—]\s)[^\p{L},]*\Z"""
-)
+_CORE = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{M}\p{N}])?", regex.DOTALL)
 
 
-class Place(NamedTuple):
-    """A stretch of one segment's prose."""
+class _Spans(NamedTuple):
+    """Stretches of the distinct chunks, in the order of the chunks."""
 
-    row: int
-    start: int
-    end: int
-    line: str
+    chunks: NDArray[np.intp]
+    starts: NDArray[np.intp]
+    texts: list[str]
 
-    @property
-    def text(self) -> str:
-        return self.line[self.start : self.end]
 
-    @property
-    def before(self) -> str:
-        return self.line[max(0, self.start - REACH) : self.start]
+class Occurrences(NamedTuple):
+    """Of some texts, in the order of the segments."""
 
-    @property
-    def after(self) -> str:
-        return self.line[self.end : self.end + REACH]
+    rows: NDArray[np.intp]
+    starts: NDArray[np.intp]
+    # Which of the texts each one is.
+    numbers: NDArray[np.intp]
 
-    @property
-    def beside(self) -> str:
-        """The character before and the one after."""
-        return self.line[self.start - 1 : self.start] + self.line[self.end : self.end + 1]
-
-    @property
-    def starts_sentence(self) -> bool:
-        """Whether a capital here could be owed to the position alone."""
-        return _SENTENCE_START.match(self.before) is not None
-
-    def moved(self, start: int = 0, end: int = 0) -> "Place":
-        return Place(self.row, self.start + start, self.end + end, self.line)
+    def where(self, wanted: NDArray[np.bool_]) -> "Occurrences":
+        return Occurrences(*(column[wanted] for column in self))
 
 
 class Lines:
@@ -62,115 +44,139 @@ class Lines:
 
     def __init__(self, texts: Sequence[str]) -> None:
         self.texts = texts
-        self.markup = {row: found for row, found in enumerate(map(find_markup, texts)) if found}
+        self.markup = find_markup(texts)
         self.prose = list(texts)
         for row, found in self.markup.items():
             self.prose[row] = blanked(texts[row], found)
 
         numbers: dict[str, int] = defaultdict(count().__next__)
-        chunks = chain.from_iterable(line.split(" ") for line in self.prose)
-        # For each position: which distinct chunk, in which row, at which offset.
-        self.ids = np.fromiter(map(numbers.__getitem__, chunks), np.int32)
-        self.chunks = list(numbers)
-        self._widths = np.fromiter(map(len, self.chunks), np.int64) + 1
-        sizes = np.fromiter((line.count(" ") + 1 for line in self.prose), np.int64)
+        sizes = _array(map(str.count, self.prose, repeat(" "))) + 1
+        chunks = chain.from_iterable(map(str.split, self.prose, repeat(" ")))
+        # For each position: which distinct chunk, and in which row.
+        self.ids = np.fromiter(map(numbers.__getitem__, chunks), np.intp, sizes.sum())
         self.rows = np.repeat(np.arange(len(texts), dtype=np.int32), sizes)
-        starts = np.cumsum(self._widths[self.ids]) - self._widths[self.ids]
-        self._offsets = starts - starts[np.cumsum(sizes) - sizes][self.rows]
-        self._vocabulary = " ".join(self.chunks)
-
-    def place(self, first: int, last: int | None = None) -> Place:
-        """The chunk at a position, or those from one position to another."""
-        last = first if last is None else last
-        row = int(self.rows[first])
-        end = int(self._offsets[last]) + len(self.chunks[self.ids[last]])
-        return Place(row, int(self._offsets[first]), end, self.prose[row])
+        self.chunks = list(numbers)
+        widths = (_array(map(len, self.chunks)) + 1).astype(np.int32)[self.ids]
+        starts = np.cumsum(widths, dtype=np.intp) - widths
+        self._firsts = np.cumsum(sizes) - sizes
+        self._offsets = (starts - np.repeat(starts[self._firsts], sizes)).astype(np.int32)
+        # Most chunks are one plain word, in which few patterns can match.
+        self._is_plain = np.fromiter(map(str.isalpha, self.chunks), bool, len(self.chunks))
+        self._marked = np.flatnonzero(~self._is_plain)
 
     def word_at(self, position: int) -> Place:
         """The chunk at a position, without the punctuation round it."""
-        chunk, core = self.chunks[self.ids[position]], self.stripped[self.ids[position]]
-        lead = chunk.find(core)
-        return self.place(position).moved(lead, lead + len(core) - len(chunk))
+        number, row = self.ids.item(position), self.rows.item(position)
+        core = self.stripped[number]
+        start = self._offsets.item(position) + self.chunks[number].find(core)
+        return Place(row, start, start + len(core), self.prose[row])
 
-    def find(self, pattern: regex.Pattern[str]) -> Iterator[Place]:
-        """Each match, in the order of the text, of a pattern that stays within one chunk."""
-        return self._places(match.span() for match in pattern.finditer(self._vocabulary))
+    def find(
+        self, pattern: regex.Pattern[str], within: Callable[[str], object] | None = None
+    ) -> Iterator[Place]:
+        """Each match, in the order of the text, of a pattern that stays within one chunk.
 
-    def rows_with(self, pattern: regex.Pattern[str]) -> list[int]:
-        """The rows in which a pattern matches within a chunk."""
-        starts = [match.start() for match in pattern.finditer(self._vocabulary)]
-        return np.unique(self.rows[self._positions(self._chunks_at(starts))]).tolist()
+        It is tried on the chunks that `within` accepts, or else on those with more than letters.
+        """
+        chunks = _array(compress(count(), map(within, self.chunks))) if within else self._marked
+        spans = self._spans(pattern, chunks)
+        return self.places(self._occurrences(spans.chunks, spans.starts), spans.texts)
+
+    def marks(self, pattern: regex.Pattern[str]) -> dict[int, list[str]]:
+        """By row, the matches of a pattern that needs more than letters."""
+        spans, found = self._spans(pattern, self._marked), defaultdict(list)
+        rows, _, numbers = self._occurrences(spans.chunks, spans.starts)
+        for row, number in zip(rows.tolist(), numbers.tolist(), strict=True):
+            found[row].append(spans.texts[number])
+        return dict(found)
 
     def find_words(self, words: Iterable[str]) -> Iterator[Place]:
         """Each occurrence of these words, in the order of the text."""
-        starts = self._word_starts
-        return self._places(
-            sorted((start, start + len(word)) for word in words for start in starts.get(word, ()))
-        )
+        words = list(words)
+        return self.places(self.occurrences(words), words)
+
+    def occurrences(self, words: Sequence[str]) -> Occurrences:
+        numbers, chunks, starts, own = self._word_index
+        # The last element takes the words that are not here.
+        asked = np.full(len(numbers) + 1, -1)
+        asked[_array(map(numbers.get, words, repeat(-1)))] = np.arange(len(words))
+        wanted = np.flatnonzero(asked[own] >= 0)
+        found = self._occurrences(chunks[wanted], starts[wanted])
+        return found._replace(numbers=asked[own[wanted]][found.numbers])
+
+    def places(self, found: Occurrences, texts: Sequence[str]) -> Iterator[Place]:
+        for row, start, number in zip(*(column.tolist() for column in found), strict=True):
+            yield Place(row, start, start + len(texts[number]), self.prose[row])
 
     @property
-    def words(self) -> Collection[str]:
+    def words(self) -> KeysView[str]:
         """The distinct words, as they are written."""
-        return self._word_starts.keys()
+        return self._word_index[0].keys()
 
     def spellings(self, folded: Collection[str]) -> list[str]:
         """The distinct words that, in lower case, are among these."""
         return [word for word in self.words if word.lower() in folded]
 
     def uses(self, word: str) -> int:
-        """How often a word occurs."""
-        chunks = self._chunks_at(self._word_starts.get(word, []))
-        return int(self._uses[chunks].sum())
+        """How often one of the words occurs."""
+        return self._uses.item(self._word_index[0][word])
+
+    def count(self, chunks: Iterable[object]) -> NDArray[np.intp]:
+        """Given a truth for each distinct chunk, how many true ones each row has."""
+        wanted = np.fromiter(chunks, bool, len(self.chunks))
+        return np.add.reduceat(wanted[self.ids], self._firsts, dtype=np.intp)
 
     @cached_property
     def stripped(self) -> list[str]:
         """Each distinct chunk without the punctuation round it; empty if it has no letter."""
-        return [chunk if chunk.isalpha() else _core(chunk) for chunk in self.chunks]
+        cores = list(self.chunks)
+        for number in self._marked.tolist():
+            cores[number] = _core(cores[number])
+        return cores
 
     @cached_property
     def folded(self) -> NDArray[np.int32]:
         """For each position, a number for its chunk without case and punctuation; 0 for none."""
         numbers = defaultdict(count(1).__next__, {"": 0})
-        return np.array([numbers[core.lower()] for core in self.stripped], np.int32)[self.ids]
+        lowered = map(str.lower, self.stripped)
+        return np.fromiter(map(numbers.__getitem__, lowered), np.int32)[self.ids]
 
     @cached_property
     def _uses(self) -> NDArray[np.intp]:
-        return np.bincount(self.ids)
+        _, chunks, _, own = self._word_index
+        return np.bincount(own, np.bincount(self.ids)[chunks]).astype(np.intp)
 
     @cached_property
-    def _chunk_starts(self) -> NDArray[np.int64]:
-        return np.cumsum(self._widths) - self._widths
+    def _word_index(self) -> tuple[dict[str, int], *tuple[NDArray[np.intp], ...]]:
+        """A number for each word; and for each in a distinct chunk, the chunk, start and number."""
+        inner, plain = self._spans(WORD, self._marked), np.flatnonzero(self._is_plain)
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        words = chain(compress(self.chunks, self._is_plain.tolist()), inner.texts)
+        own = _array(map(numbers.__getitem__, words))
+        chunks = np.concatenate([plain, inner.chunks])
+        starts = np.concatenate([np.zeros_like(plain), inner.starts])
+        order = chunks.argsort(kind="stable")
+        return dict(numbers), chunks[order], starts[order], own[order]
 
-    @cached_property
-    def _word_starts(self) -> dict[str, list[int]]:
-        starts = defaultdict(list)
-        for match in WORD.finditer(self._vocabulary):
-            starts[match[0]].append(match.start())
-        return starts
+    def _spans(self, pattern: regex.Pattern[str], chunks: NDArray[np.intp]) -> _Spans:
+        texts = list(map(self.chunks.__getitem__, chunks.tolist()))
+        matches = list(pattern.finditer(" ".join(texts)))
+        widths = _array(map(len, texts)) + 1
+        ends, starts = np.cumsum(widths), _array(match.start() for match in matches)
+        held = ends.searchsorted(starts, side="right")
+        return _Spans(chunks[held], starts - (ends - widths)[held], [each[0] for each in matches])
 
-    def _chunks_at(self, offsets: Sequence[int]) -> NDArray[np.intp]:
-        return self._chunk_starts.searchsorted(offsets, side="right") - 1
-
-    def _positions(self, chunks: NDArray[np.intp]) -> NDArray[np.intp]:
-        wanted = np.zeros(len(self.chunks), bool)
-        wanted[chunks] = True
-        return np.flatnonzero(wanted[self.ids])
-
-    def _places(self, spans: Iterable[tuple[int, int]]) -> Iterator[Place]:
-        """Every occurrence of some spans of the vocabulary."""
-        spans = list(spans)
-        if not spans:
-            return
-        chunks = self._chunks_at([start for start, _ in spans])
-        within = defaultdict(list)
-        origins = self._chunk_starts[chunks].tolist()
-        for chunk, origin, (start, end) in zip(chunks.tolist(), origins, spans, strict=True):
-            within[chunk].append((start - origin, end - origin))
-        positions = self._positions(chunks)
-        columns = (column[positions].tolist() for column in (self.ids, self.rows, self._offsets))
-        for chunk, row, offset in zip(*columns, strict=True):
-            for start, end in within[chunk]:
-                yield Place(row, offset + start, offset + end, self.prose[row])
+    def _occurrences(self, chunks: NDArray[np.intp], starts: NDArray[np.intp]) -> Occurrences:
+        """Of some spans, in the order of their chunks."""
+        counts = np.bincount(chunks, minlength=len(self.chunks))
+        positions = np.flatnonzero((counts > 0)[self.ids]) if len(chunks) else chunks
+        ids = self.ids[positions]
+        each = counts[ids]
+        shifts = (np.cumsum(counts) - counts)[ids] - (np.cumsum(each) - each)
+        spans = np.repeat(shifts, each) + np.arange(each.sum())
+        positions = np.repeat(positions, each)
+        rows = self.rows[positions].astype(np.intp)
+        return Occurrences(rows, self._offsets[positions] + starts[spans], spans)
 
 
 def without_clitic(word: str) -> str:
@@ -182,7 +188,14 @@ def count_words(text: str) -> int:
     return len((text if text.isascii() else UNSPACED.sub(" _ ", text)).split())
 
 
-_CORE = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{M}\p{N}])?", regex.DOTALL)
+def among(numbers: NDArray[np.integer], others: NDArray[np.integer]) -> NDArray[np.bool_]:
+    """As `np.isin`, for numbers from 0, but several times faster if they are nearly in order."""
+    known = np.sort(np.append(others, -1))
+    return known.take(known.searchsorted(numbers), mode="clip") == numbers
+
+
+def _array(numbers: Iterable[int]) -> NDArray[np.intp]:
+    return np.fromiter(numbers, np.intp)
 
 
 def _core(chunk: str) -> str:

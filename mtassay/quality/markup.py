@@ -1,6 +1,8 @@
 """The parts of a segment that are not prose: tags, placeholders, addresses and code."""
 
 import re
+from collections.abc import Sequence
+from itertools import compress, count
 
 # Stands in for each character of such a part, so that offsets stay as they are.
 BLANK = "\ufffc"
@@ -27,12 +29,14 @@ _CODE = (
     rf"|(?<![\w.-])[\w.-]{{1,80}}\.(?:{_SUFFIXES})\b(?:/[\w/.-]{{0,300}})?"
 )
 MARKUP = re.compile(f"(?P<tag>{TAG})|(?P<url>{URL})|(?P<placeholder>{PLACEHOLDER})|{_CODE}")
-# Far quicker to look for than the markup itself.
-_SIGN = re.compile(r"[<{%@#`\\/.](?:(?<![%.])|[^\s\d\"“”]|(?<=%)\d)")
+# All markup has one of these, which are far quicker to look for.
+_SIGN = re.compile(rf"[<{{%@#`\\/.](?:(?<![%.])|(?<=%)\S|(?<=www.)|{_SUFFIXES})")
 
 
-def find_markup(text: str) -> list[re.Match[str]]:
-    return list(MARKUP.finditer(text)) if _SIGN.search(text) else []
+def find_markup(texts: Sequence[str]) -> dict[int, list[re.Match[str]]]:
+    """By row, for the rows that have any."""
+    rows = compress(count(), map(_SIGN.search, texts))
+    return {row: found for row in rows if (found := list(MARKUP.finditer(texts[row])))}
 
 
 def blanked(text: str, markup: list[re.Match[str]]) -> str:

@@ -1,5 +1,7 @@
 """Error scores of many segments together, with intervals."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from scipy.special import gammaincinv
@@ -9,24 +11,26 @@ from mtassay.quality.settings import WEIGHTS
 from mtassay.statistics.resampling import INTERVAL_QUANTILES
 
 
-def error_rates(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    """Indexed by `keys`, from each segment's `words`, `error_score` and `passed`."""
-    errors = rows["error_score"]
-    totals = (
-        rows[[*keys, "words"]]
-        .assign(errors=errors, squares=errors**2, below_bar=~rows["passed"].astype(bool))
-        .groupby(keys)
-        .sum()
-    )
-    rate = scores.per_100_words(totals["errors"], totals["words"])
-    low, high = _gamma_interval(totals["errors"].to_numpy(), totals["squares"].to_numpy())
-    return totals[["below_bar"]].assign(
-        error_score=rate,
-        error_score_low=scores.per_100_words(low, totals["words"]),
-        error_score_high=scores.per_100_words(high, totals["words"]),
-        quality=scores.quality(rate),
-        grade=scores.grade(rate),
-    )
+def error_rates(rows: pd.DataFrame, keys: list[str], sums: Sequence[str] = ()) -> pd.DataFrame:
+    """Indexed by `keys`, from each segment's `words`, `error_score` and `passed`.
+
+    The columns in `sums` are added up.
+    """
+    errors = rows["error_score"].to_numpy()
+    parts = {"errors": errors, "squares": errors**2, "below_bar": ~rows["passed"].to_numpy(bool)}
+    parts |= {name: rows[name] for name in ("words", *keys, *sums)}
+    totals = pd.DataFrame(parts).groupby(keys).sum()
+    total, squares, words = (totals[name].to_numpy() for name in ("errors", "squares", "words"))
+    rate = scores.per_100_words(total, words)
+    low, high = _gamma_interval(total, squares)
+    rates = {
+        "error_score": rate,
+        "error_score_low": scores.per_100_words(low, words),
+        "error_score_high": scores.per_100_words(high, words),
+        "quality": scores.quality(rate),
+        "grade": scores.grade(rate),
+    }
+    return pd.DataFrame({name: totals[name] for name in (*sums, "below_bar")} | rates)
 
 
 def _gamma_interval(total: np.ndarray, squares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

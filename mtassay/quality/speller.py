@@ -13,11 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from mtassay.files import stamp
-from mtassay.quality import letters
+from mtassay.quality import frequencies, letters
 from mtassay.quality.conventions import PREFIXES, conventions_of
 from mtassay.quality.dictionaries import Dictionary, open_dictionary
+from mtassay.quality.frequencies import COMMON, FUNCTION_WORD, ZIPF_OF_CERTAINTY
 from mtassay.quality.letters import LONGEST_WORD
-from mtassay.quality.usage import COMMON, FUNCTION_WORD, ZIPF_OF_CERTAINTY, Usage, usage_of
+from mtassay.quality.neighbours import Neighbours
+from mtassay.quality.usage import REMEMBERED, Usage, usage_of
 
 # The evidence from which an unknown word in lower case is a finding.
 CONVINCING = 4.0
@@ -40,7 +42,6 @@ _SHORTEST_PART = 4
 _SHORT_PARTS = {1: 6.0, 2: 4.9, 3: 3.7}
 # From fewer words than this, nothing can be learnt of how a language is spelt.
 _FEW_WORDS = 5000
-_REMEMBERED = 500_000
 
 
 class Guess(NamedTuple):
@@ -63,9 +64,13 @@ class Speller:
         self.language = language
         self.dictionaries = dictionaries
         self.conventions = conventions_of(language)
-        self.knows = lru_cache(_REMEMBERED)(self._knows)
-        self.is_compound = lru_cache(_REMEMBERED)(self._is_compound)
-        self.guess = lru_cache(_REMEMBERED)(self._guess)
+        remembering = lru_cache(REMEMBERED)
+        self.knows = remembering(self._knows)
+        self.doubts = remembering(self._doubts)
+        self.is_compound = remembering(self._is_compound)
+        self.is_derived = remembering(self._is_derived)
+        self.is_noun = remembering(self._is_noun)
+        self.guess = remembering(self._guess)
         # A second region's dictionary is opened only for a word that the first lacks.
         self._opened: Callable[[Path], Dictionary] = cache(
             partial(open_dictionary, language=language)
@@ -75,19 +80,19 @@ class Speller:
     def usage(self) -> Usage:
         """For a language with no frequency list, the dictionary's entries stand in for one."""
         entries = (word for path in self.dictionaries[:1] for word in self._opened(path).entries)
-        return usage_of(self.language) or Usage.flat(entries)
+        return usage_of(self.language) or Usage(frequencies.flat(entries))
 
     def knows_any_case(self, word: str) -> bool:
         return self.knows(word) or self.knows(word.capitalize())
 
-    def is_noun(self, word: str) -> bool:
+    def _is_noun(self, word: str) -> bool:
         """In a language that capitalises nouns."""
         name = word.capitalize()
         if not self.knows(word.lower()):
             return self.knows(name)
         return self._opened(self.dictionaries[0]).is_noun(name)
 
-    def is_derived(self, word: str) -> bool:
+    def _is_derived(self, word: str) -> bool:
         """Whether this is a known word behind a prefix that is freely used."""
         word, prefixes = word.lower(), self.conventions.prefixes | PREFIXES
         rests = (word[cut:] for cut in range(len(word) - _SHORTEST_PART) if word[:cut] in prefixes)
@@ -111,68 +116,93 @@ class Speller:
         bare = letters.without_second_accent(word)
         return bare != word and self.knows(bare)
 
-    def _is_compound(self, word: str) -> bool:
-        """Whether this is a listed noun, or known words make it up. Hunspell is slow to tell."""
+    def _doubts(self, word: str) -> bool:
+        """Whether this word needs a closer look."""
+        if not 1 < len(word) <= LONGEST_WORD or word.isupper():
+            return False
+        if self.conventions.lax_dictionary and not self.usage(letters.plain(word)):
+            return True
+        return not (self.is_compound(word, True) or self.knows(word))
+
+    def _is_compound(self, word: str, nested: bool = False) -> bool:
+        """Whether this is a listed noun, or two known words, or if `nested` more, make it up.
+
+        Hunspell takes a thousand times as long over a compound of three words as over one word.
+        """
         usage, nouns = self.usage, self.conventions.capitalises_nouns
         if not self.conventions.compounds or len(word) < 2 * _SHORTEST_PART:
             return False
         if word.istitle() and usage(word) >= COMMON - 1:
             return True
-        for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1):
+        # Short parts are the quickest to look up.
+        for cut in range(len(word) - _SHORTEST_PART, _SHORTEST_PART - 1, -1):
             head, tail = word[:cut], word[cut:]
-            if not (usage(tail) and usage(stem := max(head, head.removesuffix("s"), key=usage))):
-                continue
             # The last part must be a noun, or a noun and the word after it would pass.
-            if nouns and not (word[0].isupper() and tail.islower() and self.is_noun(tail)):
+            if not usage(tail) or (nouns and not (word[0].isupper() and tail.islower())):
                 continue
-            if self.knows_any_case(tail) and self.knows_any_case(stem):
+            ends = self.is_noun if nouns else self.knows_any_case
+            if self._begins_compound(head, nested) and ends(tail):
                 return True
         return False
 
-    def _guess(self, word: str) -> Guess:
-        """The likeliest slip behind an unknown word."""
+    def _begins_compound(self, head: str, nested: bool) -> bool:
+        stems = head, head.removesuffix("s")
+        stem = max(stems, key=self.usage)
+        if self.usage(stem) and self.knows_any_case(stem):
+            return True
+        return nested and any(self.is_compound(each, True) for each in stems)
+
+    def _guess(self, word: str, bar: float) -> Guess:
+        """The likeliest slip behind an unknown word, if its evidence can reach the bar."""
         usage, listed = self.usage, self.usage(word)
-        near = letters.near_neighbours(word.casefold(), usage.letters)
-        far = letters.far_neighbours(word.casefold(), usage.letters)
-        split = self._split(word)
-        best = max(self._listed(word, near, 0), self._listed(word, far, _WRONG_LETTER), split)
+        others, split = Neighbours(word.casefold(), usage.letters), self._split(word)
+        found = usage.listed_among(others)
+        near = self._listed(word, [other for other, far in found if not far], 0)
+        far = self._listed(word, [other for other, far in found if far], _WRONG_LETTER)
+        best = max(near, far, split)
         if best.zipf < max(listed, usage.rarest - 1):
             best = max(best, self._listed(word, _twice_removed(word, usage), _SECOND_SLIP))
         if listed:
             gap = _SHORT_LISTED_GAP if len(word) <= _SHORT else _LISTED_GAP
             lead = best.zipf - _LOST_SPACE if best is split else usage(best.meant) - gap
             return Guess(CONVINCING + _LISTED_WEIGHT * (lead - listed), _cased(best.meant, word))
-        if best.zipf < usage.rarest - 1:
-            best = max(best, self._unlisted(word, near, far))
-        if len(usage.zipf) < _FEW_WORDS:
+        if usage.size < _FEW_WORDS:
+            best = max(best, self._unlisted(word, others))
             return Guess(CONVINCING if best.meant else -np.inf, _cased(best.meant, word))
-        plausibility = usage.plausibility([word])[0]
-        evidence = best.zipf - min(plausibility + ZIPF_OF_CERTAINTY + _NEW_WORDS, usage.rarest)
-        meant = min(map(usage, best.meant.split()), default=0)
-        evidence += _FREQUENCY_WEIGHT * max(meant - usage.rarest, -1)
+        plausibility = usage.plausibility(word)
+        ceiling = _Reading(usage.rarest - 1, "")
+        hope = max(self._evidence(each, plausibility) for each in (best, ceiling))
+        if best < ceiling and hope >= bar:
+            best = max(best, self._unlisted(word, others))
+        evidence = self._evidence(best, plausibility)
         odd = plausibility < _GIBBERISH * (len(word) + 1) or self.conventions.fully_listed
         if evidence < CONVINCING and odd and word.islower() and len(word) > _SHORT:
             return Guess(CONVINCING)
         return Guess(evidence, _cased(best.meant, word))
 
+    def _evidence(self, reading: _Reading, plausibility: float) -> float:
+        """For a slip, against a new word."""
+        rarest, meant = self.usage.rarest, min(map(self.usage, reading.meant.split()), default=0)
+        as_new = min(plausibility + ZIPF_OF_CERTAINTY + _NEW_WORDS, rarest)
+        return reading.zipf - as_new + _FREQUENCY_WEIGHT * max(meant - rarest, -1)
+
     def _listed(self, word: str, others: list[str], chance: float) -> _Reading:
-        zipf = self.usage.zipf
-        for other in sorted(filter(zipf.__contains__, others), key=zipf.__getitem__, reverse=True):
+        for other in others:
             known = next(filter(self.knows_any_case, letters.unfolded(other)), None)
-            if known or (word.istitle() and zipf[other] >= COMMON):
-                return _Reading(zipf[other] + chance, known or other)
+            if known or (word.istitle() and self.usage(other) >= COMMON):
+                return _Reading(self.usage(other) + chance, known or other)
         return _NO_READING
 
-    def _unlisted(self, word: str, near: list[str], far: list[str]) -> _Reading:
-        others = near + far
-        chances = np.repeat([0, _WRONG_LETTER], [len(near), len(far)])
-        ranks = np.argsort(-(self.usage.plausibility(others) + chances), kind="stable")
+    def _unlisted(self, word: str, others: Neighbours) -> _Reading:
+        chances = others.far * _WRONG_LETTER
         slow = self.conventions.compounds and len(word) >= 2 * _SHORTEST_PART
-        for index in ranks[: _LOOKUPS // 3 if slow else _LOOKUPS]:
-            for other in letters.unfolded(others[index]):
+        ranks = np.argsort(-(self.usage.plausibilities(others.codes) + chances), kind="stable")
+        ranks = ranks[: _LOOKUPS // 3 if slow else _LOOKUPS]
+        for folded, chance in zip(others.words(ranks), chances[ranks].tolist(), strict=True):
+            for other in letters.unfolded(folded):
                 cased = _cased(other, word) or ""
                 if self.is_compound(cased) or self.knows(cased):
-                    return _Reading(self.usage.rarest - 1 + chances[index], other)
+                    return _Reading(self.usage.rarest - 1 + chance, other)
         return _NO_READING
 
     def _split(self, word: str) -> _Reading:
@@ -187,8 +217,9 @@ class Speller:
 
 def _twice_removed(word: str, usage: Usage) -> list[str]:
     """For a letter that is doubled in place of another, as in "neccesary"."""
-    singles = letters.undoubled(word.casefold())
-    return [other for single in singles for other in letters.near_neighbours(single, usage.letters)]
+    singles = (Neighbours(single, usage.letters) for single in letters.undoubled(word.casefold()))
+    found = (other for others in singles for other, far in usage.listed_among(others) if not far)
+    return sorted(found, key=usage, reverse=True)
 
 
 def _cased(meant: str, word: str) -> str | None:

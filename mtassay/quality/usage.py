@@ -1,128 +1,113 @@
-"""How often a language uses each word, and what its words look like, from wordfreq's lists."""
+"""How often a language uses each word, and what its words look like."""
 
-import gzip
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
-from importlib.util import find_spec
-from itertools import chain, islice, repeat
-from pathlib import Path
-from zlib import crc32
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cache, cached_property, lru_cache
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-# Frequencies are Zipf values: log10 of the uses in a billion words. "the" has 7.7, "ferry" 4.
-ZIPF_OF_CERTAINTY = 9
-COMMON = 3.0
-FUNCTION_WORD = 5.8
-_LISTS = {"no": "nb", "hr": "sh", "bs": "sh", "tl": "fil"}
-_MODEL_WORDS = 40_000
+from mtassay.quality import frequencies
+from mtassay.quality.frequencies import BANDS_PER_ZIPF, DIGIT_BITS, ZIPF_OF_CERTAINTY, Frequencies
+from mtassay.quality.neighbours import Neighbours, code_points
+
+# How many words' answers are kept.
+REMEMBERED = 500_000
+_SIEVE_SIZE = 2**23
 _ORDER = 4
 # Two primes, with which letters are hashed into a table.
 _TABLE_SIZE, _MULTIPLIER = 1_000_003, 7919
 # How many observations a shorter context is worth, when it smooths a longer one.
 _SMOOTHING = 4.0
-_RAREST_LETTER = 1e-4
-_LONGEST_ENDING, _SHORTEST_STEM = 5, 3
-# The words that must take an ending. Any single letter turns some word into another.
-_ENDING_STEMS, _LETTER_STEMS = 10, 100
+_UNSEEN_LETTER = 1e-4
 
 
 class Usage:
-    """Word frequencies. Words are case-folded, and one that is not listed has frequency 0."""
+    """Called with a word in any case, it gives its Zipf value, or 0 if it is not listed."""
 
-    def __init__(self, bands: Sequence[Sequence[str]]) -> None:
-        # Band n holds the words whose frequency is n centibels below certainty.
-        self.zipf: dict[str, float] = {}
-        for band, words in enumerate(bands):
-            self.zipf.update(zip(words, repeat(ZIPF_OF_CERTAINTY - band / 100)))
-        self.rarest = ZIPF_OF_CERTAINTY - len(bands) / 100
-        self.commonest = next(iter(self.zipf.values()), ZIPF_OF_CERTAINTY)
-
-    @classmethod
-    def flat(cls, words: Iterable[str]) -> "Usage":
-        """Words of unknown frequency. Their order is mixed, as the first ones stand for all."""
-        mixed = sorted((word.casefold() for word in words), key=lambda word: crc32(word.encode()))
-        return cls([*repeat([], round(100 * (ZIPF_OF_CERTAINTY - COMMON))), mixed])
+    def __init__(self, listed: Frequencies) -> None:
+        self._keys = np.frombuffer(listed.keys, np.uint64)
+        # One look here tells of most strings that they are not listed.
+        self._sieve = np.zeros(_SIEVE_SIZE, bool)
+        self._sieve[(self._keys >> DIGIT_BITS).view(np.int64) % _SIEVE_SIZE] = True
+        self._bands = np.frombuffer(listed.bands, np.uint16)
+        self._sample = listed.sample
+        # Unlike arrays, these give Python's own numbers quickly.
+        self._key_at, self._band_at = self._keys.data, self._bands.data
+        self._sieve_at = self._sieve.data
+        self._zipf = lru_cache(REMEMBERED)(self._look_up)
+        self.size = len(self._keys)
+        self.letters = listed.letters
+        self.endings = listed.endings
+        self.rarest = _zipf(listed.band_count)
+        self.commonest = _zipf(int(self._bands.min()) if self.size else 0)
 
     def __call__(self, word: str) -> float:
-        return self.zipf.get(word.casefold(), 0.0)
+        return self._zipf(word)
 
-    @cached_property
-    def letters(self) -> str:
-        counts = Counter("".join(self._top(_MODEL_WORDS // 10)))
-        least = counts.total() * _RAREST_LETTER
-        return "".join(letter for letter, uses in counts.items() if uses >= least)
+    def _look_up(self, word: str) -> float:
+        key = frequencies.key(word.casefold())
+        if not self._sieve_at[(key >> DIGIT_BITS) % _SIEVE_SIZE]:
+            return 0.0
+        at = bisect_left(self._key_at, key)
+        return _zipf(self._band_at[at]) if at < self.size and self._key_at[at] == key else 0.0
 
-    def is_ending(self, letters: str) -> bool:
-        """Whether the language often adds these letters to one word to make another."""
-        return letters in self._endings
+    def listed_among(self, others: Neighbours) -> list[tuple[str, bool]]:
+        """The listed ones, the commonest first, each with whether it is far."""
+        rows = np.flatnonzero(self._sieve[others.hashes % _SIEVE_SIZE])
+        hashes = others.hashes[rows].astype(np.uint64)
+        nearest = self._keys.take(self._keys.searchsorted(hashes << DIGIT_BITS), mode="clip")
+        rows = rows[nearest >> DIGIT_BITS == hashes]
+        found = zip(others.words(rows), others.far[rows].tolist(), strict=True)
+        return sorted((each for each in found if self(each[0])), key=lambda each: -self(each[0]))
 
-    @cached_property
-    def _endings(self) -> set[str]:
-        words = self._top(_MODEL_WORDS)
-        stems = set(words)
-        counts = Counter(
-            word[-size:]
-            for size in range(1, _LONGEST_ENDING + 1)
-            for word in words
-            if word[:-size] in stems and len(word) - size >= _SHORTEST_STEM
-        )
-        return {
-            end for end, n in counts.items() if n >= (_ENDING_STEMS if end[1:] else _LETTER_STEMS)
-        }
+    def plausibility(self, word: str) -> float:
+        """log10 of the chance that a new word of the language is spelt just so."""
+        return float(self.plausibilities(code_points(f"{word.casefold()}\0")[np.newaxis])[0])
 
-    def plausibility(self, words: Sequence[str]) -> NDArray[np.float64]:
-        """For each word, log10 of the chance that a new word of the language is spelt just so."""
-        folded = [word.casefold() for word in words]
-        chance: NDArray[np.float64] | float = _RAREST_LETTER
+    def plausibilities(self, words: NDArray[np.integer]) -> NDArray[np.float32]:
+        """The same for rows of code points, each of which ends in zeros."""
+        sizes = np.count_nonzero(words, axis=1) + 1
+        codes = words[np.arange(words.shape[1]) < sizes[:, np.newaxis]]
+        chance: NDArray[np.float32] | float = _UNSEEN_LETTER
         for (contexts, grams), (context_counts, gram_counts) in zip(
-            _grams(folded), self._counts, strict=True
+            _grams(codes), self._counts, strict=True
         ):
-            seen = context_counts[contexts]
-            chance = (np.minimum(gram_counts[grams], seen) + _SMOOTHING * chance) / (
-                seen + _SMOOTHING
-            )
-        sizes = np.fromiter(map(len, folded), np.intp) + 1
+            seen = context_counts.take(contexts)
+            together = np.minimum(gram_counts.take(grams), seen)
+            chance = (together + _SMOOTHING * chance) / (seen + _SMOOTHING)
         return np.add.reduceat(np.log10(chance), np.cumsum(sizes) - sizes)
 
     @cached_property
-    def _counts(self) -> list[list[NDArray[np.float32]]]:
-        return [
-            [np.bincount(keys, minlength=_TABLE_SIZE).astype(np.float32) for keys in order]
-            for order in _grams(self._top(_MODEL_WORDS))
-        ]
-
-    def _top(self, number: int) -> list[str]:
-        return list(islice(filter(str.isalpha, self.zipf), number))
+    def _counts(self) -> NDArray[np.float32]:
+        counts = np.zeros((_ORDER, 2, _TABLE_SIZE), np.float32)
+        for tables, hashes in zip(counts, _grams(code_points(f"{self._sample}\0")), strict=True):
+            for table, cells in zip(tables, hashes, strict=True):
+                np.add.at(table, cells, np.float32(1))
+        return counts
 
 
-def _grams(words: Sequence[str]) -> list[tuple[NDArray[np.int64], NDArray[np.int64]]]:
+def _zipf(band: int) -> float:
+    return ZIPF_OF_CERTAINTY - band / BANDS_PER_ZIPF
+
+
+def _grams(codes: NDArray[np.integer]) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int64]]]:
     """For each order, the hash of each letter's context, and of the context with the letter."""
-    text = "\0".join(chain([""], words, [""]))
-    codes = np.frombuffer(text.encode("utf-32-le"), np.uint32).astype(np.int64)
-    contexts = np.zeros(len(codes), np.int64)
-    orders = []
-    for _ in range(_ORDER):
-        grams = (contexts * _MULTIPLIER + codes + 1) % _TABLE_SIZE
-        orders.append((contexts[1:], grams[1:]))
+    letters, starts = codes.astype(np.int64) + 1, np.flatnonzero(codes[:-1] == 0) + 1
+    contexts, grams = np.zeros_like(letters), letters % _TABLE_SIZE
+    yield contexts, grams
+    for _ in range(1, _ORDER):
+        contexts = np.concatenate([[1], grams[:-1]])
         # A context reaches no further back than the start of its word.
-        contexts = np.concatenate([[0], np.where(codes == 0, 1, grams)[:-1]])
-    return orders
+        contexts[starts] = 1
+        grams = contexts * _MULTIPLIER + letters
+        # NumPy divides several times faster than it finds a remainder.
+        grams -= grams // _TABLE_SIZE * _TABLE_SIZE
+        yield contexts, grams
 
 
 @cache
 def usage_of(language: str) -> Usage | None:
     """The usage of a base language, if wordfreq covers it."""
-    # Importing wordfreq would take longer than reading its file.
-    package = find_spec("wordfreq")
-    assert package and package.origin
-    for size in ("large", "small"):
-        name = f"{size}_{_LISTS.get(language, language)}.msgpack.gz"
-        path = Path(package.origin).with_name("data") / name
-        if path.is_file():
-            _header, *bands = msgspec.msgpack.decode(gzip.decompress(path.read_bytes()))
-            return Usage(bands)
-    return None
+    listed = frequencies.listed(language)
+    return Usage(listed) if listed else None

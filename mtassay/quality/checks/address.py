@@ -6,13 +6,13 @@ from itertools import groupby
 
 import regex
 
+from mtassay.quality.checks.pairs import quotation_marks
 from mtassay.quality.conventions import conventions_of, words
 from mtassay.quality.delivery import Delivery, Fault
-from mtassay.quality.lines import Place
+from mtassay.quality.place import Place
 
 # With no articles given, a longer text is taken for a collection of unrelated segments.
 LONGEST_ARTICLE = 200
-_QUOTE = regex.compile(r'["“”„«»]')
 # "rendez-vous", and the particle in "Tour du Monde".
 _NOT_AFTER = regex.compile(r"(?r)[Rr]endez-\Z")
 _PARTICLE = regex.compile(r"(?<=[^.!?] \p{Lu}\p{Ll}+ )du(?= \p{Lu})")
@@ -45,16 +45,12 @@ def _by_passage(forms: frozenset[str], delivery: Delivery) -> dict[Hashable, lis
 
 def _passage(row: int, delivery: Delivery) -> Hashable:
     """What must keep to one form. Each speaker who is quoted may address someone else."""
-    if row not in delivery.shared(_quoting_rows):
+    if row not in delivery.shared(quotation_marks):
         if delivery.articles and delivery.articles[row] is not None:
             return "article", delivery.articles[row]
         if len(delivery.lines.texts) <= LONGEST_ARTICLE:
             return "whole"
     return row
-
-
-def _quoting_rows(delivery: Delivery) -> set[int]:
-    return set(delivery.lines.rows_with(_QUOTE))
 
 
 def _is_address(place: Place, delivery: Delivery) -> bool:

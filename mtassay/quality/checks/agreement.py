@@ -5,7 +5,7 @@ from functools import cache
 
 from mtassay.errors import NotComputable
 from mtassay.quality.delivery import Delivery, Fault
-from mtassay.quality.lines import Place
+from mtassay.quality.place import Place
 
 FEATURES = ("Gender", "Number", "Case")
 # Their adjectives do not agree, so there is nothing to miss.

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import starmap, zip_longest
+from operator import eq
 from re import Match
 
+import numpy as np
 import regex
 
 from mtassay.quality.delivery import Delivery, Fault
-from mtassay.quality.lines import WORD, Place, count_words
-from mtassay.quality.markup import find_markup
-from mtassay.quality.usage import COMMON
+from mtassay.quality.frequencies import COMMON
+from mtassay.quality.lines import WORD, count_words
+from mtassay.quality.place import Place
 
 # A shorter copy is often right: a name, a title, a loan.
 FEWEST_WORDS = 2
@@ -22,27 +24,28 @@ _ARGUMENT_NUMBER = regex.compile(r"(?<=^%)\d+\$")
 
 
 def empty(delivery: Delivery) -> Iterator[Fault]:
-    pairs = zip(delivery.lines.texts, delivery.need_sources(), strict=True)
-    for row, (text, source) in enumerate(pairs):
-        if not any(map(str.isalnum, text)) and any(map(str.isalnum, source)):
+    lines, sources = delivery.lines, delivery.need_source().texts
+    for row in np.flatnonzero(lines.count(lines.stripped) == 0).tolist():
+        text = lines.texts[row]
+        if not any(map(str.isalnum, text)) and any(map(str.isalnum, sources[row])):
             yield Fault(Place(row, 0, len(text), text), "there is no translation")
 
 
 def untranslated(delivery: Delivery) -> Iterator[Fault]:
-    pairs = zip(delivery.lines.texts, delivery.need_sources(), strict=True)
+    pairs = zip(delivery.lines.texts, delivery.need_source().texts, strict=True)
     if delivery.source_language == delivery.language:
         return
     for row, (text, source) in enumerate(pairs):
-        if _is_copy(text, source) and _needs_translating(delivery.lines.prose[row], delivery):
+        if abs(len(text) - len(source)) > _MARKS or not _is_copy(text, source):
+            continue
+        if _needs_translating(delivery.lines.prose[row], delivery):
             yield Fault(Place(row, 0, len(text), text), "the source is copied, not translated")
 
 
 def _is_copy(text: str, source: str) -> bool:
     """Punctuation and capitals aside."""
-    if abs(len(text) - len(source)) > _MARKS:
-        return False
     letters = (filter(str.isalpha, each.lower()) for each in (text, source))
-    return all(a == b for a, b in zip_longest(*letters))
+    return all(starmap(eq, zip_longest(*letters)))
 
 
 def _needs_translating(prose: str, delivery: Delivery) -> bool:
@@ -73,13 +76,8 @@ def addresses(delivery: Delivery) -> Iterator[Fault]:
     return _compare(delivery, "url")
 
 
-def source_markup(delivery: Delivery) -> dict[int, list[Match[str]]]:
-    found = map(find_markup, delivery.need_sources())
-    return {row: markup for row, markup in enumerate(found) if markup}
-
-
 def _compare(delivery: Delivery, sort: str) -> Iterator[Fault]:
-    lines, in_sources = delivery.lines, delivery.shared(source_markup)
+    lines, in_sources = delivery.lines, delivery.need_source().markup
     what = "address" if sort == "url" else sort
     for row in sorted(in_sources.keys() | lines.markup.keys()):
         wanted = [match for match in in_sources.get(row, ()) if match.lastgroup == sort]

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 import regex
+from numpy.typing import NDArray
 
 from mtassay.quality.checks.spelling import doubtful_places
 from mtassay.quality.conventions import words
 from mtassay.quality.delivery import Delivery, Fault
+from mtassay.quality.frequencies import COMMON, FUNCTION_WORD
 from mtassay.quality.given_names import GENDERS
-from mtassay.quality.lines import Place
-from mtassay.quality.usage import COMMON, FUNCTION_WORD
+from mtassay.quality.lines import Lines, among
+from mtassay.quality.place import Place
 
 SHORTEST_NAME = 3
 # The frequency of articles and the commonest prepositions.
@@ -32,27 +34,35 @@ def varying_case(delivery: Delivery) -> Iterator[Fault]:
     """A name that the same segment also writes in lower case."""
     lines = delivery.lines
     usage = delivery.speller.usage
-    namelike = [
+    namelike = (
         core.istitle() and len(core) >= SHORTEST_NAME and usage(core) <= FUNCTION_WORD
         for core in lines.stripped
-    ]
-    lower = np.array([core.islower() for core in lines.stripped], bool)[lines.ids]
-    keys = lines.rows.astype(np.int64) * (len(lines.chunks) + 1) + lines.folded
-    capitals = np.flatnonzero(np.array(namelike, bool)[lines.ids])
+    )
+    capitals = np.flatnonzero(np.fromiter(namelike, bool)[lines.ids])
+    lower = np.fromiter(map(str.islower, lines.stripped), bool)[lines.ids]
+    capitals, smalls = _in_both_cases(lines, capitals, lower)
+    names: dict[tuple[int, str], Place] = {}
+    for position in capitals.tolist():
+        name = lines.word_at(position)
+        if not name.starts_sentence or _is_only_a_name(name, delivery):
+            names.setdefault((name.row, name.text.lower()), name)
+    for place in map(lines.word_at, smalls.tolist()):
+        if (other := names.get((place.row, place.text))) and _is_same_name(other, place, delivery):
+            yield Fault(place, f"'{place.text}' is written '{other.text}' elsewhere", other.text)
+
+
+def _in_both_cases(
+    lines: Lines, capitals: NDArray[np.intp], lower: NDArray[np.bool_]
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The positions of the words that a row has both with a capital and without."""
     was_titled = np.zeros(len(lines.chunks) + 1, bool)
     was_titled[lines.folded[capitals]] = True
     smalls = np.flatnonzero(lower & was_titled[lines.folded])
-    smalls = smalls[np.isin(keys[smalls], keys[capitals])]
-    names: dict[int, Place] = {}
-    for position in capitals[np.isin(keys[capitals], keys[smalls])].tolist():
-        name = lines.word_at(position)
-        if not name.starts_sentence or _is_only_a_name(name, delivery):
-            names.setdefault(keys[position], name)
-    for position in smalls.tolist():
-        if keys[position] in names:
-            name, place = names[keys[position]], lines.word_at(position)
-            if _is_same_name(name, place, delivery):
-                yield Fault(place, f"'{place.text}' is written '{name.text}' elsewhere", name.text)
+    big, small = (
+        lines.rows[each].astype(np.int64) * len(was_titled) + lines.folded[each]
+        for each in (capitals, smalls)
+    )
+    return capitals[among(big, small)], smalls[among(small, big)]
 
 
 def _is_only_a_name(place: Place, delivery: Delivery) -> bool:
@@ -61,13 +71,11 @@ def _is_only_a_name(place: Place, delivery: Delivery) -> bool:
         return word not in _NAMES_AND_WORDS
     if not speller.dictionaries or speller.knows(word.lower()):
         return False
-    return (
-        not place.starts_sentence or speller.knows(word) or word in delivery.source_words(place.row)
-    )
+    return not place.starts_sentence or speller.knows(word) or delivery.source_has(place.row, word)
 
 
 def _is_same_name(name: Place, small: Place, delivery: Delivery) -> bool:
-    if {name.text, small.text} <= delivery.source_words(name.row):
+    if all(delivery.source_has(name.row, each.text) for each in (name, small)):
         return False
     if _is_only_a_name(name, delivery):
         return True
@@ -104,26 +112,30 @@ def missing_capitals(delivery: Delivery) -> Iterator[Fault]:
         plausible = (
             speller.usage(word) or not delivery.conventions.compounds or speller.is_compound(name)
         )
-        if (plausible and speller.knows(name)) or name in delivery.source_words(place.row):
+        if (plausible and speller.knows(name)) or delivery.source_has(place.row, name):
             yield Fault(place, f"'{word}' needs a capital", name)
 
 
 def stray_capitals(delivery: Delivery) -> Iterator[Fault]:
     """`THe` and `hoUse`."""
     speller = delivery.speller
-    for place in delivery.lines.find(_MIXED):
+    for place in delivery.lines.find(_MIXED, within=_has_inner_capital):
         word = place.text
         fix = word.capitalize() if word[0].isupper() else word.lower()
         # Short ones are mostly abbreviations: "MPs", "kW".
         least = COMMON if len(word) > SHORTEST_NAME + 1 else FUNCTION_WORD
         ordinary = speller.usage(word) >= least and speller.knows(word.lower())
-        if ordinary and not delivery.is_copied(place):
+        if ordinary and not delivery.source_has(place.row, word):
             yield Fault(place, f"'{word}' has a stray capital", fix)
+
+
+def _has_inner_capital(chunk: str) -> bool:
+    return chunk[1:] != chunk[1:].lower()
 
 
 def first_capital(delivery: Delivery) -> Iterator[Fault]:
     """A whole sentence that starts in lower case, unlike its source."""
-    pairs = zip(delivery.lines.prose, delivery.need_sources(), strict=True)
+    pairs = zip(delivery.lines.prose, delivery.need_source().texts, strict=True)
     for row, (line, source) in enumerate(pairs):
         if line[:1] == line[:1].title() or not source[:1].isupper():
             continue

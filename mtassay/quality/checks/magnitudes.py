@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from mtassay.quality.delivery import Delivery, Fault
-from mtassay.quality.lines import Place
+from mtassay.quality.place import Place
+from mtassay.quality.source import Source
 
 _AMOUNT = re.compile(
     r"(?i)(?<![\d.,])(?P<number>\d[\d.,]{0,20})\s"
@@ -20,21 +21,29 @@ _SCALES: dict[str | None, dict[str, set[int]]] = {"en": _SHORT_SCALE}
 _SCALES |= dict.fromkeys(re.findall(r"\w+", "cs da de es fi fr hr it nb nl pl sk sv"), _LONG_SCALE)
 
 
-def changed_magnitudes(delivery: Delivery, row: int) -> Iterator[Fault]:
+def changed_magnitudes(delivery: Delivery) -> Iterator[Fault]:
     """The same figure before a word for another power of ten."""
-    wanted: dict[str, list[re.Match[str]]] = defaultdict(list)
-    for amount in _AMOUNT.finditer(delivery.need_sources()[row]):
-        wanted[_figure(amount)].append(amount)
-    powers = {
-        figure: {power for old in olds for power in _powers(old, delivery.source_language)}
-        for figure, olds in wanted.items()
-    }
-    line = delivery.lines.prose[row]
-    for new in _AMOUNT.finditer(line) if wanted else ():
-        figure = _figure(new)
-        if figure in powers and powers[figure].isdisjoint(_powers(new, delivery.language)):
-            message = f"{wanted[figure][0][0]} has become {new[0]}, which is another amount"
-            yield Fault(Place(row, new.start(), new.end(), line), message)
+    for row, amounts in delivery.need_source().shared(_amounts).items():
+        powers = {
+            figure: {power for old in olds for power in _powers(old, delivery.source_language)}
+            for figure, olds in amounts.items()
+        }
+        line = delivery.lines.prose[row]
+        for new in _AMOUNT.finditer(line):
+            figure = _figure(new)
+            if figure in powers and powers[figure].isdisjoint(_powers(new, delivery.language)):
+                message = f"{amounts[figure][0][0]} has become {new[0]}, which is another amount"
+                yield Fault(Place(row, new.start(), new.end(), line), message)
+
+
+def _amounts(source: Source) -> dict[int, dict[str, list[re.Match[str]]]]:
+    """By row and figure."""
+    found: dict[int, dict[str, list[re.Match[str]]]] = defaultdict(lambda: defaultdict(list))
+    words = [word for word in source.words if _AMOUNT.match(f"1 {word}")]
+    for row in dict.fromkeys(source.occurrences(words).rows.tolist()):
+        for amount in _AMOUNT.finditer(source.prose[row]):
+            found[row][_figure(amount)].append(amount)
+    return found
 
 
 def _figure(amount: re.Match[str]) -> str:

@@ -1,15 +1,18 @@
 """Names and brands that are not spelt as in the source."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import filterfalse
 
 from mtassay.quality import borrowing
-from mtassay.quality.checks.spelling import is_doubtful
 from mtassay.quality.delivery import Delivery, Fault
+from mtassay.quality.frequencies import COMMON
 from mtassay.quality.given_names import GENDERS
 from mtassay.quality.letters import LONGEST_WORD, one_slip_apart, plain, unaccented
-from mtassay.quality.lines import WORD, without_clitic
-from mtassay.quality.usage import COMMON
+from mtassay.quality.lines import without_clitic
+from mtassay.quality.source import Source
 
 SHORTEST_NAME = 4
 _BRAND = re.compile("[A-Z](?<=[a-z].)")
@@ -21,15 +24,16 @@ class Spellings:
     """Some names, found from anything that is one slip away."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        kept = sorted({name for name in names if SHORTEST_NAME <= len(name) <= LONGEST_WORD})
-        self._by_key = {key: name for name in kept for key in _keys(name)}
+        self._by_key = defaultdict(list)
+        for name in sorted(names, reverse=True):
+            for key in _keys(name) if SHORTEST_NAME <= len(name) <= LONGEST_WORD else ():
+                self._by_key[key].append(name)
+        self.near = cache(self._near)
 
-    def near(self, word: str) -> str | None:
-        """The name that this word would be, but for its case or one slip."""
-        for key in _keys(word):
-            if (name := self._by_key.get(key)) and one_slip_apart(word.lower(), name.lower()):
-                return name
-        return None
+    def _near(self, word: str) -> tuple[str, ...]:
+        """The names that this word would be, but for its case or one slip."""
+        names = dict.fromkeys(name for key in _keys(word) for name in self._by_key.get(key, ()))
+        return tuple(name for name in names if one_slip_apart(word.lower(), name.lower()))
 
 
 def _keys(word: str) -> list[str]:
@@ -38,22 +42,24 @@ def _keys(word: str) -> list[str]:
 
 
 def source_names(delivery: Delivery) -> Iterator[Fault]:
-    lines = delivery.lines
-    brands = _brands(delivery.need_sources())
+    source = delivery.need_source()
+    brands, spellings = source.shared(_brands), source.shared(_spellings)
     suspects = [
         word
-        for word in lines.words
+        for word in filterfalse(str.islower, delivery.own_words)
         if SHORTEST_NAME - 1 <= len(word) <= LONGEST_WORD
-        and word not in (word.lower(), word.upper())
+        and word != word.upper()
         and (word in GENDERS or word.lower() in brands or _is_rare(word, delivery))
+        and set(spellings.near(without_clitic(word))) - {word}
     ]
-    for found in lines.find_words(suspects):
+    for found in delivery.uncopied(suspects):
         word = without_clitic(found.text)
         place = found.moved(end=len(word) - len(found.text))
-        if delivery.is_copied(place):
-            continue
-        name = delivery.of_source(place.row, _names).near(word)
-        if name and _is_slip(word, name, delivery):
+        names = (
+            n for n in spellings.near(word) if delivery.in_source(place.row, n, borrowing.names_in)
+        )
+        name = next(names, None)
+        if name and not delivery.source_has(place.row, word) and _is_slip(word, name, delivery):
             yield Fault(place, f"the source spells '{word}' as '{name}'", name)
 
 
@@ -61,17 +67,16 @@ def _is_rare(word: str, delivery: Delivery) -> bool:
     speller = delivery.speller
     if _BRAND.search(word) or not speller.dictionaries:
         return speller.usage(word) < COMMON
-    return is_doubtful(word, speller)
+    return speller.doubts(word)
 
 
-def _brands(sources: Iterable[str]) -> set[str]:
+def _brands(source: Source) -> set[str]:
     """In lower case, the words that have a capital inside."""
-    humped = " ".join(filter(_BRAND.search, sources))
-    return {word.lower() for word in set(WORD.findall(humped)) if _BRAND.search(word)}
+    return {name.lower() for name in source.names if _BRAND.search(name)}
 
 
-def _names(source: str) -> Spellings:
-    return Spellings(name for name in borrowing.names_in(source) if not name.isupper())
+def _spellings(source: Source) -> Spellings:
+    return Spellings(filterfalse(str.isupper, source.names))
 
 
 def _is_slip(word: str, name: str, delivery: Delivery) -> bool:
@@ -84,10 +89,10 @@ def _is_slip(word: str, name: str, delivery: Delivery) -> bool:
         # Other languages inflect and adapt given names.
         return name in GENDERS and delivery.language == "en"
     usage, stems = delivery.speller.usage, borrowing.stems(name)
-    is_ending = "s".__eq__ if delivery.language == "en" else usage.is_ending
+    endings = frozenset("s") if delivery.language == "en" else usage.endings
     if unaccented(word) == unaccented(name) or f"{word}s" == name:
         return False
-    if borrowing.inflects(word, stems, is_ending) and word != name + name[-1]:
+    if not stems.isdisjoint(borrowing.uninflected(word, endings)) and word != name + name[-1]:
         return False
     # A form that the language uses is its own version of the name.
     return not usage(word) or usage(word) < usage(name) - _RARER

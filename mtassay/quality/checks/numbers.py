@@ -1,18 +1,18 @@
 """Numbers that differ from the source's, however each language writes them."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from mtassay.quality.checks.carried import source_markup
 from mtassay.quality.checks.magnitudes import changed_magnitudes
 from mtassay.quality.delivery import Delivery, Fault
-from mtassay.quality.lines import Place
-from mtassay.quality.markup import blanked
+from mtassay.quality.place import Place
+from mtassay.quality.source import Source
 
 _DIGITS = re.compile(r"\d+")
-_NUMBER = re.compile(r"(?<!&#)(?<!\d)\d+(?:[.,:٫٬]\d+|[ '’\u00a0\u202f\u2009]\d{3}(?!\d))*")
+# A pattern that begins with a digit is found several times faster than one that first looks back.
+_NUMBER = re.compile(r"\d(?<!&#.)(?<!\d.)\d*(?:[.,:٫٬]\d+|[ '’\u00a0\u202f\u2009]\d{3}(?!\d))*")
 _GROUPED = re.compile(r"\d{1,3}(?:[^\d:]\d{3})+")
 _DECIMAL = re.compile(r"\d+[.,]\d+")
 _FRACTION = re.compile(r"0[.,]\d+$")
@@ -20,7 +20,9 @@ _SCALE = re.compile(
     r"(?i)[\s-]?(?:[mbt]r?il|thousand|tausend|[km]\b|bn|m[ri][do]|tis|ml[dn]|ты?с|м[иі]?л|χιλ|εκατ|δισ"
     r"|ألف|آلاف|مل[اي]|[万亿億千만억])"
 )
-_CLOCK = re.compile(r"(?i)\d\s?(?:[ap]\.?\s?m\b|o['’]clock)|(?<![\d.,])[012]?\d[:.][0-5]\d(?!\d)")
+_CLOCK = re.compile(
+    r"\d(?:\s?(?i:[ap]\.?\s?m\b|o['’]clock)|(?<![\d.,].)(?:(?<=[012])\d)?[:.][0-5]\d(?!\d))"
+)
 # English measures, with the factors by which they become metric ones.
 _UNITS = {
     r"mi(?:les?)?|mph": (1.609, 1609, 2.59),
@@ -59,15 +61,13 @@ class Number(NamedTuple):
 
 
 def numbers(delivery: Delivery) -> Iterator[Fault]:
-    sources, markup = delivery.need_sources(), delivery.shared(source_markup)
-    for row, (line, source) in enumerate(zip(delivery.lines.prose, sources, strict=True)):
-        if not (digits := _DIGITS.findall(source)):
+    yield from changed_magnitudes(delivery)
+    source, written = delivery.need_source(), delivery.lines.marks(_DIGITS)
+    for row, digits in source.shared(_digits).items():
+        if digits == written.get(row):
             continue
-        yield from changed_magnitudes(delivery, row)
-        if digits == _DIGITS.findall(line):
-            continue
-        source = blanked(source, markup.get(row, []))
-        wanted, given = _numbers(source), _numbers(line)
+        line = delivery.lines.prose[row]
+        wanted, given = source.shared(_numbers_by_row)(row), _numbers(line)
         lost, added = _unmatched(wanted, given), _unmatched(given, wanted)
         lost, added = _unconverted(lost, added)
         for old, new in zip(lost, added, strict=False):
@@ -76,11 +76,17 @@ def numbers(delivery: Delivery) -> Iterator[Fault]:
             yield Fault(place, f"{was} has become {now}", was)
         for old in lost[len(added) :]:
             # A telephone number may be grouped in another way.
-            regrouped = len(lost) < _LONGEST and "".join(old.parts) in "".join(
-                _DIGITS.findall(line)
-            )
-            if not (_may_be_in_words(old) or regrouped or (given and _factors(source))):
+            regrouped = len(lost) < _LONGEST and "".join(old.parts) in "".join(written.get(row, ()))
+            if not (_may_be_in_words(old) or regrouped or (given and _factors(old.match.string))):
                 yield Fault(row, f"the number {old.match[0]} is lost")
+
+
+def _digits(source: Source) -> dict[int, list[str]]:
+    return source.marks(_DIGITS)
+
+
+def _numbers_by_row(source: Source) -> Callable[[int], list[Number]]:
+    return cache(lambda row: _numbers(source.prose[row]))
 
 
 def _numbers(text: str) -> list[Number]:

@@ -6,7 +6,8 @@ from itertools import pairwise
 import regex
 
 from mtassay.quality.delivery import Delivery, Fault
-from mtassay.quality.lines import UNSPACED, Place
+from mtassay.quality.lines import UNSPACED
+from mtassay.quality.place import Place
 
 # How many segments a quotation may run on for.
 LONGEST_QUOTATION = 12
@@ -16,13 +17,16 @@ _BRACKET = regex.compile(r"[()\[\]{}（）【】「」『』《》]")
 _QUOTE = regex.compile(r'["“”„‟«»]')
 _LIST_LABEL = regex.compile(r"(?r)(?:(?P<first>^|[,;:.] )| )(?:\d{1,2}|\p{L}|[ivx]{1,4})\.?\Z")
 _SMILEY = regex.compile(r"(?r)(?<![^\s\p{L}.!?])[:;]-?\Z")
+_FROWN = regex.compile(r"[:;]-?\(")
 _SPEECH_BEGINS = regex.compile(r"(?r)(?:^|[.!?:,…–—-]\s?)\Z")
 _PAUSES = tuple(".!?,…'’‘،。")
 
 
 def brackets(delivery: Delivery) -> Iterator[Fault]:
-    for row in delivery.lines.rows_with(_BRACKET):
+    for row, marks in delivery.lines.marks(_BRACKET).items():
         line = delivery.lines.prose[row]
+        if marks == ["(", ")"] and not _FROWN.search(line):
+            continue
         for start in _lone_brackets(line):
             if not delivery.of_source(row, _lone_brackets):
                 yield _unmatched(Place(row, start, start + 1, line))
@@ -51,12 +55,16 @@ def _lone_brackets(line: str) -> list[int]:
     return lone + unclosed[len(lone) :]
 
 
+def quotation_marks(delivery: Delivery) -> dict[int, list[str]]:
+    return delivery.lines.marks(_QUOTE)
+
+
 def quotes(delivery: Delivery) -> Iterator[Fault]:
     lines = delivery.lines
     lone = [
         (Place(row, found[0], found[0] + 1, lines.prose[row]), found[1])
-        for row in lines.rows_with(_QUOTE)
-        if (found := _lone_quote(lines.prose[row]))
+        for row, marks in delivery.shared(quotation_marks).items()
+        if len(marks) % 2 and (found := _lone_quote(lines.prose[row]))
     ]
     running = set()
     for (first, opens), (second, opens_again) in pairwise(lone):

@@ -6,8 +6,9 @@ import regex
 
 from mtassay.quality.conventions import words
 from mtassay.quality.delivery import Delivery, Fault
-from mtassay.quality.lines import Place
-from mtassay.quality.usage import COMMON, Usage
+from mtassay.quality.frequencies import COMMON
+from mtassay.quality.place import Place
+from mtassay.quality.usage import Usage
 
 # Words that end a noun phrase.
 LINKS = words(
@@ -75,7 +76,7 @@ def number(delivery: Delivery) -> Iterator[Fault]:
         noun = _plural_after(count, usage) if single else _singular_after(count, usage)
         if noun and not _is_label(count):
             place, fix = noun
-            if not {count.text, place.text} <= delivery.of_source(count.row, _chunks):
+            if not {count.text, place.text} <= delivery.cut(count.row, _chunks):
                 yield Fault(place, f"'{place.text}' does not agree with '{count.text}'", fix)
 
 

@@ -8,7 +8,8 @@ from mtassay.quality.checks.plurals import DETERMINERS, LINKS
 from mtassay.quality.conventions import pronouns, words
 from mtassay.quality.delivery import Delivery, Fault
 from mtassay.quality.given_names import GENDERS
-from mtassay.quality.lines import WORD, Place, without_clitic
+from mtassay.quality.lines import WORD, without_clitic
+from mtassay.quality.place import Place
 
 _TITLES = {"Mr": "masculine", "Mrs": "feminine", "Ms": "feminine", "Sir": "masculine"}
 _PRONOUNS: dict[str, dict[str, str]] = {
@@ -48,7 +49,8 @@ def gender(delivery: Delivery) -> Iterator[Fault]:
         return
     lines = delivery.lines
     named = {place.row for place in lines.find_words(_names(lines.words))}
-    for row in sorted(named.intersection(lines.rows_with(_PRONOUN))):
+    referring = {place.row for place in lines.find_words(filter(_PRONOUN.match, lines.words))}
+    for row in sorted(named & referring):
         line = lines.prose[row]
         found = [Place(row, match.start(), match.end(), line) for match in WORD.finditer(line)]
         if fault := _clash(found, delivery):

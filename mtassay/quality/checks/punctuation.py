@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import regex
 
 from mtassay.quality.delivery import Delivery, Fault
-from mtassay.quality.lines import Place
+from mtassay.quality.frequencies import ZIPF_OF_CERTAINTY
 from mtassay.quality.markup import BLANK
+from mtassay.quality.place import Place
 from mtassay.quality.speller import Speller
-from mtassay.quality.usage import ZIPF_OF_CERTAINTY
 
 _SHORTEST_WORD = 4
 # In Zipf units, how much it speaks for two words that the dictionary has both.
@@ -36,8 +36,12 @@ _LOOSE = regex.compile(
 def escaped_characters(delivery: Delivery) -> Iterator[Fault]:
     for place in delivery.lines.find(_ENTITY):
         meant = html.unescape(place.text)
-        if meant != place.text and not delivery.of_source(place.row, _ENTITY.search):
+        if meant != place.text and not delivery.cut(place.row, _entities):
             yield Fault(place, f"'{place.text}' is an HTML escape of '{meant}'", meant)
+
+
+def _entities(source: str) -> set[str]:
+    return set(_ENTITY.findall(source))
 
 
 def marks_in_words(delivery: Delivery) -> Iterator[Fault]:
@@ -45,8 +49,8 @@ def marks_in_words(delivery: Delivery) -> Iterator[Fault]:
         text = place.text
         if BLANK in text or _GENDER_ENDING.search(text) or not delivery.conventions.spaced:
             continue
-        if _is_stray(text, delivery.speller) and text not in delivery.of_source(
-            place.row, _marked_words
+        if _is_stray(text, delivery.speller) and not delivery.in_source(
+            place.row, text, _marked_words
         ):
             word = _MARKS.sub("", text)
             yield Fault(place, f"'{text}' has a stray '{_MARKS.search(text)[0]}'", word)
@@ -78,13 +82,13 @@ def stray_marks(delivery: Delivery) -> Iterator[Fault]:
     for place in delivery.lines.find(_DOUBLED):
         if place.text[0] == "." and place.text[1] != "." and not _ends_plain_word(place, delivery):
             continue
-        if place.text not in delivery.of_source(place.row, _doubled_marks):
+        if not delivery.in_source(place.row, place.text, _doubled_marks):
             yield Fault(place, f"'{place.text}' is one mark too many", place.text[-1])
     for place in delivery.lines.find(_LOOSE):
         # A second star makes it emphasis.
         if "*" in place.text and "*" in place.before + place.after:
             continue
-        if place.text[0] not in delivery.of_source(place.row, set):
+        if not delivery.in_source(place.row, place.text[0], set):
             yield Fault(place, f"{place.text!r} is a stray character", "")
 
 

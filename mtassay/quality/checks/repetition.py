@@ -7,7 +7,9 @@ import regex
 
 from mtassay.quality.conventions import words
 from mtassay.quality.delivery import Delivery, Fault
-from mtassay.quality.lines import Lines, Place
+from mtassay.quality.lines import Lines
+from mtassay.quality.neighbours import code_points
+from mtassay.quality.place import Place
 
 LONGEST_PHRASE = 40
 # From this many times in a row, no grammar or emphasis explains a repetition.
@@ -52,7 +54,12 @@ def _runs(lines: Lines) -> Iterator[tuple[int, int, int]]:
     folded, rows = lines.folded, lines.rows
     taken = np.zeros(len(folded), bool)
     for size in range(1, min(LONGEST_PHRASE + 1, len(folded))):
-        echoes = np.flatnonzero(folded[size:] == folded[:-size])
+        same = folded[size:] == folded[:-size]
+        if size > 1:
+            # One word alone often comes again by chance.
+            pairs = same[1:] & same[:-1]
+            same = np.append(pairs, False) | np.append(False, pairs)
+        echoes = np.flatnonzero(same)
         echoes = echoes[(rows[echoes] == rows[echoes + size]) & ~taken[echoes]]
         edges = np.flatnonzero(np.diff(echoes, prepend=-2, append=-2) != 1)
         firsts, lengths = echoes[edges[:-1]], np.diff(edges)
@@ -105,8 +112,19 @@ def _most_repeated(source: str) -> dict[bool, int]:
     return most
 
 
+def _looping_rows(texts: list[str]) -> list[int]:
+    """Those in which a character comes three times at equal distances, as in any loop."""
+    codes, starts = code_points("".join(texts)), []
+    for step in range(2, LONGEST_PHRASE + 2):
+        same = codes[step:] == codes[:-step]
+        starts.append(np.flatnonzero(same[step:] & same[:-step]))
+    ends = np.cumsum([len(text) for text in texts])
+    return sorted(set(ends.searchsorted(np.concatenate(starts), side="right").tolist()))
+
+
 def _unspaced_loops(delivery: Delivery) -> Iterator[Fault]:
-    for row, line in enumerate(delivery.lines.prose):
+    for row in _looping_rows(delivery.lines.prose):
+        line = delivery.lines.prose[row]
         for match in _LOOP.finditer(line):
             once = match[1] or match[2]
             times = len(match[0]) // len(once)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import regex
 
 from mtassay.quality.delivery import Delivery, Fault
-from mtassay.quality.lines import Place
+from mtassay.quality.place import Place
 
 _GAP = re.compile(r"[ \t\u00a0]{2,}|\t")
 _CLOSING = regex.compile(r"(?<![^ ])(?:[,.;:!?،؛؟](?![\w.:;()\ufffc-])|[)\]])")
@@ -68,7 +68,7 @@ def misplaced_spaces(delivery: Delivery) -> Iterator[Fault]:
 
 def _misplaced(place: Place, side: str, delivery: Delivery) -> Iterator[Fault]:
     mark = place.text.strip()
-    spaced = delivery.of_source(place.row, _spaced_marks)
+    spaced = delivery.cut(place.row, _spaced_marks)
     # A French source has its own reason for the space.
     if mark not in spaced or (delivery.source_language == "fr" and mark in ";:!?"):
         yield Fault(place, f"a space stands {side} '{mark}'", mark)
@@ -90,7 +90,7 @@ def missing_spaces(delivery: Delivery) -> Iterator[Fault]:
         if (
             abbreviated
             or whole.lower() == _GREEK_WHATEVER
-            or whole in delivery.of_source(mark.row, _crowded)
+            or delivery.in_source(mark.row, whole, _crowded)
         ):
             continue
         opens = mark.text == "("
@@ -104,8 +104,8 @@ def _run_into_numbers(delivery: Delivery) -> Iterator[Fault]:
         tail = _ALPHANUMERIC.match(head.after)[0]
         whole = head.moved(end=len(tail))
         word = tail if head.text.isdigit() else head.text
-        if delivery.speller.usage(word) >= _FREQUENT and whole.text not in delivery.of_source(
-            head.row, _tokens
+        if delivery.speller.usage(word) >= _FREQUENT and not delivery.in_source(
+            head.row, whole.text, _tokens
         ):
             yield Fault(whole, f"a space is missing in '{whole.text}'", f"{head.text} {tail}")
 

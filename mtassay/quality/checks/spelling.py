@@ -7,10 +7,11 @@ import regex
 
 from mtassay.quality import borrowing
 from mtassay.quality.delivery import Delivery, Fault
-from mtassay.quality.letters import LONGEST_WORD, plain, unaccented
-from mtassay.quality.lines import Place
-from mtassay.quality.speller import CONVINCING, Guess, Speller
-from mtassay.quality.usage import COMMON, FUNCTION_WORD
+from mtassay.quality.frequencies import COMMON, FUNCTION_WORD
+from mtassay.quality.letters import plain, unaccented
+from mtassay.quality.place import Place
+from mtassay.quality.source import Source
+from mtassay.quality.speller import CONVINCING, Guess
 
 # Further evidence that a word needs, in log10. For each tenfold use in the delivery:
 RECURRENCE, NAME_RECURRENCE = 2.0, 6.0
@@ -52,43 +53,30 @@ def joined_words(delivery: Delivery) -> Iterator[Fault]:
 
 def parted_words(delivery: Delivery) -> Iterator[Fault]:
     speller = delivery.need_dictionary()
+    usage = speller.usage
     for place in delivery.shared(_unknown_places):
-        before, after = _WORD_BEFORE.match(place.before), _WORD_AFTER.match(place.after)
-        pairs = [place.moved(start=-len(before[0]))] if before and place.text.islower() else []
+        before = place.text.islower() and _WORD_BEFORE.match(place.before)
+        after = _WORD_AFTER.match(place.line, place.end)
+        pairs = [place.moved(start=-len(before[0]))] if before else []
         pairs += [place.moved(end=len(after[0]))] if after else []
         for pair in pairs:
             whole = pair.text.replace(" ", "")
-            if speller.usage(whole) > speller.usage(place.text) + 1 and speller.knows(whole):
+            if usage(whole) and usage(whole) > usage(place.text) + 1 and speller.knows(whole):
                 yield Fault(pair, f"a space parts the word '{whole}'", whole)
 
 
 def doubtful_places(delivery: Delivery) -> list[Place]:
     """Where a word stands that is neither in the dictionary nor copied from the source."""
-    speller = delivery.need_dictionary()
-    unknown = [word for word in delivery.lines.words if is_doubtful(word, speller)]
-    return [
-        place
-        for place in delivery.lines.find_words(unknown)
-        if not delivery.is_copied(place) and not _ATTACHED.search(place.beside)
-    ]
-
-
-def is_doubtful(word: str, speller: Speller) -> bool:
-    if not 1 < len(word) <= LONGEST_WORD or word.isupper():
-        return False
-    if speller.conventions.lax_dictionary and not speller.usage(plain(word)):
-        return True
-    return not (speller.is_compound(word) or speller.knows(word))
+    places = delivery.uncopied(filter(delivery.need_dictionary().doubts, delivery.own_words))
+    return [place for place in places if not _ATTACHED.search(place.beside)]
 
 
 def _unknown_places(delivery: Delivery) -> list[Place]:
     """Where a word stands that the source does not have in another case either."""
     doubtful = delivery.shared(doubtful_places)
-    return [place for place in doubtful if not _in_source(plain(place.text), place, delivery)]
-
-
-def _in_source(word: str, place: Place, delivery: Delivery) -> bool:
-    return word.lower() in delivery.folded_source_words(place.row)
+    return [
+        each for each in doubtful if not delivery.source_has_any_case(each.row, plain(each.text))
+    ]
 
 
 def _slips(delivery: Delivery) -> list[tuple[Place, str | None]]:
@@ -98,7 +86,7 @@ def _slips(delivery: Delivery) -> list[tuple[Place, str | None]]:
         # Beside an elided article or a possessive, only the main word is judged.
         main = max(word.split("'"), key=len)
         if main != word and (
-            not is_doubtful(main, delivery.speller) or _in_source(main, place, delivery)
+            not delivery.speller.doubts(main) or delivery.source_has_any_case(place.row, main)
         ):
             continue
         if guess := _judge(main, place, delivery):
@@ -120,7 +108,7 @@ def _judge(word: str, place: Place, delivery: Delivery) -> Guess | None:
         return None
     if rest:
         return Guess(CONVINCING, f"{word.removesuffix(rest)} {rest}")
-    guess = delivery.speller.guess(word)
+    guess = delivery.speller.guess(word, CONVINCING + _least_doubt(word))
     if _is_transcribed(word, place, delivery) and not _is_usual_transcription(
         guess, place, delivery
     ):
@@ -143,17 +131,19 @@ def _is_explained(word: str, place: Place, delivery: Delivery) -> bool:
 
 def _is_borrowed(word: str, place: Place, delivery: Delivery) -> bool:
     """Whether this is a name with an ending."""
-    usage = delivery.speller.usage
-    if not delivery.sources:
-        stems = delivery.shared(_own_name_stems)
-        return word[0].isupper() and borrowing.inflects(word, stems, usage.is_ending)
-    return borrowing.inflects(word, delivery.of_source(place.row, _name_stems), usage.is_ending)
+    stems = borrowing.uninflected(word, delivery.speller.usage.endings)
+    if not delivery.source:
+        return word[0].isupper() and not delivery.shared(_own_name_stems).isdisjoint(stems)
+    return any(
+        stem in delivery.source.shared(_all_stems) and stem in delivery.cut(place.row, _name_stems)
+        for stem in stems
+    )
 
 
 def _is_transcribed(word: str, place: Place, delivery: Delivery) -> bool:
     if _LATIN.search(word) or word.islower():
         return False
-    return borrowing.transcribes(word, delivery.of_source(place.row, _name_sounds))
+    return borrowing.transcribes(word, delivery.cut(place.row, _name_sounds))
 
 
 def _is_usual_transcription(guess: Guess, place: Place, delivery: Delivery) -> bool:
@@ -167,6 +157,10 @@ def _own_name_stems(delivery: Delivery) -> set[str]:
     return {unaccented(word.lower()) for word in words if word.istitle()}
 
 
+def _all_stems(source: Source) -> set[str]:
+    return {stem for name in source.names for stem in borrowing.stems(name)}
+
+
 def _name_stems(source: str) -> set[str]:
     return {stem for name in borrowing.names_in(source) for stem in borrowing.stems(name)}
 
@@ -176,6 +170,10 @@ def _name_sounds(source: str) -> set[str]:
     return {borrowing.sounds(name) for name in borrowing.names_in(source[1:])}
 
 
+def _least_doubt(word: str) -> float:
+    return min(0, CAPITAL_NOT_IN_SOURCE + LETTER * (NAME_LENGTH - len(word))) * word[0].isupper()
+
+
 def _doubt(word: str, guess: Guess, place: Place, delivery: Delivery) -> float:
     uses = log10(delivery.lines.uses(place.text))
     meant = min(map(delivery.speller.usage, (guess.fix or "").split()), default=0)
@@ -183,7 +181,7 @@ def _doubt(word: str, guess: Guess, place: Place, delivery: Delivery) -> float:
     if not word[0].isupper() or (first and meant > _COMMONEST):
         return RECURRENCE * uses + IN_DICTIONARY * delivery.speller.knows(word)
     doubt = NAME_RECURRENCE * uses + LETTER * (NAME_LENGTH - len(word))
-    if delivery.sources:
+    if delivery.source:
         return doubt + (CAPITAL_NOT_IN_SOURCE if _LATIN.match(word) else FIRST_CAPITAL)
     if first or delivery.conventions.capitalises_nouns:
         return doubt + FIRST_CAPITAL
@@ -195,7 +193,7 @@ def _doubt(word: str, guess: Guess, place: Place, delivery: Delivery) -> float:
 
 def _at_hump(word: str, place: Place, delivery: Delivery) -> Guess | None:
     """A capital inside a word marks a lost space, unless the word is a brand."""
-    speller, names = delivery.speller, delivery.source_words(place.row)
+    speller = delivery.speller
     if speller.usage(word) >= COMMON - 1 or _GENDER_ENDING.search(word):
         return None
     borrowed = _is_borrowed(word, place, delivery) or _is_transcribed(word, place, delivery)
@@ -203,12 +201,15 @@ def _at_hump(word: str, place: Place, delivery: Delivery) -> Guess | None:
         return None
     for hump in _HUMP.finditer(word):
         first, second = word[: hump.start()], word[hump.start() :]
-        known = [part in names or speller.is_part(part) for part in (first, second)]
+        known = [
+            delivery.source_has(place.row, part) or speller.is_part(part)
+            for part in (first, second)
+        ]
         if first.islower():
             # "iPods" and "eBay" begin so too.
             lost = known[0] and (len(first) > 1 or speller.usage(word[: len("iPod")]) < COMMON - 1)
         else:
-            named = bool(delivery.sources) and any(known) and min(len(first), len(second)) > 2
+            named = bool(delivery.source) and any(known) and min(len(first), len(second)) > 2
             lost = (all(known) or named) and delivery.lines.uses(place.text) == 1
         if lost:
             return Guess(CONVINCING, f"{first} {second}")
@@ -217,10 +218,12 @@ def _at_hump(word: str, place: Place, delivery: Delivery) -> Guess | None:
 
 def _after_name(word: str, place: Place, delivery: Delivery) -> str:
     """The common word into which a name of the source has run, if that is what this is."""
-    names, speller = delivery.source_words(place.row), delivery.speller
-    if word[0].isupper() and not speller.usage(word):
+    source, speller = delivery.source, delivery.speller
+    if source and word[0].isupper() and not speller.usage(word):
         for cut in range(len(word) - 2, 1, -1):
-            rest = word[cut:]
-            if word[:cut] in names and speller.usage(rest) > COMMON and speller.is_part(rest):
+            name, rest = word[:cut], word[cut:]
+            if name not in source.names or speller.usage(rest) <= COMMON:
+                continue
+            if speller.is_part(rest) and delivery.source_has(place.row, name):
                 return rest
     return ""

@@ -20,12 +20,12 @@ def glossary_spellings(delivery: Delivery) -> Iterator[Fault]:
     written = {word for term in delivery.glossary for word in WORD.findall(term.target)}
     spellings = Spellings(written)
     slips = {
-        word: meant
+        word: near[0]
         for word in delivery.lines.words
         if word not in written
         and len(word) <= LONGEST_WORD
-        and (meant := spellings.near(word))
-        and _is_slip(word, meant, delivery)
+        and (near := spellings.near(word))
+        and _is_slip(word, near[0], delivery)
     }
     for place in delivery.lines.find_words(slips):
         meant = slips[place.text]
@@ -55,7 +55,7 @@ def glossary_terms(delivery: Delivery) -> Iterator[Fault]:
     misspelt: dict[int, str] = defaultdict(str)
     for fault in glossary_spellings(delivery):
         misspelt[fault.row] += f" {fault.fix}"
-    for row, source in enumerate(delivery.need_sources()):
+    for row, source in enumerate(delivery.need_source().texts):
         for terms in _terms_in(source, targets, delivery):
             text = (delivery.lines.texts[row] + misspelt[row]).lower()
             if not any(_is_used(term.target, text) for term in terms):

@@ -1,0 +1,19 @@
+"""What takes long to derive from installed packages, kept in the user's cache folder."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from platformdirs import user_cache_path
+
+from mtassay.files import writing
+
+
+def kept(name: str, make: Callable[[], bytes]) -> bytes:
+    """Made on first use. The name must change with whatever the content depends on."""
+    path = user_cache_path("mtassay") / name
+    with suppress(OSError):
+        return path.read_bytes()
+    content = make()
+    with suppress(OSError), writing(path) as scratch:
+        scratch.write_bytes(content)
+    return content
