@@ -131,7 +131,7 @@ def swapped_pronoun(text, rng):
 
 def changed_number(text, rng):
     match = regex.search(r"(?<![\d.,:])\d{2,}(?![.,:]?\d)", text)
-    return match and _put(text, match, str(int(match[0]) + rng.randint(1, 9)))
+    return match and _put(text, match, str(int(match[0]) + rng.randint(1, 9)).zfill(len(match[0])))
 
 
 ERRORS = {

@@ -37,8 +37,9 @@ _UNITS = {
 }
 _MEASURES = {re.compile(rf"\d[\s-]?(?:square |sq\.? )?(?:{u})\b"): f for u, f in _UNITS.items()}
 _FAHRENHEIT = re.compile(r"°\s?F|Fahrenheit|\d\s?F\b")
-# How far a converted measure may be off: if it is a round number, and if not.
-_ROUGH, _CLOSE = 0.22, 0.04
+# A converted measure may be off by the step that it is rounded to, within these shares.
+_CLOSE, _ROUGH = 0.01, 0.22
+_STEPS = (1000, 500, 100, 50, 10, 5, 1)
 _YEARS = re.compile(r"\d{4}[-–/]")
 # No more digits of a number, or numbers of a segment, are compared each with each.
 _LONGEST = 30
@@ -137,7 +138,9 @@ def _readings(match: re.Match[str], parts: list[str], clock: bool) -> set[str]:
     before = text[max(0, match.start() - len("2018-")) : match.start()]
     if text.startswith(("s", "'", "’", "er"), match.end()) or _YEARS.match(before):
         if len(digits) == len("1990"):
-            readings |= {_bare(digits[2:]), digits[:2], str(int(digits[:2]) + 1)}
+            readings.add(_bare(digits[2:]))
+            if digits.endswith("00"):
+                readings |= {digits[:2], str(int(digits[:2]) + 1)}
         elif len(digits) == len("90"):
             readings |= {f"19{digits}", f"20{digits}"}
     return readings
@@ -160,8 +163,10 @@ def _converts(english: Number, metric: Number) -> bool:
     values = [old * factor for factor in _factors(english.match.string)]
     if _has_fahrenheit(english.match.string):
         values.append(abs(old - _FREEZING) / _DEGREE)
-    rounding = _ROUGH if new < 10 or new % 5 == 0 else _CLOSE
-    return any(abs(value - new) <= rounding * value for value in values)
+    step = next((step for step in _STEPS if new % step == 0), 1)
+    return any(
+        abs(value - new) <= min(max(step, _CLOSE * value), _ROUGH * value) for value in values
+    )
 
 
 @lru_cache(2)

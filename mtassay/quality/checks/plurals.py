@@ -17,7 +17,7 @@ LINKS = words(
     "as than is are was were has have had will would can could may might must should did do ago "
     "later earlier each per yesterday today tomorrow here there now last this away off up down out "
     "once again also then so until except including such like among around behind along both all "
-    "he she they we you i not only just still now apart old ahead more less"
+    "he she they we you i not only just still now apart old ahead adrift clear more less"
 )
 DETERMINERS = words("the a an these those his her its their our my your some any no every it")
 _PAST = words(
@@ -58,6 +58,7 @@ _PRECEDING = regex.compile(r"(?r)(?<!\S)(\S*) \Z")
 _PRONOUN_ONE = regex.compile(
     r"(?i)\b(?:no|each|every|this|that|which|the|other|only|\w+(?:st|er)) \Z"
 )
+_AGE = regex.compile(r"\b(?:am|is|are|was|were) [\w-]+ \Z")
 _PRICE = regex.compile(r"\p{Sc}[\d.,]* ?[-–]? ?\Z")
 _PHRASE_END = regex.compile(r"\Z|[.;:!?)\"”]| [(\"“]|,(?! \p{Ll}+ (?:and|or) )")
 # In Zipf units: a noun that can be counted has a plural at most this much rarer than itself, and
@@ -119,6 +120,8 @@ def _ends_phrase(noun: Place, usage: Usage) -> bool:
     if not following:
         return _PHRASE_END.match(noun.after) is not None
     word, *rest = following[0].split()
+    if word == "old" and _AGE.search(noun.before):
+        return True
     # "a ten year old", "two bedroom and three bedroom flats".
     if word == "old" or (word in ("and", "or") and not _MANY.isdisjoint(rest[:1])):
         return False
