@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mtassay.alignment.bags import Bags, places
 from mtassay.alignment.band import Band
-from mtassay.alignment.features import Bags
 from mtassay.kernels import kernel
+
+LONG_AGO = np.iinfo(np.int8).max
 
 
 class Clues(NamedTuple):
@@ -21,6 +23,8 @@ class Clues(NamedTuple):
     odds: np.ndarray
     weight: np.ndarray
     miss: np.ndarray
+    # By explained sentence, its score if it misses every feature.
+    misses: np.ndarray
     # Running totals of the given sentences' features.
     sizes: np.ndarray
 
@@ -28,12 +32,21 @@ class Clues(NamedTuple):
 @kernel
 def recency(bags: Bags, size: int) -> np.ndarray:
     last_seen = np.full(size, -len(bags.starts))
-    distances = np.empty(len(bags.items), np.int32)
+    distances = np.empty(len(bags.items), np.int8)
     for bag in range(len(bags.starts) - 1):
         for place in range(bags.starts[bag], bags.starts[bag + 1]):
-            distances[place] = bag - last_seen[bags.items[place]]
+            distances[place] = min(bag - last_seen[bags.items[place]], LONG_AGO)
             last_seen[bags.items[place]] = bag
     return distances
+
+
+@kernel
+def totals(bags: Bags, values: np.ndarray) -> np.ndarray:
+    sums = np.zeros(len(bags.starts) - 1)
+    for bag in range(len(sums)):
+        for place in range(bags.starts[bag], bags.starts[bag + 1]):
+            sums[bag] += values[bags.items[place]]
+    return sums
 
 
 @kernel
@@ -53,15 +66,16 @@ def add_clue_scores(
     clues: Clues, band: Band, shapes: np.ndarray, layout: Band, swapped: bool, scores: np.ndarray
 ) -> None:
     """The rows of `band` are the given side; `scores` follows `layout`, `swapped` or not."""
-    longest, predicted = shapes.max(), clues.predicted
+    longest, predicted, starts = shapes.max(), clues.predicted, clues.explained.starts
     last_seen = np.full(len(clues.odds), -longest - 1, np.int32)
     worths = np.empty(((band.high - band.low).max() + longest, longest, longest))
+    hits = np.empty(starts[band.high[-1] - 1] - starts[band.low[0]] + 1, np.int64)
     for row in range(1, len(band.low)):
         end = band.first + row
         for place in range(predicted.starts[end - 1], predicted.starts[end]):
             last_seen[predicted.items[place]] = end - 1
         left = max(band.low[row] - longest, band.low[0])
-        _explain(clues, last_seen, end, left, band.high[row] - 1, worths)
+        _explain(clues, last_seen, end, left, band.high[row] - 1, hits, worths)
         for column in range(band.low[row], band.high[row]):
             i, j = (column, end) if swapped else (end, column)
             cell = layout.origin[i - layout.first] + j
@@ -73,7 +87,13 @@ def add_clue_scores(
 
 @kernel
 def _explain(
-    clues: Clues, last_seen: np.ndarray, end: int, left: int, right: int, worths: np.ndarray
+    clues: Clues,
+    last_seen: np.ndarray,
+    end: int,
+    left: int,
+    right: int,
+    hits: np.ndarray,
+    worths: np.ndarray,
 ) -> None:
     """Fill `worths[s, r, g]` for explained sentence `left + s`, with r others before it in its
     link, against the g + 1 given sentences before `end`.
@@ -81,23 +101,29 @@ def _explain(
     A feature is a hit once in a link. Otherwise a sentence that was left out would seem to be
     merged with a neighbour that shares its names.
     """
-    longest, explained = worths.shape[1], clues.explained
-    sizes = np.empty(longest)
-    for span in range(longest):
-        sizes[span] = clues.sizes[end] - clues.sizes[max(end - span - 1, 0)]
-    for sentence in range(left, right):
-        here, misses = sentence - left, 0.0
-        worths[here] = 0
-        for place in range(explained.starts[sentence], explained.starts[sentence + 1]):
-            feature = explained.items[place]
-            misses += clues.miss[feature]
-            for span in range(end - last_seen[feature] - 1, longest):
-                hit = clues.weight[feature] * math.log(1 + clues.odds[feature] / sizes[span])
-                worths[here, 0, span] += hit - clues.miss[feature]
-                if clues.recency[place] < longest:
-                    worths[here, clues.recency[place], span] -= hit
+    longest, starts, items = worths.shape[1], clues.explained.starts, clues.explained.items
+    worths[: right - left] = 0
+    # Gathering the hits first spares the processor a branch that it cannot predict.
+    count = np.uint64(0)
+    for place in places(starts, left, right):
+        hits[count] = place
+        count += np.uint64(last_seen[np.uint32(items[place])] >= end - longest)
+    here = 0
+    for place in hits[:count]:
+        while place >= starts[left + here + 1]:
+            here += 1
+        feature, recency = items[place], clues.recency[place]
+        weight, odds, miss = clues.weight[feature], clues.odds[feature], clues.miss[feature]
+        for span in range(end - last_seen[feature] - 1, longest):
+            size = clues.sizes[end] - clues.sizes[max(end - span - 1, 0)]
+            hit = weight * math.log(1 + odds / size)
+            worths[here, 0, span] += hit - miss
+            if recency < longest:
+                worths[here, recency, span] -= hit
+    for here in range(right - left):
         for span in range(longest):
             # Given sentences with no features at all cannot be said to miss any.
-            worths[here, 0, span] += misses if sizes[span] else 0
+            if clues.sizes[end] > clues.sizes[max(end - span - 1, 0)]:
+                worths[here, 0, span] += clues.misses[left + here]
             for rank in range(1, longest):
                 worths[here, rank, span] += worths[here, rank - 1, span]

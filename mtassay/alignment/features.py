@@ -1,13 +1,15 @@
 """Sentences as bags of features: stems, numbers, punctuation marks and character n-grams."""
 
 import re
+import sys
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 from anyascii import anyascii
 
+from mtassay.alignment.bags import Bags, grouped
+from mtassay.alignment.numbering import Numbering
 from mtassay.kernels import kernel
 
 # A feature's kind is the remainder of its key.
@@ -17,77 +19,53 @@ GRAM_LETTERS = 4
 _MARKS = '!"%():;?'
 # Thai, Lao, Tibetan, Burmese, Khmer, kana and Han, in which no blank ends a word.
 _UNSPACED = re.compile("[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_BATCH = 1024
 _HASH_BASE = 1_000_003
 _A, _Z, _ZERO, _NINE, _BLANK, _NEWLINE, _LAST_ASCII = b"az09 \n\x7f"
 
 
-class Bags(NamedTuple):
-    """Bag k holds `items[starts[k] : starts[k + 1]]`."""
-
-    starts: np.ndarray
-    items: np.ndarray
-
-
 def featurise(texts: Sequence[str]) -> tuple[Bags, np.ndarray]:
     """Each text's features as numbers from 0, and the kind of each number."""
-    whole = "\n".join(text.replace("\n", " ") for text in texts) + "\n"
-    folded = whole.translate({ord(sign): _folded(sign) for sign in set(whole)})
-    starts, keys = _keys(np.frombuffer(folded.encode("utf-32-le"), np.int32), len(texts))
-    distinct, items = np.unique(keys, return_inverse=True)
-    return Bags(starts, items.astype(np.int32)), distinct % KINDS
+    batches = [texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH)]
+    spellings, numbering = _spellings(batches), Numbering()
+    sizes, items = [np.zeros(1, np.int64)], []
+    for batch in batches:
+        starts, keys = _keys(_spelt(_codes(batch), spellings), len(batch))
+        sizes.append(np.diff(starts))
+        items.append(numbering.numbers(keys))
+    # Ties are broken by a feature's number, which therefore must not depend on the texts' order.
+    distinct, ranks = np.unique(numbering.keys, return_inverse=True)
+    ranked = np.concatenate(list(map(ranks.astype(np.int32).take, items)))
+    return Bags(np.concatenate(sizes).cumsum(), ranked), distinct % KINDS
 
 
-def part(bags: Bags, start: int, stop: int) -> Bags:
-    starts = bags.starts[start : stop + 1]
-    return Bags(starts - starts[0], bags.items[starts[0] : starts[-1]])
+def _codes(texts: Sequence[str]) -> np.ndarray:
+    lines = "".join([text.replace("\n", " ") + "\n" for text in texts])
+    return np.frombuffer(lines.encode("utf-32-le"), np.int32)
 
 
-def grouped(keys: np.ndarray, items: np.ndarray, count: int) -> Bags:
-    """For each key below `count`, the items that stand beside it."""
-    starts = np.concatenate([[0], np.cumsum(np.bincount(keys, minlength=count))])
-    return Bags(starts, _placed(keys.astype(np.int32), items.astype(np.int32), starts.copy()))
-
-
-@kernel
-def _placed(keys: np.ndarray, items: np.ndarray, free: np.ndarray) -> np.ndarray:
-    placed = np.empty(len(items), np.int32)
-    for place in range(len(items)):
-        placed[free[keys[place]]] = items[place]
-        free[keys[place]] += 1
-    return placed
-
-
-def selection(wanted: np.ndarray) -> Bags:
-    """The mapping that keeps the wanted features and drops the others."""
-    features = np.flatnonzero(wanted)
-    return grouped(features, features, len(wanted))
+def _spellings(batches: Sequence[Sequence[str]]) -> Bags:
+    """What each code point of the texts is folded to."""
+    present = np.zeros(sys.maxunicode + 1, bool)
+    for batch in batches:
+        present[_codes(batch)] = True
+    codes = np.flatnonzero(present)
+    folded = [_folded(chr(code)) for code in codes]
+    letters = np.array([ord(letter) for letter in "".join(folded)])
+    return grouped(codes.repeat([len(each) for each in folded]), letters, codes[-1] + 1)
 
 
 @kernel
-def mapped(bags: Bags, spans: np.ndarray, mapping: Bags) -> Bags:
-    """One bag for each span of bags, which holds, once, whatever their items map to."""
-    room = 0
-    for span in range(len(spans)):
-        for item in bags.items[bags.starts[spans[span, 0]] : bags.starts[spans[span, 1]]]:
-            room += mapping.starts[item + 1] - mapping.starts[item]
-    starts, items = np.zeros(len(spans) + 1, np.int64), np.empty(room, np.int32)
-    seen_in = np.full(len(mapping.starts), -1)
-    count = 0
-    for span in range(len(spans)):
-        for item in bags.items[bags.starts[spans[span, 0]] : bags.starts[spans[span, 1]]]:
-            for place in range(mapping.starts[item], mapping.starts[item + 1]):
-                if seen_in[mapping.items[place]] != span:
-                    seen_in[mapping.items[place]] = span
-                    items[count] = mapping.items[place]
-                    count += 1
-        starts[span + 1] = count
-    return Bags(starts, items[:count].copy())
-
-
-def each(bags: Bags) -> np.ndarray:
-    """The spans that leave each bag by itself."""
-    numbers = np.arange(len(bags.starts))
-    return np.column_stack([numbers[:-1], numbers[1:]])
+def _spelt(codes: np.ndarray, spellings: Bags) -> np.ndarray:
+    starts, size = spellings.starts, 0
+    for code in codes:
+        size += starts[code + 1] - starts[code]
+    letters, size = np.empty(size, np.int32), 0
+    for code in codes:
+        for place in range(starts[code], starts[code + 1]):
+            letters[size] = spellings.items[place]
+            size += 1
+    return letters
 
 
 @cache

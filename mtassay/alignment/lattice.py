@@ -47,6 +47,7 @@ def best_ladder(band: Band, shapes: np.ndarray, scores: np.ndarray, gaps: GapCos
     """
     forward = _forward(band, shapes, scores, gaps)
     links, omitted, added, merged = _posteriors(band, shapes, scores, gaps, forward)
+    del forward
     steps = _decode(band, shapes, scores, links, omitted, added)[::-1]
     rungs = np.vstack([(band.first, band.low[0]), steps[:, :2].astype(np.int64)])
     return Ladder(rungs, np.minimum(steps[:, 2], 1), steps[:, 3], merged)
@@ -103,14 +104,18 @@ def _posteriors(
     links = np.zeros(scores.shape, np.float32)
     omitted, merged = np.zeros(len(band.low)), np.zeros(len(band.low))
     added = np.zeros(band.high[-1] - band.low[0])
-    flow = np.zeros(forward.shape)
-    flow[-1, -1] = 1
+    # A step spans a few rows at most, so cells that are further apart share their room.
+    room = min((shapes.max() + 1) * (band.high - band.low).max(), band.cells)
+    flow = np.zeros((room, 4))
+    flow[(band.cells - 1) % room, -1] = 1
     for row in range(len(band.low) - 1, -1, -1):
         for column in range(band.high[row] - 1, band.low[row] - 1, -1):
             cell = band.origin[row] + column
+            own = cell % room
             for state in range(3):
-                share = math.exp(forward[cell, state] - forward[cell, -1])
-                mass = flow[cell, state] + flow[cell, -1] * share
+                mass = flow[own, state]
+                if flow[own, -1]:
+                    mass += flow[own, -1] * math.exp(forward[cell, state] - forward[cell, -1])
                 if mass < NEGLIGIBLE or cell == 0:
                     continue
                 if state == LINKED:
@@ -120,18 +125,19 @@ def _posteriors(
                         if start >= 0:
                             weight = forward[start, -1] + scores[cell, shape] - forward[cell, state]
                             links[cell, shape] = mass * math.exp(weight)
-                            flow[start, -1] += links[cell, shape]
+                            flow[start % room, -1] += links[cell, shape]
                             for inside in range(row - size + 1, row):
                                 merged[inside] += links[cell, shape]
                     continue
                 start = _cell(band, row - (state == OMITTED), column - (state == ADDED))
                 for before in range(3):
                     weight = forward[start, before] + _gap_cost(gaps, before, state)
-                    flow[start, before] += mass * math.exp(weight - forward[cell, state])
+                    flow[start % room, before] += mass * math.exp(weight - forward[cell, state])
                 if state == OMITTED:
                     omitted[row - 1] += mass
                 else:
                     added[column - 1 - band.low[0]] += mass
+            flow[own] = 0
     return links, omitted, added, merged
 
 
@@ -145,36 +151,43 @@ def _decode(
     added: np.ndarray,
 ) -> np.ndarray:
     """The steps from last to first, each as its end's row and column, probability and score."""
-    # For each cell, of the best path to it: its worth, and its last step's sizes and figures.
-    best = np.full((band.cells, 5), IMPOSSIBLE)
-    best[0, 0] = 0
+    # For each cell, of the best path to it: its worth, and its last step.
+    worths, last_steps = np.full(band.cells, IMPOSSIBLE), np.full(band.cells, -1, np.int8)
+    worths[0] = 0
     for row in range(len(band.low)):
         for column in range(band.low[row], band.high[row]):
             cell = band.origin[row] + column
             for step in range(-2, len(shapes)):
-                down, right = (
-                    (shapes[step, 0], shapes[step, 1]) if step >= 0 else (step + 2, -1 - step)
-                )
+                down, right = _sizes(shapes, step)
                 start = _cell(band, row - down, column - right)
-                if start < 0:
+                if start < 0 or (step >= 0 and scores[cell, step] <= IMPOSSIBLE / 2):
                     continue
                 if step >= 0:
-                    chance, score = np.float64(links[cell, step]), np.float64(scores[cell, step])
+                    chance = np.float64(links[cell, step])
                 else:
                     chance = omitted[row - 1] if down else added[column - 1 - band.low[0]]
-                    score = np.float64(0)
-                worth = best[start, 0] + chance * (down + right)
-                if worth > best[cell, 0] and score > IMPOSSIBLE / 2:
-                    best[cell, 0], best[cell, 1], best[cell, 2] = worth, down, right
-                    best[cell, 3], best[cell, 4] = chance, score
+                worth = worths[start] + chance * (down + right)
+                if worth > worths[cell]:
+                    worths[cell], last_steps[cell] = worth, step
     row, column = len(band.low) - 1, band.high[-1] - 1
-    steps = np.empty((row + column - band.low[0], 4))
+    steps = np.zeros((row + column - band.low[0], 4))
     count = 0
     while row > 0 or column > band.low[0]:
         cell = band.origin[row] + column
+        step = np.int64(last_steps[cell])
+        down, right = _sizes(shapes, step)
         steps[count, 0], steps[count, 1] = band.first + row, column
-        steps[count, 2], steps[count, 3] = best[cell, 3], best[cell, 4]
-        row -= int(best[cell, 1])
-        column -= int(best[cell, 2])
-        count += 1
+        if step >= 0:
+            steps[count, 2], steps[count, 3] = links[cell, step], scores[cell, step]
+        else:
+            steps[count, 2] = omitted[row - 1] if down else added[column - 1 - band.low[0]]
+        row, column, count = row - down, column - right, count + 1
     return steps[:count]
+
+
+@kernel
+def _sizes(shapes: np.ndarray, step: int) -> tuple[int, int]:
+    """A step is a shape's number, -1 for a source sentence alone, or -2 for a target sentence."""
+    if step < 0:
+        return step + 2, -1 - step
+    return shapes[step, 0], shapes[step, 1]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mtassay.alignment.features import Bags, grouped
+from mtassay.alignment.bags import Bags, grouped, places
 from mtassay.kernels import kernel
 
 TRANSLATIONS = 3
@@ -23,28 +23,31 @@ def learn_lexicon(given: Bags, explained: Bags, size: int) -> np.ndarray:
 
 
 @kernel
-def _translations(given: Bags, counts: np.ndarray, places: Bags) -> np.ndarray:
+def _translations(given: Bags, counts: np.ndarray, homes: Bags) -> np.ndarray:
     """For each word, take its best partner, set aside the links that this explains, and repeat."""
     pairs = np.empty((TRANSLATIONS * len(counts), 2), np.int64)
-    meetings, met = np.zeros(len(counts), np.int32), np.empty(len(counts) + 1, np.int32)
+    meetings, met = np.zeros(len(counts), np.int32), np.empty(len(counts) + 1, np.uint32)
     total, found = len(given.starts) - 1, 0
+    xlogx = np.zeros(total + 1)
+    for count in range(1, len(xlogx)):
+        xlogx[count] = count * math.log(count)
     for word in range(len(counts)):
-        links = places.items[places.starts[word] : places.starts[word + 1]]
+        links = homes.items[homes.starts[word] : homes.starts[word + 1]]
         left = len(links)
         for _ in range(TRANSLATIONS if left >= LEAST_MEETINGS else 0):
-            partners = 0
+            partners = np.uint64(0)
             for link in links[:left]:
-                for other in given.items[given.starts[link] : given.starts[link + 1]]:
-                    met[partners] = other
-                    partners += meetings[other] == 0
+                for place in places(given.starts, link, link + 1):
+                    met[partners] = other = np.uint32(given.items[place])
+                    partners += np.uint64(meetings[other] == 0)
                     meetings[other] += 1
             best, strongest = -1, LEAST_ASSOCIATION
             for other in met[:partners]:
                 both, meetings[other] = meetings[other], 0
                 if both >= max(LEAST_MEETINGS, LEAST_PRECISION * counts[other]):
-                    strength = _association(both, left, counts[other], total)
+                    strength = _association(both, left, counts[other], total, xlogx)
                     if strength > strongest:
-                        best, strongest = other, strength
+                        best, strongest = np.int64(other), strength
             if best < 0:
                 break
             pairs[found, 0], pairs[found, 1] = best, word
@@ -59,22 +62,17 @@ def _keep_unexplained(links: np.ndarray, given: Bags, partner: int) -> int:
     kept = 0
     for link in links:
         lacks = True
-        for other in given.items[given.starts[link] : given.starts[link + 1]]:
-            lacks &= other != partner
+        for place in places(given.starts, link, link + 1):
+            lacks &= given.items[place] != partner
         links[kept] = link
         kept += lacks
     return kept
 
 
-@kernel
-def _association(both: int, one: int, other: int, total: int) -> float:
+@kernel(inline="always")
+def _association(both: int, one: int, other: int, total: int, xlogx: np.ndarray) -> float:
     if both * total <= one * other:
         return 0.0
-    cells = _xlogx(both) + _xlogx(one - both) + _xlogx(other - both)
-    margins = _xlogx(one) + _xlogx(total - one) + _xlogx(other) + _xlogx(total - other)
-    return 2 * (cells + _xlogx(total - one - other + both) - margins + _xlogx(total))
-
-
-@kernel
-def _xlogx(count: int) -> float:
-    return count * math.log(count) if count > 0 else 0.0
+    cells = xlogx[both] + xlogx[one - both] + xlogx[other - both]
+    margins = xlogx[one] + xlogx[total - one] + xlogx[other] + xlogx[total - other]
+    return 2 * (cells + xlogx[total - one - other + both] - margins + xlogx[total])

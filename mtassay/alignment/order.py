@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mtassay.alignment.bags import Bags
 from mtassay.alignment.band import Band
 from mtassay.alignment.clues import Clues
-from mtassay.alignment.features import Bags
 from mtassay.kernels import kernel
 
 # A word that has moved further than this might be anywhere.

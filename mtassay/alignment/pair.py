@@ -13,8 +13,8 @@ from mtassay.alignment.meanings import Meanings
 from mtassay.alignment.sentences import Ending, Text, presplit, split
 from mtassay.alignment.settling import settled
 from mtassay.errors import InputError
-from mtassay.reading.articles import MARKED_UP_SUFFIXES, read_article
-from mtassay.reading.text import read_lines
+from mtassay.reading.articles import MARKED_UP_SUFFIXES, check_sentences, read_article
+from mtassay.reading.text import read_lines, without_final_blanks
 
 # In a file of sentences, these lines end a paragraph. The second is Hunalign's.
 PARAGRAPH_MARKS = ("", "<p>")
@@ -63,23 +63,24 @@ def align_lines(
     """Align two files that have a sentence on each line. A sentence's number is its line's."""
     sides = [_lines(*side, encoding) for side in zip(paths, languages, strict=True)]
     numbers = [[k for k, line in enumerate(side) if line not in PARAGRAPH_MARKS] for side in sides]
-    links = method.links(*map(_without_marks, sides, numbers))
-    by_line = _renumbered(links, numbers, [len(side) for side in sides])
-    return Pair(presplit(sides[0]), presplit(sides[1]), list(by_line), languages)
+    source, target = texts = list(map(presplit, sides))
+    del sides
+    links = method.links(*map(_without_marks, texts, numbers))
+    by_line = _renumbered(links, numbers, [len(source), len(target)])
+    return Pair(source, target, list(by_line), languages)
 
 
 def _lines(path: Path, language: str, encoding: str | None) -> list[str]:
     reader = read_article if path.suffix.lower() in MARKED_UP_SUFFIXES else read_lines
-    lines = reader(path, language, encoding)
-    while lines and not lines[-1]:
-        lines.pop()
+    lines = without_final_blanks(reader(path, language, encoding))
+    check_sentences(len(lines) - sum(map(lines.count, PARAGRAPH_MARKS)), path)
     if all(line in PARAGRAPH_MARKS for line in lines):
         raise InputError("holds no running text", path)
     return lines
 
 
-def _without_marks(lines: list[str], numbers: list[int]) -> Text:
-    text = presplit(lines[number] for number in numbers)
+def _without_marks(lines: Text, numbers: list[int]) -> Text:
+    text = Text([lines.sentences[number] for number in numbers], lines.endings[: len(numbers)])
     for place, (number, following) in enumerate(pairwise(numbers)):
         if following > number + 1:
             text.endings[place] = Ending.PARAGRAPH

@@ -34,15 +34,17 @@ class Text:
 
 
 _CLOSERS = "\"'”“’‘»«›‹)\\]」』）"
+_STOPS, _WIDE_STOPS = ".!?…؟۔।॥։።။។;", "。！？"
+# Thai and Lao end a sentence with a blank, as they do a phrase.
+_THAI = "\u0e00-\u0eff"
+# A pattern that opens with one set of characters is searched for several times as quickly.
 _CANDIDATE = re.compile(
-    rf"(?:[.!?…؟۔।॥։።။។;](?:[{_CLOSERS}]{{0,3}}|\s[»”])\s+|[。！？][”’」』）]{{0,3}}\s*"
-    # Thai and Lao end a sentence with a blank, as they do a phrase.
-    r"|(?<=[\u0e00-\u0eff]) +)"
+    rf"[{_STOPS}{_WIDE_STOPS}{_THAI}](?:(?<=[{_STOPS}])(?:[{_CLOSERS}]{{0,3}}|\s[»”])\s+"
+    rf"|(?<=[{_WIDE_STOPS}])[”’」』）]{{0,3}}\s*|(?<=[{_THAI}]) +)"
     r"(?=[^\s.!?。！？,;:，、”」』）)])(?!»(?:\W|$)|(?<=[」』])[とっ])"
 )
 # sentencex keeps a quotation whole, however many sentences it has, if it knows its marks.
-_QUOTES_AS_BLANKS = str.maketrans(dict.fromkeys('"„“”«»‹›「」『』()（）[]', " "))
-_SINGLE_QUOTE = re.compile(r"(?<!\w)['‘’‚]|['‘’](?!\w)")
+_QUOTE = re.compile(r"""["„“”«»‹›「」『』()（）\[\]'‘’‚](?<!\w‚)(?<!\w['‘’](?=\w))""")
 _INITIAL = re.compile(r"(?<![\w'’°])[^\W\d_]\.\s+$")
 _ORDINAL = re.compile(r"(?<![\w:.,/–-])\d{1,3}\.\s+$")
 _ORDINALS_HAVE_STOPS = re.compile("bs|cs|da|de|et|fi|hr|hu|is|lv|nb|nn|no|pl|sk|sl|sr|tr")
@@ -77,7 +79,7 @@ def presplit(lines: Iterable[str]) -> Text:
 def _cuts(paragraph: str, language: str) -> Iterator[tuple[int, Ending]]:
     # The Greek question mark is a semicolon.
     found = [m for m in _CANDIDATE.finditer(paragraph) if m[0][0] != ";" or language == "el"]
-    agreed = _sentencex_ends(paragraph, language) if found else set()
+    agreed = _sentencex_ends(paragraph, language) if any(m[0][0] == "." for m in found) else set()
     uncased = paragraph.islower()
     first_letter = _first_letter(paragraph, 0)
     for match in found:
@@ -86,7 +88,7 @@ def _cuts(paragraph: str, language: str) -> Iterator[tuple[int, Ending]]:
         if match[0][0] == ".":
             sure &= not agreed.isdisjoint(range(match.start() + 1, end + _LONGEST_OPENING + 1))
             sure &= not _is_initial_or_ordinal(paragraph[max(end - _LOOK_BACK, 0) : end], language)
-        if sure and match[0][0] not in "… ":
+        if sure and match[0][0] in _STOPS + _WIDE_STOPS and match[0][0] != "…":
             yield end, Ending.SENTENCE
             first_letter = _first_letter(paragraph, end)
         else:
@@ -108,5 +110,4 @@ def _is_initial_or_ordinal(tail: str, language: str) -> bool:
 def _sentencex_ends(paragraph: str, language: str) -> set[int]:
     from sentencex import segment
 
-    bare = _SINGLE_QUOTE.sub(" ", paragraph.translate(_QUOTES_AS_BLANKS))
-    return set(accumulate(map(len, segment(language, bare)[:-1])))
+    return set(accumulate(map(len, segment(language, _QUOTE.sub(" ", paragraph))[:-1])))

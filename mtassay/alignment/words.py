@@ -9,20 +9,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mtassay.alignment.bags import Bags, each, grouped, mapped, part, selection, tally
 from mtassay.alignment.band import Band, transposed
-from mtassay.alignment.clues import Clues, add_clue_scores, count_hits, recency
-from mtassay.alignment.features import (
-    GRAM,
-    KINDS,
-    STEM,
-    Bags,
-    each,
-    featurise,
-    grouped,
-    mapped,
-    part,
-    selection,
-)
+from mtassay.alignment.clues import Clues, add_clue_scores, count_hits, recency, totals
+from mtassay.alignment.features import GRAM, KINDS, STEM, featurise
 from mtassay.alignment.lexicon import learn_lexicon
 from mtassay.alignment.order import Order, add_order_scores, learn_order
 
@@ -38,6 +28,8 @@ LEAST_RELIABLE, MOST_RELIABLE = 0.02, 0.95
 LEAST_CHANCE = 0.005
 # In a text of few sentences, every word would otherwise seem common.
 PRIOR_SENTENCES = 10
+# Pairing a link's words takes the square of its size, and tells nothing where it is pages long.
+MOST_FEATURES_FOR_LEXICON = 3000
 
 
 class Words:
@@ -51,7 +43,7 @@ class Words:
         bags, kinds = featurise([*source, *target, *phrases])
         end = len(source) + len(target)
         sides = part(bags, 0, len(source)), part(bags, len(source), end)
-        shared = np.logical_and(*(np.bincount(side.items, minlength=len(kinds)) for side in sides))
+        shared = np.logical_and(*(tally(side.items, len(kinds)) for side in sides))
         useful = selection(shared | (kinds != GRAM))
         ours, theirs = (mapped(side, each(side), useful) for side in sides)
         same = np.flatnonzero(shared).repeat(2).reshape(-1, 2)
@@ -64,8 +56,16 @@ class Words:
         starts = self.forward.given.starts
         spans = spans[starts[spans[:, 0, 1]] > starts[spans[:, 0, 0]]]
         source, target = spans[:, 0].copy(), spans[:, 1].copy()
-        self.forward.learn(source, target)
-        self.backward.learn(target, source)
+        stems = self._stems(source, target)
+        self.forward.learn(source, target, stems)
+        self.backward.learn(target, source, stems[::-1])
+
+    def _stems(self, source: np.ndarray, target: np.ndarray) -> list[Bags]:
+        sides = (self.forward.given, source), (self.backward.given, target)
+        sizes = [np.diff(bags.starts[spans])[:, 0] for bags, spans in sides]
+        short = np.minimum(*sizes) <= MOST_FEATURES_FOR_LEXICON
+        stems = selection(self.forward.kinds == STEM)
+        return [mapped(bags, spans[short], stems) for bags, spans in sides]
 
     def add_scores(self, band: Band, shapes: np.ndarray, scores: np.ndarray) -> None:
         views = {
@@ -91,10 +91,9 @@ class _Direction:
             np.where(self.translated, DICTIONARY_RELIABILITY, FIRST_RELIABILITY[kinds])
         )
 
-    def learn(self, ours: np.ndarray, theirs: np.ndarray) -> None:
-        stems = selection(self.kinds == STEM)
-        sides = mapped(self.given, ours, stems), mapped(self.explained, theirs, stems)
-        learnt = learn_lexicon(*sides, len(self.kinds))
+    def learn(self, ours: np.ndarray, theirs: np.ndarray, stems: Sequence[Bags]) -> None:
+        """From the spans of some links on the two sides, and from the stems in those spans."""
+        learnt = learn_lexicon(*stems, len(self.kinds))
         learnt = learnt[learnt[:, 0] != learnt[:, 1]]
         self._predict(np.vstack([self.pairs, learnt]))
         found = mapped(self.explained, theirs, selection(self.chance > 0))
@@ -129,18 +128,20 @@ class _Direction:
         explained = mapped(self.explained, each(self.explained), telling)
         usual_size = len(self.given.items) / self.sentences
         weight = WEIGHTS[self.kinds]
+        miss = weight * np.log1p(-reliability)
         return Clues(
             self.predicted,
             explained,
             recency(explained, len(self.kinds)),
             odds=reliability * usual_size / (self.chance / (1 - self.chance) + LEAST_CHANCE),
             weight=weight,
-            miss=weight * np.log1p(-reliability),
+            miss=miss,
+            misses=totals(explained, miss),
             sizes=self.given.starts,
         )
 
     def _counts(self, features: np.ndarray) -> np.ndarray:
-        return np.bincount(features, minlength=len(self.kinds))
+        return tally(np.ascontiguousarray(features, np.int32), len(self.kinds))
 
 
 def _word_pairs(phrases: Bags, stems: Bags) -> np.ndarray:

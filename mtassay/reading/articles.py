@@ -1,17 +1,23 @@
 """Articles as people hold them (text, web pages, Markdown, Word) as paragraphs of running text."""
 
+import re
+from itertools import islice
 from pathlib import Path
 
 from mtassay.errors import InputError
 from mtassay.files import entries
+from mtassay.reading.articles_wrapping import unwrapped
 from mtassay.reading.text import MEGABYTE, Language, check_size, nfc, read_text
 
 MAX_ARTICLE_BYTES = 128 * MEGABYTE
+MAX_SENTENCES = 500_000
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 MARKED_UP_SUFFIXES = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES, ".docx")
 ARTICLE_SUFFIXES = (".txt", *MARKED_UP_SUFFIXES)
 _UNREAD_SUFFIXES = (".pdf", ".rtf", ".doc", ".odt", ".mht", ".mhtml")
+# Where a sentence may end: at a stop before a blank, at a wide stop, or with its line.
+_ENDING = re.compile(r"[.!?…؟۔।。！？\n\f\u2029](?:\s+|(?<![.!?…؟۔।]))")
 
 
 def article_files(folder: Path) -> dict[str, Path]:
@@ -44,26 +50,40 @@ def read_article(path: Path, language: Language = None, encoding: str | None = N
     """The headings and paragraphs of a file. Any suffix but a marked-up one means plain text."""
     if path.is_file():
         check_size(path.stat().st_size, MAX_ARTICLE_BYTES, path)
-    paragraphs = [text.strip() for text in _paragraphs(path, language, encoding)]
-    if not any(paragraphs):
+    blocks = _blocks(path, language, encoding)
+    _check_length("\n".join(blocks), path)
+    paragraphs = [nfc(text) for block in blocks for text in unwrapped(block)]
+    if not paragraphs:
         raise InputError("holds no running text", path)
-    return [nfc(text) for text in paragraphs if text]
+    return paragraphs
 
 
-def _paragraphs(path: Path, language: Language, encoding: str | None) -> list[str]:
+def check_sentences(count: int, path: Path) -> None:
+    if count > MAX_SENTENCES:
+        raise InputError(f"has over {MAX_SENTENCES:,} sentences or lines; split it", path)
+
+
+def _check_length(text: str, path: Path) -> None:
+    if len(text) > MAX_SENTENCES:
+        check_sentences(sum(1 for _ in islice(_ENDING.finditer(text), MAX_SENTENCES + 1)), path)
+
+
+def _blocks(path: Path, language: Language, encoding: str | None) -> list[str]:
+    """Stretches of plain text, whose lines may have been wrapped."""
     suffix = path.suffix.lower()
     if suffix in _UNREAD_SUFFIXES:
         raise InputError("is of a kind that is not read; save it as .docx or .txt", path)
     if suffix not in MARKED_UP_SUFFIXES:
-        from mtassay.reading.articles_wrapping import unwrapped
-
-        return unwrapped(read_text(path, language, encoding))
+        return [read_text(path, language, encoding)]
     if suffix == ".docx":
-        from mtassay.reading.articles_word import word_paragraphs
+        from mtassay.reading.articles_word import word_text
 
-        return word_paragraphs(path)
+        return [word_text(path)]
     from mtassay.reading import articles_markup
 
     if suffix in HTML_SUFFIXES:
-        return articles_markup.page_paragraphs(path, language, encoding)
-    return articles_markup.markdown_paragraphs(read_text(path, language, encoding), path)
+        return articles_markup.page_blocks(path, language, encoding)
+    text = read_text(path, language, encoding)
+    # Markdown is slow to render, so a refusal does not wait for that.
+    _check_length(text, path)
+    return articles_markup.markdown_blocks(text, path)

@@ -13,7 +13,7 @@ from pathlib import Path
 from lxml import etree
 
 from mtassay.errors import InputError
-from mtassay.reading.articles_wrapping import WIDE, unwrapped
+from mtassay.reading.articles_wrapping import WIDE
 from mtassay.reading.text import Language, read_text
 
 
@@ -70,17 +70,17 @@ _CLOSING_TAG = re.compile(r"</([a-z][a-z0-9]*)", re.IGNORECASE)
 _NEVER_CLOSED = _words("br hr p li wbr")
 
 
-def page_paragraphs(path: Path, language: Language, encoding: str | None) -> list[str]:
+def page_blocks(path: Path, language: Language, encoding: str | None) -> list[str]:
     root = _parsed(read_text(path, language, encoding or _declared_charset(path)), path)
-    return _paragraphs(_content(root))
+    return _blocks(_content(root))
 
 
-def markdown_paragraphs(text: str, path: Path) -> list[str]:
+def markdown_blocks(text: str, path: Path) -> list[str]:
     from markdown_it import MarkdownIt
 
     body = _DIALECTS.sub("", _FOOTNOTE.sub("", _FRONT_MATTER.sub("", text)))
     html = MarkdownIt("js-default", {"html": True}).render(body)
-    return _paragraphs(_parsed(_without_lone_tags(html), path))
+    return _blocks(_parsed(_without_lone_tags(html), path))
 
 
 def _without_lone_tags(html: str) -> str:
@@ -182,7 +182,7 @@ def _content(root: etree._Element) -> etree._Element:
     return root
 
 
-def _paragraphs(root: etree._Element) -> list[str]:
+def _blocks(root: etree._Element) -> list[str]:
     blocks: list[list[str]] = [[]]
     for event, element in etree.iterwalk(root, events=("start", "end")):
         if element.tag in _BLOCKS:
@@ -191,8 +191,7 @@ def _paragraphs(root: etree._Element) -> list[str]:
             blocks[-1].append("\n" if element.tag == "br" else _flowed(element.text))
         elif element is not root:
             blocks[-1].append(_flowed(element.tail))
-    texts = (re.sub(" {2,}", " ", "".join(block)) for block in blocks)
-    return [paragraph for text in texts for paragraph in unwrapped(text)]
+    return [re.sub(" {2,}", " ", "".join(block)) for block in blocks if any(block)]
 
 
 def _flowed(text: str | None) -> str:

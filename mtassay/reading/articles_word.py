@@ -9,7 +9,6 @@ from pathlib import Path
 from lxml import etree
 
 from mtassay.errors import InputError
-from mtassay.reading.articles_wrapping import unwrapped
 from mtassay.reading.text import MEGABYTE, check_size, read_bytes
 
 MAX_UNPACKED_BYTES = 256 * MEGABYTE
@@ -22,7 +21,7 @@ _CUT_SENTENCE = re.compile(r"^(?P<line>.{40,135}[\w,]) ?\n\n(?=(?P<next>\w))", r
 _OFF = ("0", "false", "off")
 
 
-def word_paragraphs(path: Path) -> list[str]:
+def word_text(path: Path) -> str:
     try:
         with zipfile.ZipFile(BytesIO(read_bytes(path))) as archive:
             body = _part(archive, _main_part(archive, path), path)
@@ -38,7 +37,7 @@ def word_paragraphs(path: Path) -> list[str]:
             # A paragraph whose mark was deleted runs on into the next.
             if paragraph.find("{*}pPr/{*}rPr/{*}del") is None:
                 pieces.append("\n\n" if _is_plain(paragraph) else "\f")
-    return unwrapped(_CUT_SENTENCE.sub(_rejoined, "".join(pieces)))
+    return _CUT_SENTENCE.sub(_rejoined, "".join(pieces))
 
 
 def _rejoined(cut: re.Match[str]) -> str:
