@@ -79,9 +79,7 @@ class Bundle:
         return len(self.sources) or len(self.ids) or max(rows, default=0)
 
     def column(self, key: Key) -> Column:
-        if key not in self.columns:
-            self.columns[key] = Column()
-        return self.columns[key]
+        return self.columns.get(key) or self.columns.setdefault(key, Column())
 
     def is_translated(self) -> bool:
         return any(any(column.texts.values()) for column in self.columns.values())

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from mtassay.errors import InputError, unknown
 from mtassay.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
@@ -33,11 +34,10 @@ def read_segments(
     lines = without_final_blanks(read_lines(source, language, encoding))
     if not lines:
         raise InputError("holds no text", source)
-    places: Sequence[tuple[str | None, str | None]] = [(None, None)] * len(lines)
+    fit_lines(lines, len(lines), source, source)
+    frame = pd.DataFrame({"segment": range(1, len(lines) + 1), "domain": None, "article": None})
     if docs:
-        places = _places(docs, len(lines), source, language, encoding)
-    frame = pd.DataFrame(places, columns=["domain", "article"])
-    frame.insert(0, "segment", range(1, len(lines) + 1))
+        frame[["domain", "article"]] = _places(docs, len(lines), source, language, encoding)
     frame["sentence"] = (frame.groupby("article").cumcount() + 1).astype("Int64")
     return frame.assign(source=lines)
 
@@ -54,7 +54,7 @@ def read_translations(
         if path.suffix.lower() in STRUCTURED_SUFFIXES:
             raise InputError("is not read in place; bring it in with `mtassay import`", path)
         lines = fit_lines(read_lines(path, language, encoding), len(segments), path, source_path)
-        return _translations(segments["segment"].tolist(), lines, None, None, None)
+        return _translations(segments["segment"].to_numpy(), lines)
     table = read_table(
         path, headers.TRANSLATIONS, required=["text"], language=language, encoding=encoding
     )
@@ -151,22 +151,22 @@ def _no_such_segment(key: Hashable, count: int) -> str:
 
 def _places(
     docs: Path, count: int, source: Path, language: Language, encoding: str | None
-) -> list[tuple[str | None, str]]:
+) -> pd.DataFrame:
     lines = without_final_blanks(read_lines(docs, language, encoding))
     if len(lines) > count:
         lines = [line for line in lines if line]
     if len(lines) == count + 1 and lines[0].casefold() in _DOCS_HEADERS:
         del lines[0]
-    separator = ";" if all(line.count(";") == 1 and "\t" not in line for line in lines) else "\t"
+    rows, distinct = pd.Series(fit_lines(lines, count, docs, source), dtype=object).factorize()
+    semicolons = all(line.count(";") == 1 and "\t" not in line for line in distinct)
     places = []
-    for number, line in enumerate(fit_lines(lines, count, docs, source), 1):
-        *domain, article = map(_unquoted, line.split(separator))
+    for line in distinct:
+        *domain, article = map(_unquoted, line.split(";" if semicolons else "\t"))
         if not article or len(domain) > 1:
-            raise InputError(
-                "should be an article, or a domain, a tab and an article", docs, number
-            )
+            cause = "should be an article, or a domain, a tab and an article"
+            raise InputError(cause, docs, lines.index(line) + 1)
         places.append((domain[0] if domain else None, article))
-    return places
+    return pd.DataFrame(places).take(rows).reset_index(drop=True)
 
 
 def _unquoted(cell: str) -> str:
@@ -175,21 +175,22 @@ def _unquoted(cell: str) -> str:
 
 
 def _translations(
-    numbers: list[int],
+    numbers: ArrayLike,
     texts: list[str],
-    translators: list[Any] | None,
-    seconds: list[Any] | None,
-    dates: list[Any] | None,
+    translators: list[Any] | None = None,
+    seconds: list[Any] | None = None,
+    dates: list[Any] | None = None,
 ) -> pd.DataFrame:
-    nothing = [None] * len(numbers)
+    rows = pd.RangeIndex(len(texts))
     return pd.DataFrame(
         {
             "segment": pd.Series(numbers, dtype="int64"),
             "text": pd.Series(texts, dtype=str),
-            "translator": pd.Series(translators or nothing, dtype=object),
-            "seconds": pd.Series(seconds or nothing, dtype=float),
-            "date": pd.Series(dates or nothing, dtype="datetime64[us]"),
-        }
+            "translator": pd.Series(translators or [None] * len(rows), dtype=object),
+            "seconds": pd.Series(seconds, rows, dtype=float),
+            "date": pd.Series(dates, rows, dtype="datetime64[us]"),
+        },
+        copy=False,
     )
 
 

@@ -1,12 +1,13 @@
 """Writing a corpus folder, so that it appears whole or not at all."""
 
-import csv
 import logging
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from itertools import islice
+from functools import cache
+from itertools import islice, repeat
+from operator import contains
 from pathlib import Path
 from uuid import uuid4
 
@@ -25,6 +26,7 @@ FOLDERS: dict[Role, str] = {
     "post_edit": "post_edits",
 }
 _LINES_AT_ONCE = 256
+_NO_EFFORT = Effort()
 # Each system's file within the corpus, and the number of segments in it.
 Written = dict[Key, tuple[Path, int]]
 
@@ -83,13 +85,6 @@ def _system_files(folder: Path) -> dict[Key, Path]:
     return {Key(system.role, name_of(system.path)): system.path for system in systems}
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(header)
-        writer.writerows(rows)
-
-
 @contextmanager
 def _draft(folder: Path) -> Iterator[Path]:
     """A hidden folder beside the corpus, which no run will see."""
@@ -130,24 +125,36 @@ def _write_systems(corpus: Bundle, draft: Path) -> Written:
             _write_lines(path, map(texts.__getitem__, range(len(corpus))))
         else:
             path = folder / f"{key.name}.csv"
-            details = Effort._fields if column.efforts else ()
-            rows = (
-                (row + 1, texts[row], *column.efforts.get(row, [None] * len(details)))
-                for row in sorted(texts)
-            )
-            write_csv(path, ("segment", "text", *details), rows)
+            _write_lines(path, _table_lines(column))
         written[key] = path.relative_to(draft), len(texts)
     return written
 
 
+def _table_lines(column: Column) -> Iterator[str]:
+    """CSV with every text in quotes. `csv.writer` takes five times as long."""
+    yield ",".join(("segment", "text", *(Effort._fields if column.efforts else ())))
+    for row in sorted(column.texts):
+        line = f"{row + 1},{_quoted(column.texts[row])}"
+        if column.efforts:
+            editor, seconds, date = column.efforts.get(row, _NO_EFFORT)
+            line += f",{_quoted(editor or '')},{'' if seconds is None else seconds},{date or ''}"
+        yield line
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if text else ""
+
+
 def _docs(corpus: Bundle) -> Iterator[str]:
-    places = list(zip(corpus.domains, corpus.articles, strict=True))
-    lines = {place: "\t".join(" ".join(n.split()) for n in place if n) for place in set(places)}
-    return map(lines.__getitem__, places)
+    @cache
+    def line(*names: str) -> str:
+        return "\t".join(" ".join(name.split()) for name in names if name)
+
+    return map(line, corpus.domains, corpus.articles)
 
 
 def _has_breaks(texts: Iterable[str]) -> bool:
-    return any("\n" in text for text in texts)
+    return any(map(contains, texts, repeat("\n")))
 
 
 def _on_one_line(texts: list[str]) -> Iterator[str]:

@@ -16,6 +16,7 @@ Row = tuple[int, list[str]]
 MAX_COLUMNS = 1_000
 # A table is held as the rectangle round its cells, however few they are.
 MAX_CELLS = 20_000_000
+_LINE = re.compile(r".*\n?")
 _BLANKS_AFTER_CELL = re.compile(r'"(?<!"") +$', re.MULTILINE)
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"(?:[^"]++|"")*+"(?![^\t\n])')
 
@@ -79,7 +80,7 @@ def _flat(record: dict[str, object], prefix: str = "") -> dict[str, str]:
 
 def _quoted_rows(text: str, separator: str, path: Path) -> Iterator[Row]:
     csv.field_size_limit(MAX_TEXT_BYTES)
-    lines = (f"{line}\n" for line in _BLANKS_AFTER_CELL.sub('"', text).split("\n"))
+    lines = map(re.Match.group, _LINE.finditer(_BLANKS_AFTER_CELL.sub('"', text)))
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
     start = 1
     try:

@@ -130,7 +130,10 @@ def _languages(files: Sequence[Bundle], choices: Choices) -> tuple[str, str]:
 
 
 def _without_untranslated(corpus: Bundle) -> Bundle:
-    kept = sorted({row for c in corpus.columns.values() for row, text in c.texts.items() if text})
+    columns = [column.texts for column in corpus.columns.values()]
+    if any(len(texts) == len(corpus) and all(texts.values()) for texts in columns):
+        return corpus
+    kept = sorted({row for texts in columns for row, text in texts.items() if text})
     if len(kept) == len(corpus):
         return corpus
     logger.info(

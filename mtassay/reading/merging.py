@@ -74,7 +74,7 @@ def _name_systems(file: Bundle, choices: Choices, label: str | None, spare: Key 
         engine = renamed.get(Key("engine", key.name)) if key.role == "post_edit" else None
         new = renamed.get(key) or (key._replace(name=engine.name) if engine else key)
         if not choices.is_ignored(key.name):
-            _join(columns.setdefault(new, Column()), column, new, file.path)
+            _join(columns, new, column, file.path)
     file.columns = columns
 
 
@@ -83,15 +83,19 @@ def _append(corpus: Bundle, text: Text, several: bool) -> None:
     corpus.sources += base.sources
     if base.articles or several:
         names = base.articles or [""] * len(base)
-        corpus.articles += [name.strip("\ufeff \t\r\n") or base.path.stem for name in names]
+        tidy = {name: name.strip("\ufeff \t\r\n") or base.path.stem for name in set(names)}
+        corpus.articles += map(tidy.__getitem__, names)
         corpus.domains += base.domains or [""] * len(base)
     rows = {row: start + row for row in range(len(base))} if start else None
     for file in text.files:
         for key, column in file.columns.items():
-            _join(corpus.column(key), column.moved(rows) if rows else column, key, file.path)
+            _join(corpus.columns, key, column.moved(rows) if rows else column, file.path)
 
 
-def _join(column: Column, more: Column, key: Key, path: Path) -> None:
+def _join(columns: dict[Key, Column], key: Key, more: Column, path: Path) -> None:
+    column = columns.setdefault(key, more)
+    if column is more:
+        return
     for row in column.texts.keys() & more.texts.keys():
         if column.texts[row] and more.texts[row] not in ("", column.texts[row]):
             cause = f"gives the {key} a second text for a segment; rename it: --engine FILE=NAME"

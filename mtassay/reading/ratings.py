@@ -1,5 +1,6 @@
 """Reading filled rating sheets back into their corpus's judgements."""
 
+import csv
 from collections.abc import Iterator, Sequence
 from math import isnan
 from pathlib import Path
@@ -11,7 +12,6 @@ from mtassay.project.corpus import Corpus
 from mtassay.project.discovery import discover_corpus, name_of
 from mtassay.reading import headers
 from mtassay.reading.corpus_files import read_segments, read_translations
-from mtassay.reading.corpus_folder import write_csv
 from mtassay.reading.hygiene import cleaned
 from mtassay.reading.naming import safe_name
 from mtassay.reading.rating_sheet import BEST_SCORE, ITEM, seal
@@ -58,8 +58,8 @@ def import_ratings(
             rows[place] |= judgement
             changed += 1
     if changed:
-        with writing(path) as scratch:
-            write_csv(scratch, list(columns.values()), ([r.get(c) for c in columns] for r in rows))
+        with writing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+            csv.DictWriter(file, columns).writerows([columns, *rows])
     return path, changed
 
 

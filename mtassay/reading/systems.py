@@ -4,7 +4,7 @@ import logging
 from collections.abc import Collection
 
 from mtassay.errors import InputError
-from mtassay.project.discovery import RESERVED_NAMES
+from mtassay.project.discovery import MAX_SYSTEMS, RESERVED_NAMES
 from mtassay.reading.bundle import REFERENCE, Bundle, Column, Key
 
 logger = logging.getLogger(__name__)
@@ -20,6 +20,8 @@ def settle_systems(corpus: Bundle, existing: Collection[Key] = ()) -> None:
             del corpus.columns[key]
     if not corpus.columns:
         raise InputError("holds no translations but those that are left out", corpus.path)
+    if len({*corpus.columns, *existing}) > MAX_SYSTEMS:
+        raise InputError(f"makes over {MAX_SYSTEMS:,} systems, the limit of a corpus", corpus.path)
     for key in [key for key in corpus.columns if key.role == "post_edit"]:
         _bind(corpus, key, existing)
     if not existing:

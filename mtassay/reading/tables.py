@@ -114,8 +114,8 @@ def read_table(
     """
     names = ExpectedColumns(columns or {}, required)
     rows, separator = _grid(path, names, language, encoding, sheet)
-    filled = ((line, cells) for line, cells in rows if any(map(str.strip, cells)))
-    top = list(islice(filled, _TOP_ROWS))
+    rows = iter(rows)
+    top = list(islice((row for row in rows if any(map(str.strip, row[1]))), _TOP_ROWS))
     if unheaded and not names.fit(top)[0]:
         top.insert(0, (0, list(unheaded)))
     if not top:
@@ -123,7 +123,7 @@ def read_table(
     start = names.header_row(top)
     places = names.places(top[start], path)
     header = [cell.strip() for cell in top[start][1]]
-    lines, cells = _body(chain(top[start + 1 :], filled), top[start][1], separator, path)
+    lines, cells = _body(chain(top[start + 1 :], rows), top[start][1], separator, path)
     places = {name: place for name, place in places.items() if header[place] or any(cells[place])}
     return Table(
         path,
@@ -196,6 +196,8 @@ def _body(
     width = len(header)
     lines, flat = [], []
     for line, cells in rows:
+        if not (cells and (cells[0].strip() or "".join(cells).strip())):
+            continue
         if len(cells) != width:
             if "".join(cells[width:]).strip():
                 advice = f"; put text that holds {separator!r} in quotes" if separator else ""

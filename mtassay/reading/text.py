@@ -5,6 +5,7 @@ import logging
 import unicodedata
 from collections.abc import Sequence
 from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -20,6 +21,7 @@ Language = str | Sequence[str] | None
 
 MEGABYTE = 2**20
 MAX_TEXT_BYTES = 512 * MEGABYTE
+MAX_LINES = 20_000_000
 UTF_8 = "utf_8"
 nfc = partial(unicodedata.normalize, "NFC")
 _WESTERN = "cp1252"
@@ -43,12 +45,12 @@ _CODE_PAGES = {code: page for page, codes in _WRITTEN_IN.items() for code in cod
 
 def read_text(path: Path, language: Language = None, encoding: str | None = None) -> str:
     """A file's text in NFC, with LF line ends and no byte-order mark."""
-    return _noted(read_bytes(path), path, language, encoding)
+    return nfc(_noted(read_bytes(path), path, language, encoding))
 
 
 def read_lines(path: Path, language: Language = None, encoding: str | None = None) -> list[str]:
     """A file's segments, one for each line, empty lines included."""
-    return split_lines(read_text(path, language, encoding))
+    return split_lines(_noted(read_bytes(path), path, language, encoding))
 
 
 def read_stream_lines(
@@ -64,8 +66,9 @@ def read_stream_lines(
 def read_bytes(path: Path) -> bytes:
     try:
         with Path(path).open("rb") as file:
-            check_size(Path(path).stat().st_size, MAX_TEXT_BYTES, path)
-            return _bounded(file, path)
+            size = Path(path).stat().st_size
+            check_size(size, MAX_TEXT_BYTES, path)
+            return _bounded(file, path, size)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from error
 
@@ -77,6 +80,13 @@ def decode(
 
     What is not Unicode is taken to be in `encoding`, or else in the language's Windows code page.
     """
+    text, found = _decoded(data, name, language, encoding)
+    return nfc(text), found
+
+
+def _decoded(
+    data: bytes, name: Path | str, language: Language, encoding: str | None
+) -> tuple[str, str]:
     legacy = [_codec(encoding, name)] if encoding else _code_pages(language)
     matches = from_bytes(
         data,
@@ -84,7 +94,7 @@ def decode(
         threshold=float("inf"),
         preemptive_behaviour=False,
     )
-    texts = [match for match in matches if "\0" not in str(match)]
+    texts = [match for match in matches if b"\0" not in data or "\0" not in str(match)]
     if not texts:
         raise InputError(_why_undecodable(data, legacy), name)
     best = min(texts, key=lambda match: UTF_8 not in match.could_be_from_charset)
@@ -98,7 +108,11 @@ def note_encoding(name: Path | str, encoding: str) -> None:
 
 def split_lines(text: str) -> list[str]:
     """Only LF ends a line: other separators and control characters stay inside their segment."""
-    return [line.strip() for line in text.removesuffix("\n").split("\n")] if text else []
+    lines = text.split("\n")
+    if not lines[-1]:
+        lines.pop()
+    # One accent to compose puts the whole of a text through the slow half of NFC.
+    return list(map(nfc, map(str.strip, lines)))
 
 
 def without_final_blanks(lines: list[str]) -> list[str]:
@@ -115,9 +129,10 @@ def fit_lines(lines: list[str], count: int, path: Path | str, other: Path | str)
     """
     if len(lines) < count or any(lines[count:]):
         raise InputError(f"has {len(lines):,} lines, but {other} has {count:,}", path)
-    for number, line in enumerate(lines, 1):
-        if len(line) > MAX_SEGMENT_CHARACTERS:
-            raise InputError(TOO_LONG, path, number)
+    for number in compress(
+        range(1, count + 1), map(MAX_SEGMENT_CHARACTERS.__lt__, map(len, lines))
+    ):
+        raise InputError(TOO_LONG, path, number)
     return lines[:count]
 
 
@@ -126,9 +141,9 @@ def check_size(size: int, limit: int, name: Path | str, what: str = "is") -> Non
         raise InputError(f"{what} over the limit of {limit // MEGABYTE:,} MB; split it", name)
 
 
-def _bounded(stream: BinaryIO, name: Path | str) -> bytes:
+def _bounded(stream: BinaryIO, name: Path | str, expected: int = 0) -> bytes:
     blocks, size = [], 0
-    while block := stream.read(16 * MEGABYTE):
+    while block := stream.read(max(expected - size, MEGABYTE)):
         blocks.append(block)
         size += len(block)
         check_size(size, MAX_TEXT_BYTES, name)
@@ -136,8 +151,10 @@ def _bounded(stream: BinaryIO, name: Path | str) -> bytes:
 
 
 def _noted(data: bytes, name: Path | str, language: Language, encoding: str | None) -> str:
-    text, found = decode(data, name, language, encoding)
+    text, found = _decoded(data, name, language, encoding)
     note_encoding(name, found)
+    if len(text) > MAX_LINES and text.count("\n") > MAX_LINES:
+        raise InputError(f"has over {MAX_LINES:,} lines; split it", name)
     return text
 
 
@@ -148,7 +165,7 @@ def _tidy(text: str) -> str:
     if "\r" in text:
         # A file with no LF at all has the line ends of Excel's "Macintosh" formats.
         text = text.replace("\r\n" if "\n" in text else "\r", "\n")
-    return nfc(text)
+    return text
 
 
 def _codec(encoding: str, name: Path | str) -> str:

@@ -53,7 +53,7 @@ def test_xml_saved_in_another_encoding(file, declared, saved):
         ('<!DOCTYPE tmx [<!ENTITY e SYSTEM "other.txt">]>', "&e;", "declares entities"),
         ('<!DOCTYPE tmx SYSTEM "own.dtd">', "a&e;", "line 2: holds the entity &e;"),
         ("", "<hi>" * 200 + "</hi>" * 200, "nested over 100"),
-        ("", "<hi>" * 5000 + "</hi>" * 5000, "not well-formed"),
+        ("", "<hi>" * 5000 + "</hi>" * 5000, "nested over 2,048"),
         ("", "a & b", "line 2: is not well-formed"),
         ("", "a&nbsp;b", "nbsp"),
     ],
@@ -95,7 +95,7 @@ def test_phrase_gives_editor_and_time_and_no_unconfirmed_post_edit(file, importe
     assert corpus.sources == ["One cat", "Dog"]
     assert corpus["engines/machine-trans.txt"] == {1: "Jeden mačka", 2: "Pes"}
     rows = (corpus.folder / "post_edits" / "machine-trans.csv").read_text("utf-8").splitlines()
-    assert rows[1:] == ["1,Jedna mačka,t1,5.25,2024-03-02 00:00:00"]
+    assert rows[1:] == ['1,"Jedna mačka","t1",5.25,2024-03-02 00:00:00']
 
 
 def test_a_blank_document_name_gives_way_to_the_files(file, imported):

@@ -18,7 +18,7 @@ def test_a_column_for_each_system(file, imported):
         "engines/Language-Weaver.txt": {1: "Jeden", 2: "Dve"},
         "post_edits/MS.csv": {1: "Raz!", 2: "Dva!"},
     }
-    assert "2,Dva!,eva,2.5," in (corpus.folder / "post_edits" / "MS.csv").read_text()
+    assert '2,"Dva!","eva",2.5,' in (corpus.folder / "post_edits" / "MS.csv").read_text()
     assert "'MS' = engine" in corpus.output
     assert "'Notes' = left out" in corpus.output
 

@@ -1,14 +1,19 @@
 """What CAT tools record about a segment: its MT proposals, its editor, and the time it took."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import lru_cache
+from itertools import chain
 
 from mtassay.reading.bundle import Effort
 from mtassay.reading.formats.markup import Element, local_name
 from mtassay.reading.naming import safe_name
+
+# A unit's children by their names, whatever their namespace.
+Parts = dict[str, list[Element]]
 
 PHRASE = "{http://www.memsource.com/mxlf/2.0}"
 MEMOQ = "{MQXliff}"
@@ -18,11 +23,13 @@ _MACHINE = re.compile(
 )
 _MEMOQ_MACHINE = "MT /"
 _PHRASE_MEMORY = "memsource-tm"
+_PHRASE_CONFIRMED, _PHRASE_ORIGIN = f"{PHRASE}confirmed", f"{PHRASE}trans-origin"
+_PHRASE_EDITOR, _PHRASE_DATE = f"{PHRASE}modified-by", f"{PHRASE}modified-at"
 _PHRASE_TAG = re.compile(r"\{(?:\d+|j)\}|\{(?:\d+|[biu_^]+)>|<(?:\d+|[biu_^]+)\}")
 _SHOWN_AS = {"{}": "<x/>", "{>": "<g>", "<}": "</g>"}
 _UNCONFIRMED = ("new", "needs-", "initial")
 _TRADOS_MACHINE = {"mt", "nmt", "amt"}
-_DIGITS = re.compile(r"\s*([0-9]{1,14})\s*")
+_MOST_DIGITS = 14
 _EPOCH = datetime(1970, 1, 1)
 _MILLISECONDS = 1000
 
@@ -30,37 +37,50 @@ _MILLISECONDS = 1000
 @dataclass(slots=True)
 class History:
     # The target of each proposal, by the name of its engine.
-    proposals: dict[str, Element | None] = field(default_factory=dict)
+    proposals: dict[str, Element | None]
     # The engine that the translator started from, where the file says.
     engine: str | None = None
     # Whether the target is still that engine's own text.
     raw: bool = False
     confirmed: bool = True
-    effort: Effort = field(default_factory=Effort)
+    effort: Effort | None = None
 
 
-def history(
-    unit: Element,
-    parts: Mapping[str, Sequence[Element]],
-    target: Element | None,
-    segment: str | None,
-    alone: bool,
-) -> History:
-    """The history of one segment of a unit; `alone` says that the unit has no other."""
-    story = History()
-    _standard(story, parts, target, segment, alone)
+def history(unit: Element, parts: Parts, target: Element | None, segment: str | None) -> History:
+    """The history of one segment of a unit, from those of the unit's parts that concern it."""
+    story = History({})
+    _standard(story, parts, target)
     if "seg-defs" in parts:
         _trados(story, parts["seg-defs"][0], segment)
-    elif unit.get(f"{PHRASE}confirmed") is not None:
+    elif (confirmed := unit.get(_PHRASE_CONFIRMED)) is not None:
+        story.confirmed = confirmed not in ("0", "false")
         _phrase(story, unit, parts)
-    elif unit.get(f"{MEMOQ}status") is not None:
+    elif (status := unit.get(f"{MEMOQ}status")) is not None:
+        story.confirmed = "Confirmed" in status or status == "Proofread"
         _memoq(story, unit, parts)
     return story
 
 
+def parts_by_segment(parts: Parts) -> Callable[[str | None], Parts]:
+    """Deal out the parts of a unit that has several segments, in one pass over them."""
+    proposals, matches, definitions = (defaultdict(list) for _ in range(3))
+    for match in parts.get("alt-trans", ()):
+        proposals[match.get("mid", "")].append(match)
+    for match in chain(*parts.get("matches", ())):
+        matches[re.split("[#=]", match.get("ref", ""))[-1]].append(match)
+    for definition in chain(*parts.get("seg-defs", ())):
+        definitions[_trados_segment(definition)].append(definition)
+
+    def own(segment: str | None) -> Parts:
+        found = {"alt-trans": proposals[segment], "matches": [matches[segment]]}
+        return parts | found | ({"seg-defs": [definitions[segment]]} if definitions else {})
+
+    return own
+
+
 def without_phrase_tags(text: str) -> str:
     """Phrase writes its inline tags as text: {1}, and {b>bold<b}."""
-    return " ".join(filter(None, _PHRASE_TAG.sub("", text).split(" "))) if "}" in text else text
+    return " ".join(filter(None, _PHRASE_TAG.sub("", text).split(" ")))
 
 
 def with_phrase_tags_shown(text: str) -> str:
@@ -68,22 +88,15 @@ def with_phrase_tags_shown(text: str) -> str:
     return _PHRASE_TAG.sub(lambda tag: _SHOWN_AS[tag[0][0] + tag[0][-1]], text.replace("{j}", ""))
 
 
-def _standard(
-    story: History,
-    parts: Mapping[str, Sequence[Element]],
-    target: Element | None,
-    segment: str | None,
-    alone: bool,
-) -> None:
+def _standard(story: History, parts: Parts, target: Element | None) -> None:
     for match in parts.get("alt-trans", ()):
         origin = match.get("origin") or match.get("tool-id") or match.get("tool") or ""
-        if (alone or match.get("mid", "") == segment) and (engine := _machine(origin)):
-            story.proposals.setdefault(engine, _target(match))
+        if (engine := _machine(origin)) and engine not in story.proposals:
+            story.proposals[engine] = _child(match, "target")
     for matches in parts.get("matches", ()):
         for match in matches:
-            named = re.split("[#=]", match.get("ref", ""))[-1]
-            if match.get("type") == "mt" and (alone or named == segment):
-                story.proposals.setdefault(_engine(match.get("origin")), _target(match))
+            if match.get("type") == "mt":
+                story.proposals.setdefault(_engine(match.get("origin")), _child(match, "target"))
     if target is not None:
         # The state is on the target in XLIFF 1.2, and on its segment in XLIFF 2.
         holder = target.getparent()
@@ -98,8 +111,7 @@ def _standard(
 def _trados(story: History, definitions: Element, segment: str | None) -> None:
     """Trados keeps the name of the engine, but not its text once that has been edited."""
     for definition in definitions:
-        # The halves of a split segment are "3 a" here and "3_x0020_a" in the text.
-        if definition.get("id", "").replace(" ", "_x0020_") != segment:
+        if _trados_segment(definition) != segment:
             continue
         for origin in (definition, *definition.iter("{*}prev-origin")):
             if origin.get("origin") in _TRADOS_MACHINE:
@@ -112,40 +124,40 @@ def _trados(story: History, definitions: Element, segment: str | None) -> None:
         story.effort = Effort(editor, None, _moment(values.get("modified_on"), "%m/%d/%Y %H:%M:%S"))
 
 
-def _phrase(story: History, unit: Element, parts: Mapping[str, Sequence[Element]]) -> None:
+def _trados_segment(definition: Element) -> str:
+    """The halves of a split segment are "3 a" here and "3_x0020_a" in the text."""
+    return definition.get("id", "").replace(" ", "_x0020_")
+
+
+def _phrase(story: History, unit: Element, parts: Parts) -> None:
     # Pre-translations are often loaded through a memory, so its match counts once it was used.
-    if unit.get(f"{PHRASE}trans-origin") == "tm":
+    if unit.get(_PHRASE_ORIGIN) == "tm":
         for match in parts.get("alt-trans", ()):
-            proposal = _target(match) if match.get("origin") == _PHRASE_MEMORY else None
+            proposal = _child(match, "target") if match.get("origin") == _PHRASE_MEMORY else None
             if proposal is not None and proposal.text:
                 story.proposals[_PHRASE_MEMORY], story.engine = proposal, _PHRASE_MEMORY
-    story.confirmed = unit.get(f"{PHRASE}confirmed") not in ("0", "false")
     # The editing time includes the thinking time.
-    seconds = None
-    for stats in parts.get("editing-stats", ()):
-        for time in stats:
-            if local_name(time.tag) == "editing-time":
-                seconds = _seconds(time.text)
-    stamp = _seconds(unit.get(f"{PHRASE}modified-at"))
-    date = _EPOCH + timedelta(seconds=int(stamp)) if stamp else None
-    story.effort = Effort(unit.get(f"{PHRASE}modified-by") or None, seconds, date)
+    time = _child(parts["editing-stats"][-1], "editing-time") if "editing-stats" in parts else None
+    seconds = None if time is None else _seconds(time.text)
+    stamp = _seconds(unit.get(_PHRASE_DATE))
+    date = _EPOCH + timedelta(0, int(stamp)) if stamp else None
+    story.effort = Effort(unit.get(_PHRASE_EDITOR) or None, seconds, date)
 
 
-def _memoq(story: History, unit: Element, parts: Mapping[str, Sequence[Element]]) -> None:
+def _memoq(story: History, unit: Element, parts: Parts) -> None:
     for match in parts.get("insertedmatch", ()):
         origin = match.get("source", "")
         if origin.startswith(_MEMOQ_MACHINE):
             story.engine = _engine(origin.removeprefix(_MEMOQ_MACHINE))
-            story.proposals[story.engine] = _target(match)
-    status = unit.get(f"{MEMOQ}status")
-    story.confirmed = "Confirmed" in status or status == "Proofread"
+            story.proposals[story.engine] = _child(match, "target")
     date = _moment(unit.get(f"{MEMOQ}lastchangedtimestamp"), "%Y-%m-%dT%H:%M:%SZ")
     story.effort = Effort(unit.get(f"{MEMOQ}lastchanginguser"), None, date)
 
 
-def _target(match: Element) -> Element | None:
-    for child in match:
-        if local_name(child.tag) == "target":
+def _child(element: Element, name: str) -> Element | None:
+    """Several times as quick as `find`."""
+    for child in element[:]:
+        if local_name(child.tag) == name:
             return child
     return None
 
@@ -161,8 +173,10 @@ def _engine(name: str | None) -> str:
 
 
 def _seconds(milliseconds: str | None) -> float | None:
-    digits = _DIGITS.fullmatch(milliseconds or "")
-    return int(digits[1]) / _MILLISECONDS if digits else None
+    digits = milliseconds.strip() if milliseconds else ""
+    return (
+        int(digits) / _MILLISECONDS if digits.isdecimal() and len(digits) <= _MOST_DIGITS else None
+    )
 
 
 def _moment(text: str | None, form: str) -> datetime | None:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import filterfalse
 
 from mtassay.errors import InputError
 from mtassay.reading import headers
@@ -123,8 +124,8 @@ def _holds_text(cells: list[str], header: str) -> bool:
     if len(distinct) <= _MOST_LABELS and len(cells) >= _LEAST_ROWS_FOR_LABELS:
         return system_key(header).role != "engine" and bool(distinct)
     # "NA" is a translation among texts, and a gap among numbers.
-    telling = {cell for cell in distinct if not is_missing(cell)} or distinct
-    return any(letter.isalpha() for cell in telling - {"True", "False"} for letter in cell)
+    telling = distinct if all(map(is_missing, distinct)) else filterfalse(is_missing, distinct)
+    return any(any(map(str.isalpha, cell)) for cell in telling if cell not in ("True", "False"))
 
 
 def _language(header: str, choices: Choices) -> str | None:

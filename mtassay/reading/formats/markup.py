@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TypeAlias
 
@@ -17,8 +17,11 @@ Element: TypeAlias = etree._Element
 
 MAX_XML_BYTES = 2048 * MEGABYTE
 MAX_INLINE_DEPTH = 100
+# libxml2's own limit, where it is told to expect huge documents.
+MAX_DEPTH = 2048
 _HEAD_BYTES = MEGABYTE
-_BLOCK_CHARACTERS = 2**16
+_BLOCK_BYTES = 2**16
+_BEFORE_MARKUP = codecs.BOM_UTF8 + b" \t\r\n"
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["'](?!utf|ucs|unicode)([\w.-]+)""", re.I)
 # What may precede the root. A DOCTYPE that declares anything itself does not match.
 _PROLOG = re.compile(
@@ -73,6 +76,7 @@ class XmlFile:
             # Trados embeds the whole original as one text node.
             huge_tree=True,
         )
+        misencoded = f"is not all in {codecs.lookup(self._encoding).name}; give its encoding"
         try:
             for block in self._blocks():
                 parser.feed(block)
@@ -86,16 +90,19 @@ class XmlFile:
             parser.close()
         except etree.XMLSyntaxError as error:
             cause = f"is not well-formed XML: {str(error.msg).partition(', line')[0]}"
-            raise InputError(cause, self.path, error.lineno) from None
+            if error.code == etree.ErrorTypes.ERR_INVALID_ENCODING:
+                cause = misencoded
+            raise InputError(too_deep(error.msg) or cause, self.path, error.lineno) from None
         except UnicodeError:
-            cause = f"is not all in {codecs.lookup(self._encoding).name}; give its encoding"
-            raise InputError(cause, self.path) from None
+            raise InputError(misencoded, self.path) from None
 
     def text(self, element: Element | None) -> str:
         """An element's words, without inline codes or the line breaks of the file's layout."""
         if element is None:
             return ""
-        text = self._inline(element, 0) if len(element) else element.text or ""
+        text = self._inline(element, 0) if len(element) else element.text
+        if not text:
+            return ""
         if "\n" in text or "  " in text or "\t" in text:
             text = _LAYOUT.sub(" ", text)
         return nfc(text.strip())
@@ -124,11 +131,18 @@ class XmlFile:
         return "".join(parts)
 
     def _blocks(self) -> Iterator[bytes]:
-        with self.path.open(encoding=self._encoding) as file:
-            block = file.read(_BLOCK_CHARACTERS).lstrip("\ufeff \t\n")
-            while block:
-                yield block.encode()
-                block = file.read(_BLOCK_CHARACTERS)
+        """The file in UTF-8, from its first tag."""
+        with self.path.open("rb") as file:
+            blocks: Iterator[bytes] = iter(partial(file.read, _BLOCK_BYTES), b"")
+            if self._encoding != UTF_8:
+                blocks = codecs.iterencode(codecs.iterdecode(blocks, self._encoding), UTF_8)
+            yield next(blocks).lstrip(_BEFORE_MARKUP)
+            yield from blocks
+
+
+def too_deep(message: str) -> str | None:
+    """Our words for this message of libxml2's, if it is about the depth of a document."""
+    return f"has tags nested over {MAX_DEPTH:,} deep" if "Excessive depth" in message else None
 
 
 @lru_cache

@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import compress, count
 from math import isnan
+from operator import eq
 from pathlib import Path
 
 from mtassay.errors import InputError
@@ -63,9 +65,8 @@ def read_spreadsheet(table: Table, choices: Choices) -> Bundle:
     by_system = "system" in cells and bool(layout.texts)
     if by_system:
         _name_long_rows(table, cells)
-    rows = _segment_rows(table, layout, cells, by_system)
-    first_lines = dict(zip(reversed(rows.values()), reversed(rows), strict=True))
-    first = list(map(first_lines.__getitem__, range(len(first_lines))))
+    owners = _first_lines(table, cells) if by_system else range(len(table))
+    first = _segment_lines(table, layout, cells, owners)
     for detail, values in (
         ("source", bundle.sources),
         ("article", bundle.articles),
@@ -77,15 +78,19 @@ def read_spreadsheet(table: Table, choices: Choices) -> Bundle:
     efforts = _efforts(table, layout)
     edited = [name for name, key in layout.texts.items() if key.role == "post_edit"]
     timed = edited or [n for n, key in layout.texts.items() if key.role != "engine"] or layout.texts
+    places = dict(zip(first, count())) if by_system or efforts else {}
     for name in layout.texts:
-        column = Column(dict(enumerate(table[name])), efforts if name in timed else {})
+        texts, own_efforts = table[name], efforts if name in timed else {}
         if by_system:
+            rows = {line: places[owner] for line, owner in enumerate(owners) if owner in places}
+            column = Column(dict(enumerate(texts)), own_efforts)
             _deal(bundle, table, cells, layout.texts[name], column, rows, choices)
         elif (key := layout.texts[name]) in bundle.columns:
             cause = f"two columns hold the same system as '{table.headers[name]}'; rename one"
             raise InputError(cause, table.path)
         else:
-            bundle.columns[key] = column.moved(rows)
+            bundle.columns[key] = Column(efforts=own_efforts).moved(places)
+            bundle.columns[key].texts.update(enumerate(map(texts.__getitem__, first)))
     bundle.notes.append(_described(table, layout, by_system))
     return bundle
 
@@ -124,45 +129,49 @@ def _filled_down(cells: list[str]) -> list[str]:
     return [above := cell or above for cell in cells]
 
 
-def _segment_rows(
-    table: Table, layout: Layout, cells: dict[str, list[str]], by_system: bool
-) -> dict[int, int]:
-    """For each row of the table that holds a segment, that segment's row in the bundle."""
-    blank = [""] * len(table)
-    sources, ids = cells.get("source"), cells.get("sentence") or cells.get("segment")
-    texts = [table[name] for name in layout.texts]
-    identities: dict[Hashable, int] = {}
-    first_source: dict[Hashable, str] = {}
+def _first_lines(table: Table, cells: dict[str, list[str]]) -> list[int]:
+    """For each row of a long table, the first row of its segment."""
+    sources, ids = cells.get("source", table[""]), _ids(cells) or table[""]
+    firsts: dict[Hashable, int] = {}
     seen: Counter[Hashable] = Counter()
-    rows = {}
-    for line, article in enumerate(cells.get("article", blank)):
-        source = sources[line] if sources else ""
-        identity: Hashable = line
-        if by_system and ids and ids[line]:
-            identity = (article, ids[line])
-            if first_source.setdefault(identity, source) != source and source:
-                raise table.error(line, f"segment {ids[line]} has another source further up")
-            source = first_source[identity]
-        elif by_system:
+    lines = []
+    rows = zip(cells.get("article", table[""]), ids, sources, cells["system"], strict=True)
+    for line, (article, name, source, system) in enumerate(rows):
+        identity: Hashable = (article, name)
+        if not name:
             # A source that comes again for the same system is a further segment.
-            seen[article, source, cells["system"][line]] += 1
-            identity = (article, source, seen[article, source, cells["system"][line]])
-        if sources and not source:
-            if any(column[line] for column in texts):
-                raise table.error(line, "has a translation but no source")
-            continue
-        rows[line] = identities.setdefault(identity, len(identities))
-    return _by_number(rows, ids) if ids else rows
+            seen[article, source, system] += 1
+            identity = (article, source, seen[article, source, system])
+        lines.append(firsts.setdefault(identity, line))
+        if source and source != sources[lines[-1]]:
+            raise table.error(line, f"segment {name} has another source further up")
+    return lines
 
 
-def _by_number(rows: dict[int, int], ids: list[str]) -> dict[int, int]:
-    """Put back in order the rows of a table that was sorted, if its ids are 1 to N."""
-    if not all(name.isdecimal() and len(name) < _MAX_DIGITS for name in ids if name):
-        return rows
-    numbers = {row: int(ids[line] or 0) - 1 for line, row in rows.items()}
-    if sorted(numbers.values()) != list(range(len(numbers))):
-        return rows
-    return {line: numbers[row] for line, row in rows.items()}
+def _segment_lines(
+    table: Table, layout: Layout, cells: dict[str, list[str]], owners: Sequence[int]
+) -> list[int]:
+    """The first row of each segment. A table that was sorted is put back, if its ids are 1 to N."""
+    lines = list(compress(owners, map(eq, owners, count())))
+    if (sources := cells.get("source")) and not all(sources):
+        translated = map(any, zip(table[""], *map(table.__getitem__, layout.texts), strict=True))
+        orphans = (text and not sources[n] for text, n in zip(translated, owners, strict=True))
+        table.refuse(orphans, "has a translation but no source")
+        lines = [line for line in lines if sources[line]]
+    ids = _ids(cells)
+    names = list(map(ids.__getitem__, lines)) if ids else [""]
+    if not all(map(str.isdecimal, names)) or max(map(len, names), default=0) >= _MAX_DIGITS:
+        return lines
+    ordered = [-1] * len(lines)
+    for number, line in zip(map(int, names), lines, strict=True):
+        if not 0 < number <= len(lines) or ordered[number - 1] >= 0:
+            return lines
+        ordered[number - 1] = line
+    return ordered
+
+
+def _ids(cells: dict[str, list[str]]) -> list[str] | None:
+    return cells.get("sentence") or cells.get("segment")
 
 
 def _efforts(table: Table, layout: Layout) -> dict[int, Effort]:

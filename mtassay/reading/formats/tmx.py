@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from itertools import compress
 
 from mtassay.errors import InputError
 from mtassay.reading.bundle import NAMELESS, Bundle, Column
@@ -32,8 +33,8 @@ def read_tmx(file: XmlFile, choices: Choices) -> Bundle:
             _with_variants(texts, source, target),
             _with_variants(texts, target, source),
         )
-        units = sorted(unit for unit, text in sources.items() if text)
-        bundle.sources = [sources[unit] for unit in units]
+        units = sorted(compress(sources, sources.values()))
+        bundle.sources = list(map(sources.__getitem__, units))
         translated = {row: targets[unit] for row, unit in enumerate(units) if unit in targets}
         bundle.columns[NAMELESS] = Column(translated)
     else:
@@ -47,19 +48,17 @@ def _variants(file: XmlFile) -> tuple[str | None, dict[str, dict[int, str]]]:
     by_tag: dict[str | None, dict[int, str]] = defaultdict(dict)
     for number, unit in enumerate(file.units("header", "tu")):
         declared = declared or unit.get("srclang")
-        for variant in unit:
+        for variant in unit[:]:
             # A variant's <seg> comes after its notes and properties.
-            if len(variant):
-                segment = variant[-1]
-                if segment.tag != "seg":
-                    segment = variant.find("{*}seg")
+            for last in variant[-1:]:
+                segment = last if last.tag == "seg" else variant.find("{*}seg")
                 by_tag[variant.get(_LANG) or variant.get("lang")][number] = file.text(segment)
     texts: dict[str, dict[int, str]] = {}
     for tag, found in by_tag.items():
         if any(found.values()) and not known_language(tag or ""):
             raise InputError(f"holds texts in the unknown language '{tag or ''}'", file.path)
         if code := known_language(tag or ""):
-            texts.setdefault(code, {}).update(found)
+            texts[code] = texts[code] | found if code in texts else found
     return known_language(declared or ""), texts
 
 
@@ -72,4 +71,4 @@ def _with_variants(texts: dict[str, dict[int, str]], code: str, other: str) -> d
             "_" not in relative or ("_" not in code and len(kin) == 2)
         ):
             merged |= texts[relative]
-    return merged | texts[code]
+    return merged | texts[code] if merged else texts[code]

@@ -1,8 +1,7 @@
 """XLIFF 1.2 and 2: the segments of each unit, and whose translation each one holds."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from difflib import SequenceMatcher
+from collections.abc import Callable
+from functools import cached_property
 from pathlib import PureWindowsPath
 
 from mtassay.errors import InputError
@@ -12,7 +11,9 @@ from mtassay.reading.formats.cat_tools import (
     MEMOQ,
     PHRASE,
     History,
+    Parts,
     history,
+    parts_by_segment,
     with_phrase_tags_shown,
     without_phrase_tags,
 )
@@ -21,8 +22,6 @@ from mtassay.reading.languages import base_language, known_language
 
 # A segment's id, source and target.
 Segment = tuple[str | None, Element | None, Element | None]
-# A unit's children by their names, whatever their namespace.
-Parts = dict[str, list[Element]]
 
 _PROPOSALS = {"alt-trans", "matches", "seg-defs"}
 _UNTRANSLATED = {"new", "needs-translation"}
@@ -33,15 +32,14 @@ def read_xliff(file: XmlFile, choices: Choices) -> Bundle:
     reader = _Reader(file, choices)
     users = {}
     for element in file.units("trans-unit", "unit", "user"):
-        if element.tag.endswith("user"):
+        if local_name(element.tag) == "user":
             users[element.get("id")] = element.get("username")
         else:
             reader.add(element)
     # Phrase lists its users after the segments that they edited.
     for column in reader.bundle.columns.values() if users else ():
-        for row, effort in column.efforts.items():
-            name = users.get(effort.translator) or effort.translator
-            column.efforts[row] = Effort(name, effort.seconds, effort.date)
+        for row, (editor, seconds, date) in column.efforts.items():
+            column.efforts[row] = Effort(users.get(editor) or editor, seconds, date)
     return reader.bundle
 
 
@@ -52,45 +50,56 @@ class _Reader:
         self.as_delivered = choices.as_delivered
         self.bundle = Bundle(file.path)
         self.parent: Element | None = None
+        self.grandparent: Element | None = None
+        self.outer_translate: str | None = None
         self.document: Element | None = None
         self.article = ""
-        self.translatable = True
+        self.translate: str | None = None
         self.other_language = False
         self.from_cat_tool = False
         self._text: Callable[[Element | None], str] = file.text
 
     def add(self, unit: Element) -> None:
-        if unit.getparent() is not self.parent:
-            self._enter(unit)
-        flag = unit.get("translate")
-        if self.other_language or not (flag != "no" if flag else self.translatable):
+        parent = unit.getparent()
+        if parent is not self.parent:
+            self._enter(unit, parent)
+        if self.other_language or (unit.get("translate") or self.translate) == "no":
             return
-        parts: Parts = defaultdict(list)
-        for child in unit:
-            parts[local_name(child.tag)].append(child)
-        segments = list(_segments(parts))
+        parts: Parts = {}
+        for child in unit[:]:
+            parts.setdefault(local_name(child.tag), []).append(child)
+        segments = _segments(parts)
+        own_parts = parts_by_segment(parts) if len(segments) > 1 else None
         has_history = self.from_cat_tool or not _PROPOSALS.isdisjoint(parts)
+        bundle = self.bundle
         for name, source, target in segments:
             source_text, text = self._text(source), self._text(target)
             if not source_text:
                 continue
             if target is not None and text == source_text and target.get("state") in _UNTRANSLATED:
                 text = ""
-            row = len(self.bundle.sources)
-            self.bundle.sources.append(source_text)
-            self.bundle.articles.append(self.article)
-            if target is not None and self.bundle.target_language is None:
-                self.bundle.target_language = known_language(target.get(_LANG, ""))
+            row = len(bundle.sources)
+            bundle.sources.append(source_text)
+            bundle.articles.append(self.article)
+            if bundle.target_language is None and target is not None:
+                bundle.target_language = known_language(target.get(_LANG, ""))
             if self.as_delivered:
-                self.bundle.column(NAMELESS).texts[row] = text
+                self._nameless[row] = text
             elif has_history or (target is not None and target.get("state-qualifier")):
-                self._file(row, text, history(unit, parts, target, name, len(segments) == 1))
+                own = own_parts(name) if own_parts else parts
+                self._file(row, text, history(unit, own, target, name))
             elif target is not None:
-                self.bundle.column(NAMELESS).texts[row] = text
+                self._nameless[row] = text
+
+    @cached_property
+    def _nameless(self) -> dict[int, str]:
+        return self.bundle.column(NAMELESS).texts
 
     def _phrase_text(self, element: Element | None) -> str:
-        convert = with_phrase_tags_shown if self.as_delivered else without_phrase_tags
-        return convert(self.file.text(element))
+        text = self.file.text(element)
+        if "}" not in text and "{" not in text:
+            return text
+        return with_phrase_tags_shown(text) if self.as_delivered else without_phrase_tags(text)
 
     def _file(self, row: int, text: str, story: History) -> None:
         """Put a target and the proposals behind it with their systems."""
@@ -108,17 +117,23 @@ class _Reader:
             key = Key("engine" if story.raw and not story.confirmed else "post_edit", story.engine)
         column = self.bundle.column(key)
         column.texts[row] = text
-        if text and key.role != "engine" and (story.effort.translator or story.effort.seconds):
-            column.efforts[row] = story.effort
+        effort = story.effort
+        if text and effort and key.role != "engine" and (effort.translator or effort.seconds):
+            column.efforts[row] = effort
 
-    def _enter(self, unit: Element) -> None:
+    def _enter(self, unit: Element, parent: Element) -> None:
         """Take on what the unit inherits from its groups and its <file>."""
-        self.parent = unit.getparent()
-        ancestors = list(unit.iterancestors())
-        self.translatable = next(filter(None, [a.get("translate") for a in ancestors]), "") != "no"
-        if len(ancestors) < 2 or ancestors[-2] is self.document:
-            return
-        document, root = self.document, _ = ancestors[-2:]
+        self.parent, grandparent = parent, parent.getparent()
+        # Phrase puts each unit in a group of its own, so what lies above that is remembered.
+        if grandparent is not self.grandparent or parent.tag.endswith("file"):
+            self.grandparent, above = grandparent, list(parent.iterancestors())
+            self.outer_translate = next(filter(None, [a.get("translate") for a in above]), None)
+            if above and (document := [parent, *above][-2]) is not self.document:
+                self._open(unit, document, above[-1])
+        self.translate = parent.get("translate") or self.outer_translate
+
+    def _open(self, unit: Element, document: Element, root: Element) -> None:
+        self.document = document
         spaces = {f"{{{space}}}" for space in unit.nsmap.values()}
         self.from_cat_tool = PHRASE in spaces or MEMOQ in spaces
         if PHRASE in spaces:
@@ -139,20 +154,21 @@ class _Reader:
             self.bundle.source_language, self.bundle.target_language = source, target
 
 
-def _segments(parts: Parts) -> Iterator[Segment]:
+def _segments(parts: Parts) -> list[Segment]:
     if "segment" in parts:
-        for segment in parts["segment"]:
-            sides = {local_name(side.tag): side for side in segment}
-            yield segment.get("id"), sides.get("source"), sides.get("target")
-        return
+        return list(map(_sides, parts["segment"]))
     target = parts["target"][0] if "target" in parts else None
-    sources = _marked(parts["seg-source"][0]) if "seg-source" in parts else {}
-    targets = _marked(target) if sources and target is not None else {}
-    # A target that was not cut like its source translates the whole unit.
-    if sources and (targets or target is None or not "".join(target.itertext()).strip()):
-        yield from ((name, source, targets.get(name)) for name, source in sources.items())
-    elif "source" in parts:
-        yield None, parts["source"][0], target
+    if "seg-source" in parts and (sources := _marked(parts["seg-source"][0])):
+        targets = {} if target is None else _marked(target)
+        # A target that was not cut like its source translates the whole unit.
+        if targets or target is None or not "".join(target.itertext()).strip():
+            return [(name, source, targets.get(name)) for name, source in sources.items()]
+    return [(None, parts["source"][0], target)] if "source" in parts else []
+
+
+def _sides(segment: Element) -> Segment:
+    sides = {local_name(side.tag): side for side in segment[:]}
+    return segment.get("id"), sides.get("source"), sides.get("target")
 
 
 def _marked(element: Element) -> dict[str | None, Element]:
@@ -163,5 +179,7 @@ def _nearest(proposals: dict[str, str], text: str) -> str:
     """The proposal that an editor most likely started from."""
     if len(proposals) == 1:
         return next(iter(proposals))
-    matchers = {n: SequenceMatcher(None, p.split(), text.split()) for n, p in proposals.items()}
-    return max(matchers, key=lambda name: matchers[name].ratio())
+    from rapidfuzz.distance.Indel import normalized_distance
+
+    words = text.split()
+    return min(proposals, key=lambda name: normalized_distance(proposals[name].split(), words))
