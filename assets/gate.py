@@ -1,12 +1,14 @@
 """The gate on engines' new versions, and its alarm."""
 
+from functools import cache
+
 import dagster as dg
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from assets.building.recipe import Flag, Results, Scope, table_asset
 from assets.building.sheets import Sheets
+from assets.building.stored import StoredRows
 from mtassay.engines.alarm import describe, tell
 from mtassay.engines.gate import examine, trials
 from mtassay.engines.settings import GateSettings
@@ -24,13 +26,15 @@ def version_tests(
     corpus: Corpus,
     sheets: Sheets,
     segments: pd.DataFrame,
-    translations: pa.Table,
+    translations: StoredRows,
     gate: GateSettings,
 ) -> Results:
     """Test each engine's newest version against the one before, and against its pinned one."""
+    # Not read at all where no engine has two versions.
+    rows = cache(lambda: translations.read(["system", "segment", "text"]))
 
     def texts(system: str) -> pd.Series:
-        own = translations.filter(pc.field("system") == system).select(["segment", "text"])
+        own = rows().filter(pc.field("system") == system)
         return own.to_pandas().set_index("segment")["text"]
 
     wanted = list(trials(corpus, gate))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import uuid4
@@ -62,10 +62,10 @@ class ClusterResource(dg.ConfigurableResource):
             from distributed import Client
         except ImportError as error:
             raise InputError("a cluster needs the extra: pip install '.[cluster]'") from error
-        try:
-            client = Client(self.scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
-            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
-        except (OSError, ValueError) as error:
-            raise InputError(f"no Dask workers answer at {self.scheduler}: {error}") from error
-        with client:
+        with ExitStack() as stack:
+            try:
+                client = Client(self.scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+                stack.enter_context(client).wait_for_workers(1, timeout=_CONNECT_SECONDS)
+            except (OSError, ValueError) as error:
+                raise InputError(f"no Dask workers answer at {self.scheduler}: {error}") from error
             yield DaskWorkers(client)

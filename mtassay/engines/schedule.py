@@ -1,11 +1,14 @@
 """When a probe is due, for runs that no scheduler of ours starts."""
 
+import re
 from datetime import datetime
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from cronsim import CronSim, CronSimError
 
 _FIELDS = 5
+# The last weekday of a month, and its last Friday: CronSim reads them, but Dagster does not.
+_BEYOND_DAGSTER = re.compile(r"LW|\dL", re.IGNORECASE)
 _SHORTHANDS = {
     "@hourly": "0 * * * *",
     "@daily": "0 0 * * *",
@@ -24,7 +27,7 @@ def check_schedule(cron: str, timezone: str) -> None:
         sound = len(line.split()) == _FIELDS and next(CronSim(line, now), None)
     except CronSimError:
         sound = False
-    if not sound:
+    if not sound or _BEYOND_DAGSTER.search(line):
         raise ValueError('`schedule` must be a cron line of five fields, as "0 3 * * *", or "off"')
 
 

@@ -59,7 +59,8 @@ class Service(Engine):
 
     def whole_path(self, given: str) -> str:
         """The path to post to, however much of it the user's `url` has."""
-        known = max(end for end in range(len(self.path) + 1) if given.endswith(self.path[:end]))
+        ends = (end for end, character in enumerate(f"{self.path}/") if character == "/")
+        known = max(end for end in ends if given.endswith(self.path[:end]))
         return given + self.path[known:]
 
     def ask(self, segments: list[str], pair: Pair) -> list[str]:

@@ -14,4 +14,4 @@ def command(folder: Path) -> None:
     from mtassay.project.templates import write_empty_project
 
     write_empty_project(folder)
-    click.echo(f"Wrote {folder}. Its mtassay.toml says where to put your files.")
+    click.echo(f"Wrote {folder}. Fill it with `mtassay import`, or as its mtassay.toml says.")

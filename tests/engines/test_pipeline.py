@@ -95,13 +95,13 @@ def test_a_live_engine_gets_worse_and_the_alarm_is_raised_once(tmp_path, serve, 
 
 
 def test_the_gate_refuses_results_that_it_cannot_trust(tmp_path, cli):
-    place = corpus(tmp_path, mt_v1=GOOD, mt_v2=GOOD)
+    place = corpus(tmp_path, mt_v1=GOOD)
     corpus(tmp_path, "help.en-sk", mt=GOOD)
     configure(tmp_path)
     assert "no warehouse" in cli("gate", tmp_path, status=2).output
     cli("run", tmp_path)
-    assert "The gate passed" in cli("gate", tmp_path).output
-    write(place / "engines/mt@v3.txt", BAD[1:])
+    assert "Nothing to compare" in cli("gate", tmp_path).output
+    write(place / "engines/mt@v2.txt", BAD[1:])
     assert "out of date" in cli("gate", tmp_path, status=2).output
     cli("run", tmp_path, status=2)
     assert "news.en-sk is stale" in cli("gate", tmp_path, status=2).output
@@ -138,15 +138,14 @@ def test_with_nothing_to_send_nothing_heavy_is_imported(tmp_path, server):
         ),
     ],
 )
-def test_a_real_engine(pair, reference, settings, tmp_path, cli, sql, monkeypatch):
+def test_a_real_engine(pair, reference, settings, tmp_path, frame_of):
     if "model" in settings:
         pytest.importorskip("sentence_transformers")
-    monkeypatch.setenv("MTASSAY_MODELS", "off")
     place = corpus(tmp_path, f"news.{pair}", ["The house is red.", "I have two dogs."], reference)
     configure(tmp_path, real=settings)
-    cli("run", tmp_path)
-    cli("run", tmp_path, "--probe")
+    for probe in (False, True):
+        (outcome,) = update(plan(open_project(tmp_path), probe).work, tmp_path, Budget(None))
+        assert (outcome.probed, outcome.failure) == (probe, None)
     (output,) = (place / "engines").iterdir()
     assert read(output) == reference
-    assert sql(tmp_path, "SELECT score FROM segment_scores")["score"].tolist() == [100] * 2
-    assert "Nothing to compare" in cli("gate", tmp_path).output
+    assert frame_of(tmp_path, "segment_scores")["score"].tolist() == [100] * 2

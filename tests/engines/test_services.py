@@ -180,6 +180,11 @@ def test_the_url_may_hold_any_part_of_the_path(path, server):
     assert translate(client("openai", server, url=server.url + path), ["a"]) == ["A"]
 
 
+def test_a_prefix_that_only_looks_like_the_path_is_kept(server):
+    engine = client("libretranslate", server, url=f"{server.url}/trans")
+    assert engine.endpoint.url.path == "/trans/translate"
+
+
 def test_the_prompt_names_the_languages_and_leaves_the_text_alone(server):
     translate(client("openai", server, options={"seed": 1}), ["{target}"], Pair("el", "pt_BR"))
     body = server.requests[0].body

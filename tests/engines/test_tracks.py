@@ -309,7 +309,13 @@ def test_wrong_settings_are_explained(site, settings, message):
 
 
 @pytest.mark.parametrize(
-    "line", ['schedule = "nightly"', 'schedule = "0 3 31 2 *"', 'timezone = "X"']
+    "line",
+    [
+        'schedule = "nightly"',
+        'schedule = "0 3 31 2 *"',
+        'schedule = "0 3 * * 5L"',
+        'timezone = "X"',
+    ],
 )
 def test_a_wrong_schedule_is_refused(site, line):
     site.configure(line)
