@@ -1,9 +1,13 @@
 import re
+from datetime import date, datetime
+from decimal import Decimal
 from xml.etree import ElementTree
 
 import dagster as dg
 import openpyxl
+import pyarrow as pa
 import pytest
+from python_calamine import CalamineWorkbook
 
 from mtassay.project.out import Out
 from mtassay.report import workbook
@@ -41,6 +45,32 @@ def test_rows_past_excels_limit_go_on_in_further_sheets(export, monkeypatch):
     assert book.sheetnames == ["segments", "segments (2)"]
     assert [row[1] for sheet in book for row in list(sheet.values)[1:]] == list(range(1, 41))
     assert "takes 2 sheets" in output
+
+
+def test_every_kind_of_value_is_read_back(tmp_path):
+    texts = ["=1+1", " a & <b> ", "<r>x</r>", "a\x01\r\nb", "_x0041_", "_x0041\x02", "é😀", "007"]
+    columns = {
+        "text": texts,
+        "count": [2**40, None, -1],
+        "p_value": [1e-300, float("nan"), 0.1 + 0.2, float("inf")],
+        "truth": [True, False],
+        "day": [date(2024, 2, 29)],
+        "moment": [datetime(2024, 2, 29, 13, 30)],
+        "sum": [Decimal(12)],
+        "list": [[1, 2]],
+    }
+    table = pa.table({n: c + [None] * (len(texts) - len(c)) for n, c in columns.items()})
+    sheets = [("all", table.to_reader(3)), ("none", table[:0].to_reader())]
+    workbook.write_workbook(tmp_path / "a.xlsx", [workbook.Sheet(*s, {}) for s in sheets])
+
+    read = CalamineWorkbook.from_path(tmp_path / "a.xlsx", load_merged_cells=False).get_sheet_by_name("all").to_python()
+    expected = columns | {"p_value": [1e-300, 0.1 + 0.2], "count": [2**40, -1], "list": ["[1, 2]"]}
+    assert {
+        name: [v for v in rest if v != ""] for name, *rest in zip(*read, strict=True)
+    } == expected
+    book = openpyxl.load_workbook(tmp_path / "a.xlsx", read_only=True)
+    assert (book["all"].max_row, book["none"].max_row) == (len(texts) + 1, 1)
+    assert book["all"]["A1"].font.b and book["all"]["E2"].number_format == "yyyy-mm-dd"
 
 
 def test_latex_escapes_names(export):
