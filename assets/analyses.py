@@ -3,21 +3,22 @@
 from collections.abc import Iterator
 
 import pandas as pd
+import pyarrow as pa
 
 from assets.building.recipe import Results, Scope, table_asset
 from assets.building.sheets import Sheets
 from mtassay.errors import NotComputable
 from mtassay.project.pairing import POST_EDIT
 from mtassay.statistics import pairs, slices, standings
-from mtassay.statistics.correlations import Correlator
+from mtassay.statistics.correlations import Correlator, MetricScores
 from mtassay.statistics.normality import normality
-from mtassay.statistics.residuals import residuals
+from mtassay.statistics.residuals import residual_series
 from mtassay.statistics.settings import AnalysisSettings
 from mtassay.statistics.sheet import ScoreSheet
 from mtassay.statistics.variance import Design
 from warehouse.schema import Frame, Rows, Table
 from warehouse.tables.analyses import ANOVA, CORRELATIONS, HOMOGENEOUS_GROUPS, NORMALITY, POST_HOC
-from warehouse.tables.residuals import COMPARED_PAIRS, RESIDUALS
+from warehouse.tables.residuals import COMPARED_PAIRS, RESIDUAL_SERIES
 from warehouse.tables.slices import ARTICLE_SCORES, DOMAIN_SCORES, LENGTH_SCORES
 from warehouse.tables.standings import COMPARISONS, METRICS, STANDINGS, SYSTEM_SCORES
 
@@ -28,15 +29,15 @@ from warehouse.tables.standings import COMPARISONS, METRICS, STANDINGS, SYSTEM_S
 )
 def corpus_scores(sheets: Sheets, analysis: AnalysisSettings) -> Results:
     """Score each engine as a whole and in parts, test each pair, and rank them."""
-    refusals = []
-    for sheet in sheets:
+
+    def analyse(sheet: ScoreSheet) -> Results:
         verdict = (sheet.reference, sheet.metric.name) == sheets.verdict
         scores, tests = standings.system_scores(sheet), None
         try:
             tests = standings.comparisons(sheet, analysis.alpha)
             yield _rows(COMPARISONS, sheet, tests)
         except NotComputable as refusal:
-            refusals.append(refusal)
+            yield refusal.with_traceback(None)
         yield _rows(SYSTEM_SCORES, sheet, scores)
         yield _rows(STANDINGS, sheet, standings.standings(sheet, scores, tests), verdict=verdict)
         scale = {"higher_is_better": [sheet.metric.higher_is_better], "cap": [sheet.metric.cap]}
@@ -44,7 +45,8 @@ def corpus_scores(sheets: Sheets, analysis: AnalysisSettings) -> Results:
         yield _rows(ARTICLE_SCORES, sheet, slices.article_scores(sheet))
         yield _rows(DOMAIN_SCORES, sheet, slices.domain_scores(sheet))
         yield _rows(LENGTH_SCORES, sheet, slices.length_scores(sheet))
-    yield from _once_each(refusals)
+
+    return sheets.chain(analyse)
 
 
 @table_asset(
@@ -52,25 +54,30 @@ def corpus_scores(sheets: Sheets, analysis: AnalysisSettings) -> Results:
 )
 def segment_means(sheets: Sheets, analysis: AnalysisSettings) -> Results:
     """Analyse the variance and the distribution of segment scores, and correlate the metrics."""
-    refusals = []
-    correlator = Correlator(main_reference=sheets.verdict[0])
-    for sheet in sheets:
-        yield from map(CORRELATIONS.rows, correlator.add(sheet))
+
+    def analyse(sheet: ScoreSheet) -> Iterator[MetricScores | Rows | NotComputable]:
+        yield MetricScores.of(sheet)
         yield _rows(NORMALITY, sheet, normality(sheet))
         try:
             design = Design.of(sheet)
         except NotComputable as refusal:
-            refusals.append(refusal)
-            continue
+            yield refusal.with_traceback(None)
+            return
         effects, lacking = design.anova()
         # Only some engines have post-edits, and their metadata is not what is lacking.
         if sheet.reference != POST_EDIT or sheet.reference == sheets.verdict[0]:
-            refusals += lacking
+            yield from lacking
         yield _rows(ANOVA, sheet, effects)
         yield _rows(POST_HOC, sheet, design.post_hoc)
         yield _rows(HOMOGENEOUS_GROUPS, sheet, design.homogeneous_groups(analysis.alpha))
+
+    correlator = Correlator(main_reference=sheets.verdict[0])
+    for item in sheets.chain(analyse):
+        if isinstance(item, MetricScores):
+            yield from map(CORRELATIONS.rows, correlator.add(item))
+        else:
+            yield item
     yield from map(CORRELATIONS.rows, correlator.finish())
-    yield from _once_each(refusals)
 
 
 @table_asset(COMPARED_PAIRS, scope=Scope.CORPUS_AND_GROUP)
@@ -79,20 +86,23 @@ def compared_pairs(systems: pd.DataFrame, analysis: AnalysisSettings) -> pd.Data
     return pairs.compared_pairs(systems[systems["role"] == "engine"], analysis)
 
 
-@table_asset(RESIDUALS, scope=Scope.CORPUS_AND_GROUP)
+@table_asset(RESIDUAL_SERIES, scope=Scope.CORPUS_AND_GROUP)
 def segment_residuals(sheets: Sheets, compared_pairs: pd.DataFrame) -> Results:
-    """Subtract each baseline's segment scores from its partner's, and find the outliers."""
+    """Subtract each baseline's segment scores from its partner's."""
     if compared_pairs.empty:
         raise NotComputable("Residuals need two engines.", "Add a second engine or version.")
-    for sheet in sheets:
-        for piece in residuals(sheet, compared_pairs):
-            yield _rows(RESIDUALS, sheet, piece)
+
+    def analyse(sheet: ScoreSheet) -> Results:
+        yield _rows(
+            RESIDUAL_SERIES,
+            sheet,
+            pa.Table.from_pylist(list(residual_series(sheet, compared_pairs))),
+            higher_is_better=sheet.metric.higher_is_better,
+            verdict=(sheet.reference, sheet.metric.name) == sheets.verdict,
+        )
+
+    return sheets.chain(analyse)
 
 
 def _rows(table: Table, sheet: ScoreSheet, frame: Frame, **constants: object) -> Rows:
     return table.rows(frame, reference=sheet.reference, metric=sheet.metric.name, **constants)
-
-
-def _once_each(refusals: list[NotComputable]) -> Iterator[NotComputable]:
-    """Most refusals hold for every metric alike."""
-    yield from {refusal.reason: refusal for refusal in refusals}.values()

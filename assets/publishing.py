@@ -13,13 +13,14 @@ from assets.building.recipe import Recipe, declared
 from assets.building.unit import Unit
 from assets.building.wiring import table_spec
 from mtassay.errors import InputError
-from mtassay.files import stamp
+from mtassay.files import digest, stamp
 from mtassay.project.archive import Archive
 from mtassay.project.corpus import Corpus
 from mtassay.project.fingerprint import code_version, fingerprint, input_hashes
 from warehouse.files import reading
 from warehouse.history import History, Run, Score
-from warehouse.publishing import Content, publish
+from warehouse.master import Content, Piece
+from warehouse.publishing import publish
 from warehouse.receipt import Receipt, warehouse_name
 from warehouse.shards import Shard
 from warehouse.tables.runs import CORPORA, RUNS, SCORE_HISTORY, SKIPPED, WARNINGS
@@ -67,13 +68,14 @@ def _publish(build: Build, run_id: str) -> dict[str, Content]:
     corpora = _corpora(build)
     contents = {**_cached_tables(build, made), **_accounts(made), **history.tables(*runs)}
     contents[CORPORA.name] = pa.Table.from_pylist(corpora, CORPORA.schema)
-    publish(out, contents, stale=[str(row["corpus"]) for row in corpora if row["stale"]])
+    sound = [corpus for name, corpus in project.corpora.items() if name not in build.faults]
+    inputs = {digest(path) for corpus in sound for path in corpus.files}
+    publish(out, contents, inputs, stale=[str(row["corpus"]) for row in corpora if row["stale"]])
 
     for run in runs:
         history.save(run)
-        for name, corpus in project.corpora.items():
-            if name not in build.faults and build.is_unchanged(corpus):
-                Archive(out.history, name).record(corpus, verdicts_by_system(build, corpus))
+        for corpus in filter(build.is_unchanged, sound):
+            Archive(out.history, corpus.name).record(corpus, verdicts_by_system(build, corpus))
     if not build.faults and not build.pending:
         build.store.keep_only(made.values())
     _receipt(build, made).save(out)
@@ -98,9 +100,9 @@ def _make_everything(build: Build) -> Made:
 
 def _cached_tables(build: Build, made: Made) -> dict[str, Content]:
     files: dict[str, list] = {t.name: [] for recipe in declared(Recipe) for t in recipe.tables}
-    for shard in made.values():
+    for (_, unit), shard in made.items():
         for table, part in shard.parts.items():
-            files[table].append(build.store.path(part))
+            files[table].append(Piece(build.store.path(part), part.digest, unit.columns))
     return dict(files)
 
 

@@ -15,10 +15,11 @@ from scipy import stats
 import mtassay
 from assets import analyses, words
 from assets.building.recipe import Recipe
+from assets.building.sheets import Sheets
 from benchmarks.harness import DATA, Result, cpu_seconds, lines
 from mtassay.metrics.registry import LEXICAL
 from mtassay.project.corpus import Corpus, System
-from mtassay.statistics.correlations import Correlator
+from mtassay.statistics.correlations import Correlator, MetricScores
 from mtassay.statistics.normality import normality
 from mtassay.statistics.pairs import compared_pairs
 from mtassay.statistics.settings import AnalysisSettings
@@ -35,16 +36,17 @@ ARTICLE_SEGMENTS = 20
 LOST = 0.01
 
 
-class Sheets:
+class ResizedSheets(Sheets):
     """Sheets that are made as they are asked for, as the pipeline's are."""
 
     verdict = ("ref", "chrf")
 
     def __init__(self, sheets: list[ScoreSheet], resize: Callable = lambda sheet: sheet) -> None:
-        self.sheets, self.resize = sheets, resize
+        self.sheets = {(sheet.reference, sheet.metric.name): sheet for sheet in sheets}
+        self.names, self.resize = list(self.sheets), resize
 
-    def __iter__(self) -> Iterator[ScoreSheet]:
-        return (replace(self.resize(sheet)) for sheet in self.sheets)
+    def __getitem__(self, name: tuple[str, str]) -> ScoreSheet:
+        return replace(self.resize(self.sheets[name]))
 
 
 def measure() -> Iterator[Result]:
@@ -52,13 +54,15 @@ def measure() -> Iterator[Result]:
     reference = lines(CORPUS / "references" / "ref.txt")
     sheets = score_sheets(outputs, reference)
     yield from against_peers(sheets, outputs, reference)
-    yield timed("every analysis of scores", "wmt16", partial(analyse, Sheets(sheets)))
+    yield timed("every analysis of scores", "wmt16", partial(analyse, ResizedSheets(sheets)))
     for label, resize in {
         "100,000 × 10 engines": partial(resized, segments=LARGE, engines=10, articles=False),
         "the same, in articles with gaps": partial(resized, segments=LARGE, engines=10, lost=LOST),
         "3,000 × 100 engines": partial(resized, segments=3000, engines=100),
     }.items():
-        yield timed("every analysis of scores", label, partial(analyse, Sheets(sheets, resize)))
+        yield timed(
+            "every analysis of scores", label, partial(analyse, ResizedSheets(sheets, resize))
+        )
     for label, times in {"wmt16": 1, "100,000 × 8 engines": -(-LARGE // len(reference))}.items():
         yield timed("every analysis of words", label, word_work(outputs, reference, times))
 
@@ -87,7 +91,7 @@ def against_peers(sheets: list[ScoreSheet], outputs: dict, reference: list) -> I
 
     def our_correlations() -> object:
         correlator = Correlator("ref")
-        return [*map(correlator.add, sheets), correlator.finish()]
+        return [*map(correlator.add, map(MetricScores.of, sheets)), correlator.finish()]
 
     def scipys_correlations() -> object:
         table = np.stack([sheet.scores for sheet in sheets], axis=-1)

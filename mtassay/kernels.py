@@ -2,12 +2,13 @@
 
 import logging
 import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeVar
 
 import numba
 from numba.core import event
@@ -19,6 +20,10 @@ logger = logging.getLogger(__name__)
 # Several ranges a thread, so that one slow row does not leave the other cores idle.
 RANGES_PER_THREAD = 8
 MIN_RANGE = 32
+MAX_ITEMS_AT_ONCE = 4
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
@@ -53,6 +58,19 @@ def spread(work: Callable[..., object], rows: int, *arguments: Any) -> None:
 
     with ThreadPoolExecutor(threads) as pool:
         list(pool.map(work_from, range(0, rows, step)))
+
+
+def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`map` for work that frees the GIL. It runs only a few items ahead, to bound memory."""
+    threads = min(thread_count(), MAX_ITEMS_AT_ONCE)
+    with ThreadPoolExecutor(threads) as pool:
+        running: deque[Future[Result]] = deque()
+        for item in items:
+            running.append(pool.submit(work, item))
+            if len(running) > threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
 
 
 class _QuickCache(FunctionCache):

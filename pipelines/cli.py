@@ -1,5 +1,7 @@
 """The `mtassay` command. Each module of `pipelines.commands` gives the command of its name."""
 
+import atexit
+import gc
 import logging
 import os
 import pkgutil
@@ -10,6 +12,8 @@ import click
 
 import mtassay
 from pipelines import commands
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 class BadInput(click.ClickException):
@@ -47,6 +51,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Arrow's own allocator keeps what its threads have freed, from everything else.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # Looking for cycles among Dagster's and pandas' objects, above all on the way out, takes 2 s.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     notices = logging.getLogger("mtassay")
     notices.handlers = [logging.StreamHandler()]
     notices.setLevel(logging.INFO)

@@ -1,37 +1,33 @@
 """Building a new warehouse file, and putting it in the old one's place in one step."""
 
-import re
-from collections.abc import Collection, Mapping, Sequence
-from graphlib import TopologicalSorter
+import shutil
+from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import TypeAlias
 
-import duckdb
-import pyarrow as pa
+from duckdb import DuckDBPyConnection as Connection
 
 from mtassay.errors import InputError
 from mtassay.files import remove, stamp, writing
 from mtassay.project.out import Out
-from warehouse import catalog
 from warehouse.carrying import carry
-from warehouse.files import FORMAT_VERSION, attach, attached, published_files, with_log
-from warehouse.schema import Table, View
-from warehouse.sql import identifier, literal, parquet, scratch_connection
-
-Connection = duckdb.DuckDBPyConnection
-# A table's rows: Parquet files of the cache, or rows in memory.
-Content: TypeAlias = list[Path] | pa.Table
+from warehouse.files import attach, attached, published_files, with_log
+from warehouse.master import Content, update_master
+from warehouse.sql import identifier, literal, scratch_connection
 
 _NEW = "warehouse"
-_READ_RELATION = re.compile(r"\b(?:FROM|JOIN)\s+(\w+)", re.IGNORECASE)
-_MACROS = {
-    "format_version": "The version of this warehouse's format.",
-    "published_names": "What mtassay made here. Later runs carry everything else along.",
-}
 
 
-def publish(out: Out, contents: Mapping[str, Content], stale: Collection[str] = ()) -> None:
-    """Publish these tables, with the last warehouse's rows for the `stale` corpora."""
+def publish(
+    out: Out,
+    contents: Mapping[str, Content],
+    inputs: Collection[str] = (),
+    stale: Collection[str] = (),
+) -> None:
+    """Publish these tables, with the last warehouse's rows for the `stale` corpora.
+
+    `inputs` are the digests of the user's files that the rows come from.
+    """
+    master = update_master(out.cache, contents, inputs)
     older = published_files(out)
     newest = max((int(folder.name) for folder in out.warehouses.glob("[0-9]*")), default=0)
     folder = out.warehouses / f"{newest + 1:06}"
@@ -40,10 +36,10 @@ def publish(out: Out, contents: Mapping[str, Content], stale: Collection[str] = 
 
     with scratch_connection(out.cache) as connection:
         with writing(folder) as scratch:
-            scratch.mkdir()
+            with writing(scratch / out.warehouse.name) as copy:
+                shutil.copyfile(master, copy)
             file = literal(scratch / out.warehouse.name)
             connection.execute(f"ATTACH {file} AS {_NEW} (STORAGE_VERSION 'v1.0.0'); USE {_NEW}")
-            _fill(connection, contents)
             if stale and out.warehouse.exists():
                 _keep_stale_rows(connection, out.warehouse.resolve(), stale, contents)
             # The older files stay attached until they are gone, so that nobody writes to them.
@@ -67,56 +63,6 @@ def _carry_from(connection: Connection, file: Path, name: str) -> bool:
     # Copying a file makes a process lose its lock on it, so an analyst may have come in since.
     connection.execute(f"DETACH {name}")
     return attach(connection, file, name) and list(map(stamp, with_log(file))) == before
-
-
-def _fill(connection: Connection, contents: Mapping[str, Content]) -> None:
-    tables = [table for table in catalog.tables().values() if table.published]
-    views = _in_order(catalog.views())
-    connection.begin()
-    for table in tables:
-        _create_table(connection, table)
-    for view in views:
-        connection.execute(f"CREATE VIEW {identifier(view.name)} AS {view.query}")
-        _comment(connection, "VIEW", view.name, view.description, view.columns)
-    names = [*(table.name for table in tables), *(view.name for view in views), *_MACROS]
-    connection.execute(f"CREATE MACRO format_version() AS {FORMAT_VERSION}")
-    connection.execute(f"CREATE MACRO published_names() AS [{', '.join(map(literal, names))}]")
-    for name, description in _MACROS.items():
-        _comment(connection, "MACRO", name, description, {})
-    for table in tables:
-        _insert(connection, table, contents.get(table.name, []))
-    connection.commit()
-
-
-def _create_table(connection: Connection, table: Table) -> None:
-    columns = {column.name: column.description for column in table.columns if column.published}
-    connection.from_arrow(table.schema.empty_table().select(columns)).create(identifier(table.name))
-    _comment(connection, "TABLE", table.name, table.description, columns)
-
-
-def _insert(connection: Connection, table: Table, content: Content) -> None:
-    if len(content) == 0:
-        return
-    source = parquet(content) if isinstance(content, list) else "content"
-    columns = ", ".join(identifier(column.name) for column in table.columns if column.published)
-    connection.execute(f"INSERT INTO {identifier(table.name)} SELECT {columns} FROM {source}")
-
-
-def _comment(
-    connection: Connection, kind: str, name: str, description: str, columns: Mapping[str, str]
-) -> None:
-    targets = {f"COLUMN {identifier(name)}.{identifier(c)}": text for c, text in columns.items()}
-    targets[f"{kind} {identifier(name)}"] = description
-    connection.execute(";".join(f"COMMENT ON {t} IS {literal(d)}" for t, d in targets.items()))
-
-
-def _in_order(views: Mapping[str, View]) -> Sequence[View]:
-    """Each view after those that it reads."""
-    sources = {
-        name: sorted((views.keys() - {name}) & set(_READ_RELATION.findall(view.query)))
-        for name, view in views.items()
-    }
-    return [views[name] for name in TopologicalSorter(sources).static_order()]
 
 
 def _keep_stale_rows(

@@ -36,7 +36,7 @@ _CHOSEN = """
     CREATE OR REPLACE TEMP TABLE chosen AS
     WITH extremes AS (
         SELECT segment, max(abs(coalesce(z_length, z))) AS extremity
-        FROM residuals JOIN metrics USING (corpus, reference, metric)
+        FROM residuals
         WHERE corpus = $corpus AND verdict AND outlier IS NOT NULL
         GROUP BY segment
     ),

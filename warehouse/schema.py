@@ -76,14 +76,13 @@ class Rows:
     frame: Frame
     constants: Mapping[str, object]
 
-    def to_arrow(self, **defaults: object) -> pa.Table:
+    def to_arrow(self, **fixed: object) -> pa.Table:
         """The declared columns and no others, in their order and types, with NaN as NULL."""
         frame = pd.DataFrame(self.frame) if isinstance(self.frame, Mapping) else self.frame
         schema = self.table.schema
         if len(frame) == 0:
             return schema.empty_table()
-        given = set(frame.column_names if isinstance(frame, pa.Table) else frame.columns)
-        constants = {name: defaults[name] for name in defaults.keys() - given} | {**self.constants}
+        constants = {**self.constants, **fixed}
         columns = [
             pa.repeat(pa.scalar(constants[field.name], field.type), len(frame))
             if field.name in constants

@@ -16,6 +16,7 @@ from warehouse.sql import identifier, parquet, scratch_connection
 
 # Large enough that many small pieces cost one write, and small enough to read one metric alone.
 _ROW_GROUP = 32_768
+_MAX_WAITING_BYTES = 8_000_000
 
 
 class Part(msgspec.Struct, frozen=True):
@@ -58,12 +59,14 @@ class ShardWriter:
         if table.name not in self._writers:
             self.files[table] = self._folder / f"{self.shard.key}.{table.name}.parquet"
             scratch = self._stack.enter_context(writing(self.files[table], durable=False))
-            writer = pq.ParquetWriter(scratch, table.schema, compression="lz4")
+            writer = pq.ParquetWriter(
+                scratch, table.schema, compression="lz4", write_statistics=False
+            )
             self._writers[table.name] = self._stack.enter_context(writer)
         if table.name in self._waiting:
             rows = pa.concat_tables([self._waiting[table.name], rows])
         self._waiting[table.name] = rows
-        if len(rows) >= _ROW_GROUP:
+        if len(rows) >= _ROW_GROUP or rows.nbytes >= _MAX_WAITING_BYTES:
             self.flush()
 
     def flush(self) -> None:

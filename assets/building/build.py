@@ -4,6 +4,7 @@ Asking for a table's rows first brings what they are made from up to date. So an
 assets, in any order, is consistent with the files, whatever Dagster remembers of earlier runs.
 """
 
+import gc
 import logging
 import threading
 from collections.abc import Iterable, Iterator, Mapping
@@ -144,6 +145,7 @@ class Build:
             if paths and not self.is_unchanged(unit.corpus):
                 raise InputError("a file changed during the run; run again", unit.corpus.folder)
         self.computed.add((recipe, unit))
+        gc.collect(generation=1)
         # Arrow would keep what it has freed, which NumPy and DuckDB cannot use.
         pa.default_memory_pool().release_unused()
         return writer.shard
@@ -151,14 +153,14 @@ class Build:
     def _take(self, item: Rows | Flag | NotComputable, writer: ShardWriter, unit: Unit) -> None:
         shard = writer.shard
         if isinstance(item, Rows):
-            own = {"corpus": unit.name, **({"system": unit.system.name} if unit.system else {})}
-            writer.add(item.table, item.to_arrow(**own))
+            writer.add(item.table, item.to_arrow(**unit.columns))
         elif isinstance(item, Flag):
             shard.flags.append((item.check, item.message))
         else:
             # Its traceback would keep the asset's inputs in memory.
             item.with_traceback(None)
-            shard.skipped.append((item.reason, item.remedy))
+            if (item.reason, item.remedy) not in shard.skipped:
+                shard.skipped.append((item.reason, item.remedy))
             shard.lasting &= not isinstance(item, Unavailable)
             self.pending |= isinstance(item, Pending)
 

@@ -1,20 +1,27 @@
 """Laying stored segment scores out as score sheets, one metric and reference at a time."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from assets.building.stored import StoredRows
 from assets.building.stretches import Stretch, stretches
+from mtassay.kernels import in_threads
+from mtassay.metrics.base import Floats
 from mtassay.metrics.registry import MODEL_METRICS, default_metrics, metric_class
 from mtassay.project.corpus import Corpus
 from mtassay.project.pairing import ALL, NONE, POST_EDIT, main_reference, original_of
 from mtassay.statistics.settings import AnalysisSettings
 from mtassay.statistics.sheet import ScoreSheet
+from mtassay.statistics.units import Integers
+
+Item = TypeVar("Item")
 
 
 class Sheets:
@@ -66,6 +73,11 @@ class Sheets:
     def __iter__(self) -> Iterator[ScoreSheet]:
         return (self[name] for name in self.names)
 
+    def chain(self, analyse: Callable[[ScoreSheet], Iterable[Item]]) -> Iterator[Item]:
+        """What an analysis yields for each sheet, in order. Several are worked on at once."""
+        for items in in_threads(lambda name: list(analyse(self[name])), self.names):
+            yield from items
+
     def __len__(self) -> int:
         return len(self.names)
 
@@ -83,8 +95,8 @@ class Sheets:
     def _places(self) -> Mapping[tuple[str, str, str], Mapping[str, Stretch]]:
         """By corpus, reference and metric, and then by system."""
         places: dict[tuple[str, str, str], dict[str, Stretch]] = defaultdict(dict)
-        for path in self._scores.paths:
-            for stretch in stretches(path, keep=self._keep):
+        for found in in_threads(partial(stretches, keep=self._keep), self._scores.paths):
+            for stretch in found:
                 places[stretch.corpus, stretch.reference, stretch.metric][stretch.system] = stretch
         return dict(places)
 
@@ -107,11 +119,16 @@ class Sheets:
     def _layout(self) -> pd.DataFrame:
         return self._segments.read().select(["corpus", "segment", "domain", "article"]).to_pandas()
 
+    @cached_property
+    def _starts(self) -> dict[str, int]:
+        """The column of each corpus's first segment."""
+        firsts = self._layout["corpus"].drop_duplicates()
+        return dict(zip(firsts, firsts.index, strict=True))
+
     def _load(self, reference: str, metric: str) -> ScoreSheet:
         chosen = self._sources[reference, metric]
-        starts = self._layout.reset_index().groupby("corpus")["index"].min()
         pieces = [
-            (starts[corpus.name] - 1, stretch)
+            (self._starts[corpus.name] - 1, stretch)
             for corpus in self._corpora
             for stretch in self._places.get(
                 (corpus.name, chosen.get(corpus.name, ""), metric), {}
@@ -130,18 +147,37 @@ class Sheets:
         row_of = {name: row for row, name in enumerate(systems["system"])}
         scores = np.full((len(systems), len(self._layout)), np.nan)
         words = np.zeros(len(self._layout), np.int32)
-        statistics = np.zeros(0)
+        placed: list[list[tuple[Integers, Stretch]]] = [[] for _ in row_of]
         for offset, stretch in pieces:
-            rows, row = stretch.read(), row_of[stretch.system]
-            columns = rows["segment"].to_numpy() + offset
-            values = rows["statistics"].combine_chunks().flatten().to_numpy().reshape(len(rows), -1)
-            if not statistics.size:
-                statistics = np.zeros((*scores.shape, values.shape[1]))
+            rows, row = stretch.read("segment", "score", "reference_words"), row_of[stretch.system]
+            columns = rows["segment"].to_numpy().astype(np.intp) + offset
             scores[row, columns] = rows["score"].to_numpy()
-            statistics[row, columns] = values
             words[columns] = np.maximum(words[columns], rows["reference_words"].to_numpy())
+            placed[row].append((columns, stretch))
+        statistics = _Statistics(placed, len(self._layout))
         segments = self._layout.assign(reference_words=words)
         return ScoreSheet(reference, metric_class(metric), systems, segments, scores, statistics)
+
+
+class _Statistics(Sequence[Floats]):
+    """Each system's segments × statistics, read when first asked for: most analyses need none."""
+
+    def __init__(self, placed: list[list[tuple[Integers, Stretch]]], segments: int) -> None:
+        self._placed = placed
+        self._segments = segments
+        self._read: dict[int, Floats] = {}
+
+    def __len__(self) -> int:
+        return len(self._placed)
+
+    def __getitem__(self, row: Any) -> Any:
+        if row not in self._read:
+            for columns, stretch in self._placed[row]:
+                lists = stretch.read("statistics")["statistics"]
+                values = pc.list_flatten(lists).to_numpy().reshape(len(columns), -1)
+                table = self._read.setdefault(row, np.zeros((self._segments, values.shape[1])))
+                table[columns] = values
+        return self._read[row]
 
 
 def _pooled_engines(corpora: Sequence[Corpus]) -> pd.DataFrame:

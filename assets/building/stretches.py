@@ -1,6 +1,6 @@
 """Finding one metric's rows in a file of segment scores, without reading the others'."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
@@ -11,7 +11,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 _LABELS = ["corpus", "reference", "metric", "system", "signature"]
-_VALUES = ["segment", "score", "statistics", "reference_words"]
 
 
 class Stretch(NamedTuple):
@@ -22,10 +21,11 @@ class Stretch(NamedTuple):
     metric: str
     system: str
     signature: str
-    read: Callable[[], pa.Table]
+    # Takes the names of columns.
+    read: Callable[..., pa.Table]
 
 
-def stretches(path: Path, *, keep: bool) -> Iterator[Stretch]:
+def stretches(path: Path, *, keep: bool) -> list[Stretch]:
     """The stretches of one engine's file. With `keep`, no row group is read twice."""
     with pq.ParquetFile(path, read_dictionary=_LABELS) as file:
         metadata = file.metadata
@@ -35,19 +35,20 @@ def stretches(path: Path, *, keep: bool) -> Iterator[Stretch]:
     sizes = [metadata.row_group(group).num_rows for group in range(metadata.num_row_groups)]
     group_starts = np.cumsum([0, *sizes])
 
-    def read_group(number: int) -> pa.Table:
+    def read_group(columns: tuple[str, ...], number: int) -> pa.Table:
         # Opened each time: a project may have more engines than a process may have open files.
         with pq.ParquetFile(path, metadata=metadata) as file:
-            return file.read_row_group(number, _VALUES)
+            return file.read_row_group(number, columns)
 
     group = cache(read_group) if keep else read_group
 
-    def read(start: int, stop: int) -> pa.Table:
+    def read(start: int, stop: int, *columns: str) -> pa.Table:
         first, last = np.searchsorted(group_starts, [start, stop - 1], side="right") - 1
-        rows = pa.concat_tables(map(group, range(first, last + 1)))
+        rows = pa.concat_tables(group(columns, number) for number in range(first, last + 1))
         return rows.slice(start - group_starts[first], stop - start)
 
-    for row, (start, stop) in zip(
-        labels.take(bounds[:-1]).to_pylist(), pairwise(bounds), strict=True
-    ):
-        yield Stretch(**row, read=partial(read, start, stop))
+    firsts = labels.take(bounds[:-1]).to_pylist()
+    return [
+        Stretch(**row, read=partial(read, start, stop))
+        for row, (start, stop) in zip(firsts, pairwise(bounds), strict=True)
+    ]

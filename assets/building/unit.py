@@ -29,6 +29,12 @@ class Unit:
         return [corpus.name for corpus in self.corpora] == [self.name]
 
     @property
+    def columns(self) -> dict[str, str]:
+        """The values that every row made for this unit has."""
+        values = {"corpus": self.name, "system": self.system and self.system.name}
+        return {column: value for column, value in values.items() if value is not None}
+
+    @property
     def label(self) -> str:
         """For a system, its partition's key."""
         return f"{self.name}/{self.system.name}" if self.system else self.name or "project"

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
+from mtassay.kernels import in_threads
 from mtassay.metrics.base import Floats
 from mtassay.statistics.sheet import ScoreSheet, pairs_by_overlap
 
@@ -19,6 +20,7 @@ NO_REFERENCE = "none"
 class MetricScores:
     """What correlations need of a sheet, which is far less than its statistics."""
 
+    reference: str
     metric: str
     # Of each tested system: its segment scores, and its approach.
     scores: dict[str, Floats]
@@ -29,6 +31,7 @@ class MetricScores:
         names = sheet.names[sheet.tested]
         approaches = sheet.labels("approach", sheet.tested)
         return cls(
+            sheet.reference,
             sheet.metric.name,
             dict(zip(names, sheet.scores[sheet.tested], strict=True)),
             dict(zip(names, approaches, strict=True)),
@@ -36,7 +39,7 @@ class MetricScores:
 
 
 class Correlator:
-    """Takes sheets in order of reference, and gives a frame for each reference once it is whole.
+    """Takes scores in order of reference, and gives a frame for each reference once it is whole.
 
     Metrics that need no reference are correlated along with those on `main_reference`.
     """
@@ -45,10 +48,10 @@ class Correlator:
         self._main = main_reference
         self._waiting: dict[str, list[MetricScores]] = {}
 
-    def add(self, sheet: ScoreSheet) -> list[pd.DataFrame]:
-        reference = self._main if sheet.reference == NO_REFERENCE else sheet.reference
+    def add(self, scores: MetricScores) -> list[pd.DataFrame]:
+        reference = self._main if scores.reference == NO_REFERENCE else scores.reference
         frames = self._release(self._waiting.keys() - {reference, self._main})
-        self._waiting.setdefault(reference, []).append(MetricScores.of(sheet))
+        self._waiting.setdefault(reference, []).append(scores)
         return frames
 
     def finish(self) -> list[pd.DataFrame]:
@@ -105,8 +108,10 @@ def _within(metrics: list[MetricScores], systems: list[str]) -> Iterator[tuple]:
     for shared, pairs in pairs_by_overlap(np.array([~np.isnan(pooled(m)) for m in metrics])):
         count = int(shared.sum())
         ranks = np.zeros((len(metrics), count))
-        for row in np.unique(pairs):
-            ranks[row] = centred_ranks(pooled(metrics[row])[shared])
+        used = np.unique(pairs)
+        columns = (pooled(metrics[row])[shared] for row in used)
+        for row, ranked in zip(used, in_threads(centred_ranks, columns), strict=True):
+            ranks[row] = ranked
         products = ranks @ ranks.T
         with np.errstate(invalid="ignore"):
             rho = (products / np.sqrt(np.outer(products.diagonal(), products.diagonal()))).clip(

@@ -40,7 +40,7 @@ PAIRS_AT_ONCE = 8
 def bootstrap_scores(totals: Floats, score: Score) -> Floats:
     """The score of each resample, with replacement, of units × statistics."""
     # Transposed, each statistic's draws are contiguous, which speeds up the score's formula.
-    resampled = (totals.T @ _bootstrap_counts(len(totals)).astype(np.float64)).T
+    resampled = (totals.T @ _bootstrap_weights(len(totals))).T
     with np.errstate(divide="ignore", invalid="ignore"):
         return score(resampled)
 
@@ -137,6 +137,12 @@ def _swap_bits() -> NDArray[np.uint8]:
     """Rounds × units × draws, eight draws to a byte: whether the unit changes sides."""
     shape = (ROUNDS, MAX_UNITS, ROUND_DRAWS // 8)
     return np.random.default_rng(SEED).integers(0, 256, shape, dtype=np.uint8)
+
+
+@lru_cache(maxsize=2)
+def _bootstrap_weights(units: int) -> Floats:
+    """The counts as BLAS needs them, which is eight times the size."""
+    return _bootstrap_counts(units).astype(np.float64)
 
 
 @lru_cache(maxsize=32)

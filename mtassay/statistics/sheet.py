@@ -1,7 +1,7 @@
 """The form in which the analyses receive scores."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -33,7 +33,7 @@ class ScoreSheet:
     # Systems × segments; NaN where a system has no score.
     scores: Floats
     # Systems × segments × the metric's statistics; zeros where a system has no score.
-    statistics: Floats
+    statistics: Floats | Sequence[Floats]
 
     @cached_property
     def scored(self) -> Flags:

@@ -65,7 +65,7 @@ class Design:
             try:
                 rows.append({"effect": effect, **shared, **self._test(effect)})
             except NotComputable as refusal:
-                refusals.append(refusal)
+                refusals.append(refusal.with_traceback(None))
         return pd.DataFrame(rows), refusals
 
     @cached_property

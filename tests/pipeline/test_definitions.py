@@ -3,7 +3,7 @@
 import dagster as dg
 import pytest
 
-from assets.building.recipe import Recipe, declared
+from assets.building.recipe import Recipe, Scope, declared
 from mtassay.project.out import Out
 from pipelines.definitions import build_definitions
 from pipelines.instance import dagster_home
@@ -43,6 +43,13 @@ def test_only_the_systems_assets_are_partitioned(graph):
 def test_no_table_has_two_makers():
     names = [table.name for recipe in declared(Recipe) for table in recipe.tables]
     assert len(names) == len(set(names))
+
+
+def test_a_published_row_names_the_unit_that_made_it_so_that_it_can_be_replaced():
+    needed = {Scope.SYSTEM: {"corpus", "system"}, Scope.PROJECT: set()}
+    for recipe in declared(Recipe):
+        for table in filter(lambda table: table.published, recipe.tables):
+            assert needed.get(recipe.scope, {"corpus"}) <= set(table.schema.names), table.name
 
 
 def test_the_uis_instance_sees_the_command_lines_run_with_telemetry_off(demo):

@@ -22,16 +22,16 @@ def test_only_what_changed_is_computed_and_the_result_is_a_clean_runs(
     assert "good" in cli("run", project).stdout
     assert scored(project) == ["news.de-en/good", "news.de-en/poor"]
 
-    write_files(project, {f"{CORPUS}/engines/fair.txt": texts(3, 0.3)})
-    cli("run", project)
-    assert scored(project) == ["news.de-en/fair"]
-    assert sql(project, "FROM leaderboard")["system"].tolist() == ["good", "fair", "poor"]
-
     write_files(project, {f"{CORPUS}/references/ref.txt": texts(2, 0.6)})
     (project / CORPUS / "engines/good.txt").unlink()
     cli("run", project)
-    assert scored(project) == ["news.de-en/fair", "news.de-en/poor"]
-    assert sql(project, "FROM leaderboard")["score"][0] == 100
+    assert scored(project) == ["news.de-en/poor"]
+    assert sql(project, "FROM leaderboard")["score"].tolist() == [100]
+
+    write_files(project, {f"{CORPUS}/engines/fair.txt": texts(3, 0.3)})
+    cli("run", project)
+    assert scored(project) == ["news.de-en/fair"]
+    assert sql(project, "FROM leaderboard")["system"].tolist() == ["poor", "fair"]
 
     cli("run", project, "--out", tmp_path / "clean")
     assert contents(project) == contents(project, tmp_path / "clean")

@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from mtassay.statistics.correlations import Correlator
+from mtassay.statistics.correlations import Correlator, MetricScores
 
 
 def correlations(sheets, main_reference):
     correlator = Correlator(main_reference)
-    frames = [frame for sheet in sheets for frame in correlator.add(sheet)]
+    frames = [frame for sheet in sheets for frame in correlator.add(MetricScores.of(sheet))]
     return pd.concat(frames + correlator.finish())
 
 

@@ -158,5 +158,5 @@ def test_a_corpus_of_one_segment_gets_no_made_up_number(engines, write_files, fr
     assert set(frame_of(project, "comparisons")["p_raw"]) <= {1}
     assert frame_of(project, "anova").empty
     assert frame_of(project, "correlations")["p_value"].isna().all()
-    assert frame_of(project, "residuals")["z"].isna().all()
+    assert not frame_of(project, "residual_series")["sd"].any()
     assert len(frame_of(project, "text_composition")) == len(files)

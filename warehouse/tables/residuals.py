@@ -1,8 +1,11 @@
 """On which segments two engines differ."""
 
-from warehouse.schema import CORPUS, FLAG, NUMBER, SEGMENT, TEXT, Column, Table, View
+import pyarrow as pa
+
+from warehouse.schema import CORPUS, FLAG, INTEGER, NUMBER, SEGMENT, TEXT, Column, Table, View
 from warehouse.tables.standings import MEMBER_CORPUS, METRICS, SHEET, SHEET_KEY, described
 
+OUTLIER_Z = 2
 _COMPARED = (
     Column("baseline", TEXT, "The engine version that the other is measured against."),
     Column("system", TEXT, "The engine version that is measured against the baseline."),
@@ -24,21 +27,61 @@ COMPARED_PAIRS = Table(
     key=("corpus", "baseline", "system"),
 )
 
-RESIDUALS = Table(
-    "residuals",
-    "One row for each segment, compared pair, metric and reference.",
+# A list for each pair, since a row for each segment would be most of a warehouse's size.
+RESIDUAL_SERIES = Table(
+    "residual_series",
+    "One row for each compared pair, metric, reference and member corpus: what the view residuals "
+    "unpacks. Means and deviations are over all members; a deviation is 0 if nothing varies.",
     (
         *SHEET,
         *_COMPARED,
         MEMBER_CORPUS,
-        SEGMENT,
-        Column("residual", NUMBER, "The system's score minus the baseline's, both capped."),
-        Column("z", NUMBER, "Sample standard deviations from the pair's mean residual."),
-        Column("z_length", NUMBER, "The same, among segments of like reference length."),
-        Column("outlier", TEXT, "better or worse for the system if z is beyond ±2; else NULL."),
-        Column("capped", FLAG, "Whether either score was above the metric's cap."),
+        *(column for column in METRICS.columns if column.name in ("higher_is_better", "verdict")),
+        Column("mean", NUMBER, "The mean of the pair's residuals."),
+        Column("sd", NUMBER, "Their sample standard deviation."),
+        Column("band_means", pa.list_(NUMBER), "The mean in each band of reference lengths."),
+        Column("band_sds", pa.list_(NUMBER), "The standard deviation in each band."),
+        Column("segment_numbers", pa.list_(INTEGER), "The segments that the pair shares."),
+        Column("residuals", pa.list_(NUMBER), "Each segment's residual."),
+        Column("bands", pa.list_(pa.int8()), "Each segment's band, from 0."),
+        Column("capped", pa.list_(FLAG), "For each segment, whether a score was capped."),
     ),
-    key=(*SHEET_KEY, "baseline", "system", "member_corpus", "segment"),
+    key=(*SHEET_KEY, "baseline", "system", "member_corpus"),
+)
+
+RESIDUALS = View(
+    "residuals",
+    "One row for each segment, compared pair, metric and reference.",
+    {
+        **described(RESIDUAL_SERIES, *RESIDUAL_SERIES.key),
+        "segment": SEGMENT.description,
+        "residual": "The system's score minus the baseline's, both capped.",
+        "z": "Sample standard deviations from the pair's mean residual.",
+        "z_length": "The same, among segments of like reference length.",
+        "outlier": f"better or worse for the system if z is beyond ±{OUTLIER_Z}; else NULL.",
+        "capped": "Whether either score was above the metric's cap.",
+        **described(METRICS, "verdict"),
+    },
+    f"""
+    WITH unpacked AS (
+        SELECT
+            corpus, reference, metric, baseline, system, member_corpus, higher_is_better, verdict,
+            mean, sd, band_means, band_sds,
+            unnest(segment_numbers) AS segment,
+            unnest(residuals) AS residual,
+            unnest(bands) + 1 AS band,
+            unnest(capped) AS capped
+        FROM residual_series
+    )
+    SELECT
+        corpus, reference, metric, baseline, system, member_corpus, segment, residual,
+        (residual - mean) / nullif(sd, 0) AS z,
+        (residual - band_means[band]) / nullif(band_sds[band], 0) AS z_length,
+        CASE WHEN abs(z) > {OUTLIER_Z} THEN if((z > 0) = higher_is_better, 'better', 'worse') END
+            AS outlier,
+        capped, verdict
+    FROM unpacked
+    """,
 )
 
 OUTLIERS = View(
@@ -46,8 +89,7 @@ OUTLIERS = View(
     "One row for each residual that is an outlier, with its texts; largest z_length first, "
     "whatever its sign.",
     {
-        **described(RESIDUALS, *(column.name for column in RESIDUALS.columns)),
-        **described(METRICS, "verdict"),
+        **RESIDUALS.columns,
         "source": "The source text.",
         "reference_text": "The reference; a line for each if there are several, and for "
         "post_edit the system's own.",
@@ -71,7 +113,7 @@ OUTLIERS = View(
     )
     SELECT
         r.corpus, r.reference, r.metric, r.baseline, r.system, r.member_corpus, r.segment,
-        r.residual, r.z, r.z_length, r.outlier, r.capped, m.verdict, s.source,
+        r.residual, r.z, r.z_length, r.outlier, r.capped, r.verdict, s.source,
         CASE r.reference
             WHEN 'all' THEN every_reference.text
             WHEN 'post_edit' THEN post_edit.text
@@ -80,7 +122,6 @@ OUTLIERS = View(
         b.text AS baseline_text,
         t.text AS system_text
     FROM residuals AS r
-    JOIN metrics AS m ON m.corpus = r.corpus AND m.reference = r.reference AND m.metric = r.metric
     JOIN segments AS s ON s.corpus = r.member_corpus AND s.segment = r.segment
     JOIN translations AS b
         ON b.corpus = r.member_corpus AND b.segment = r.segment AND b.system = r.baseline

@@ -2,7 +2,7 @@
 
 from warehouse.schema import View
 from warehouse.tables.analyses import ANOVA, HOMOGENEOUS_GROUPS
-from warehouse.tables.residuals import RESIDUALS
+from warehouse.tables.residuals import RESIDUAL_SERIES
 from warehouse.tables.standings import SHEET_KEY, described
 from warehouse.tables.words import SIMILARITY
 
@@ -11,7 +11,7 @@ RESIDUAL_BANDS = View(
     "One row for each pair of engines, metric and reference: the mean and spread of its residuals. "
     "A pair that is not in compared_pairs has those of post_hoc, on the ANOVA's segments.",
     {
-        **described(RESIDUALS, *SHEET_KEY, "baseline", "system"),
+        **described(RESIDUAL_SERIES, *SHEET_KEY, "baseline", "system"),
         "compared": "Whether the pair has rows in residuals.",
         "mean": "The mean of the system's segment scores minus the baseline's, both capped.",
         "sd": "Their sample standard deviation; NULL where it is not known.",
@@ -21,9 +21,9 @@ RESIDUAL_BANDS = View(
     WITH of_residuals AS (
         SELECT
             corpus, reference, metric, baseline, system, true AS compared,
-            avg(residual) AS mean, stddev_samp(residual) AS sd, count(*) AS segments
-        FROM residuals
-        GROUP BY corpus, reference, metric, baseline, system
+            mean, if(sum(len(bands)) > 1, sd, NULL) AS sd, sum(len(bands))::BIGINT AS segments
+        FROM residual_series
+        GROUP BY corpus, reference, metric, baseline, system, mean, sd
     ),
     of_tests AS (
         -- A paired t is the mean over its standard error, which gives the deviation back.

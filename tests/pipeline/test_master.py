@@ -1,0 +1,61 @@
+"""The master is patched from run to run, and always holds what a new one would."""
+
+import random
+from hashlib import sha256
+
+import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from warehouse.master import Piece, update_master
+from warehouse.tables.texts import TRANSLATIONS
+
+
+@pytest.fixture
+def update(tmp_path):
+    """Publish {(corpus, system): text}, and return the master's file and its rows."""
+
+    def piece(corpus, system, text):
+        owner = {"corpus": corpus, "system": system}
+        digest = sha256(repr((owner, text)).encode()).hexdigest()
+        rows = pa.Table.from_pylist([owner | {"segment": 1, "text": text}], TRANSLATIONS.schema)
+        pq.write_table(rows, tmp_path / digest)
+        return Piece(tmp_path / digest, digest, owner)
+
+    def run(texts, inputs=()):
+        pieces = [piece(*owner, text) for owner, text in texts.items()]
+        file = update_master(tmp_path / "cache", {"translations": pieces}, inputs)
+        with duckdb.connect(file, read_only=True) as connection:
+            rows = connection.sql("SELECT corpus, system, text FROM translations").fetchall()
+        assert sorted(rows) == sorted((*owner, text) for owner, text in texts.items())
+        return file, rows
+
+    return run
+
+
+def test_any_series_of_changes_ends_with_the_right_rows(update):
+    draw = random.Random(0)
+    owners = [(corpus, system) for corpus in ("x", "it's") for system in ("a", "b")]
+    for _ in range(12):
+        update({owner: draw.choice("12") for owner in owners if draw.random() < 0.7})
+
+
+def test_rows_that_have_not_changed_stay_where_they_are(update):
+    update({("x", "b"): "old"})
+    _, rows = update({("x", "a"): "new", ("x", "b"): "old"})
+    assert [text for *_, text in rows] == ["old", "new"]
+
+
+def test_text_that_was_taken_out_of_the_project_leaves_no_trace(update):
+    file, _ = update({("x", "a"): "public", ("y", "a"): "confidential"}, inputs=["x", "y"])
+    assert b"confidential" in file.read_bytes()
+    file, _ = update({("x", "a"): "public"}, inputs=["x"])
+    assert b"confidential" not in file.read_bytes()
+
+
+@pytest.mark.parametrize("name", ["warehouse.duckdb", "inventory.json"])
+def test_a_damaged_master_is_made_again(update, name):
+    file, _ = update({("x", "a"): "one"})
+    file.with_name(name).write_bytes(b"damaged")
+    assert len(update({("x", "a"): "one", ("x", "b"): "two"})[1]) == 2

@@ -1,0 +1,59 @@
+"""Creating the declared tables and views in an empty database, each with its comments."""
+
+import re
+from collections.abc import Mapping, Sequence
+from graphlib import TopologicalSorter
+
+from duckdb import DuckDBPyConnection as Connection
+
+from warehouse import catalog
+from warehouse.files import FORMAT_VERSION
+from warehouse.schema import Table, View
+from warehouse.sql import identifier, literal
+
+_READ_RELATION = re.compile(r"\b(?:FROM|JOIN)\s+(\w+)", re.IGNORECASE)
+_MACROS = {
+    "format_version": "The version of this warehouse's format.",
+    "published_names": "What mtassay made here. Later runs carry everything else along.",
+}
+
+
+def published_tables() -> list[Table]:
+    return [table for table in catalog.tables().values() if table.published]
+
+
+def lay_out(connection: Connection) -> None:
+    tables, views = published_tables(), _in_order(catalog.views())
+    for table in tables:
+        _create_table(connection, table)
+    for view in views:
+        connection.execute(f"CREATE VIEW {identifier(view.name)} AS {view.query}")
+        _comment(connection, "VIEW", view.name, view.description, view.columns)
+    names = [*(table.name for table in tables), *(view.name for view in views), *_MACROS]
+    connection.execute(f"CREATE MACRO format_version() AS {FORMAT_VERSION}")
+    connection.execute(f"CREATE MACRO published_names() AS [{', '.join(map(literal, names))}]")
+    for name, description in _MACROS.items():
+        _comment(connection, "MACRO", name, description, {})
+
+
+def _create_table(connection: Connection, table: Table) -> None:
+    columns = {column.name: column.description for column in table.columns if column.published}
+    connection.from_arrow(table.schema.empty_table().select(columns)).create(identifier(table.name))
+    _comment(connection, "TABLE", table.name, table.description, columns)
+
+
+def _comment(
+    connection: Connection, kind: str, name: str, description: str, columns: Mapping[str, str]
+) -> None:
+    targets = {f"COLUMN {identifier(name)}.{identifier(c)}": text for c, text in columns.items()}
+    targets[f"{kind} {identifier(name)}"] = description
+    connection.execute(";".join(f"COMMENT ON {t} IS {literal(d)}" for t, d in targets.items()))
+
+
+def _in_order(views: Mapping[str, View]) -> Sequence[View]:
+    """Each view after those that it reads."""
+    sources = {
+        name: sorted((views.keys() - {name}) & set(_READ_RELATION.findall(view.query)))
+        for name, view in views.items()
+    }
+    return [views[name] for name in TopologicalSorter(sources).static_order()]
