@@ -3,7 +3,6 @@
 A benchmark is a module of this package with a function `measure()` that yields `Result`s.
 """
 
-import os
 import subprocess
 import sys
 import time
@@ -13,6 +12,13 @@ from pathlib import Path
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 MTASSAY = (sys.executable, "-m", "pipelines")
+# A process inherits its parent's peak memory, so a small one starts what is measured.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, status)
+"""
 
 
 @dataclass(frozen=True)
@@ -40,13 +46,13 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
 
 def run_process(command: Sequence[str | Path]) -> tuple[float, float]:
     """The wall-clock seconds and peak megabytes of a whole process."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 1):
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    launch = [sys.executable, "-S", "-c", _LAUNCHER, *command]
+    result = subprocess.run(launch, capture_output=True, text=True, check=True)
+    seconds, kilobytes, status = result.stdout.split()
+    # 1 is a verdict of `check` or `gate`, but also how Python ends on an exception.
+    if status not in ("0", "1") or "Traceback" in result.stderr:
+        raise RuntimeError(f"{command} failed:\n{result.stderr}")
+    return float(seconds), int(kilobytes) / 1024
 
 
 def lines(path: Path) -> list[str]:

@@ -1,21 +1,31 @@
-"""Every interface on small and large projects, in several scripts, as whole processes.
+"""Every feature through every interface, on small and large projects in three scripts.
 
-Growth is the time for each segment over that of the size before: 1 is linear.
+Each row is a whole process, a step of the first run, or a view. Growth is the time for each
+segment over that at the size before: 1 is linear. MTASSAY_LARGEST caps the number of segments.
 """
 
 import os
 import shutil
 import sys
+import time
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from benchmarks.corpora import write_project
-from benchmarks.harness import MTASSAY, Result, run_process
+import polib
 
-# The kind of text, how many engines, and the sizes in segments.
+from benchmarks.corpora import add_human_work, write_project
+from benchmarks.harness import MTASSAY, Result, lines, run_process
+from mtassay.project.out import Out
+from pipelines.instance import opened_instance
+from warehouse import catalog
+from warehouse.files import reading
+
+Command = Sequence[str | Path]
+
+# The kind of text, how many engines, and the sizes in segments. Two engines get human work too.
 PROJECTS = [
     ("sentences", 10, (20, 3_000, 10_000, 100_000)),
     ("paragraphs", 2, (20, 3_000, 100_000)),
@@ -23,11 +33,24 @@ PROJECTS = [
     ("chinese", 2, (20, 3_000, 100_000)),
     ("sentences", 100, (1_000,)),
 ]
-FROM_PYTHON = """
-import sys, mtassay
-output, reference = (open(path, encoding="utf-8").read().split("\\n") for path in sys.argv[1:3])
-mtassay.score({"engine": output}, [reference], language=sys.argv[3]).segments
+# Past this the peers would take most of the benchmark's time.
+LARGEST_FOR_PEERS = 3_000
+
+_READ = """
+import sys
+language, *paths = sys.argv[1:]
+output, reference, source = (open(p, encoding="utf-8").read().split("\\n")[:-1] for p in paths)
 """
+_SCORE = "import mtassay; mtassay.score({'e': output}, [reference], language=language).segments"
+_CHECK = "import mtassay; mtassay.check(output, language, source)"
+_SACREBLEU = """
+from sacrebleu.metrics import BLEU, CHRF, TER
+asian = language == "zh"
+ter = TER(normalized=asian, asian_support=asian)
+metrics = BLEU(trg_lang=language, effective_order=True), CHRF(), ter
+[metric.sentence_score(o, [r]) for metric in metrics for o, r in zip(output, reference)]
+"""
+_TOOLKIT = "import sys; from translate.storage import factory; factory.getobject(sys.argv[1]).units"
 
 
 def measure() -> Iterator[Result]:
@@ -40,33 +63,114 @@ def measure() -> Iterator[Result]:
                 yield replace(result, growth=before and pace[result.feature] / before)
 
 
-def measure_project(kind: str, size: int, engines: int) -> Iterator[Result]:
-    def timed(feature: str, command: Sequence[str | Path]) -> Result:
-        seconds, megabytes = run_process(command)
-        return Result(feature, f"{kind}, {size:,} × {engines}", seconds, megabytes=megabytes)
+@dataclass(frozen=True)
+class Case:
+    name: str
+    with_peers: bool
+    project: Path
+    corpus: Path
 
+    def timed(self, feature: str, command: Command, *peer: str | Path) -> Result:
+        """`peer` is its name, and then its command."""
+        seconds, megabytes = run_process(command)
+        result = Result(feature, self.name, seconds, megabytes=megabytes)
+        if not (peer and self.with_peers):
+            return result
+        return replace(result, peer=str(peer[0]), peer_seconds=run_process(peer[1:])[0], target=2)
+
+    def command(self, feature: str, arguments: Command, *peer: str | Path) -> Result:
+        return self.timed(f"command: {feature}", [*MTASSAY, *arguments], *peer)
+
+
+def measure_project(kind: str, size: int, engines: int) -> Iterator[Result]:
     with TemporaryDirectory() as folder, patch.dict(os.environ, MTASSAY_MODELS="off"):
         project = write_project(Path(folder), kind, size, engines + 1)
         (corpus,) = (project / "corpora").iterdir()
-        pair = corpus.suffix[1:]
-        language = pair.partition("-")[2]
-        output, *_, newcomer = sorted((corpus / "engines").iterdir())
-        source, reference = corpus / "source.txt", corpus / "references/ref.txt"
+        case = Case(f"{kind}, {size:,} × {engines}", size <= LARGEST_FOR_PEERS, project, corpus)
+        newcomer = corpus / f"engines/e{engines:03}.txt"
         held_back = shutil.move(newcomer, project)
+        if judged := engines == 2:
+            add_human_work(corpus)
 
-        yield timed(
-            "mtassay.score", [sys.executable, "-c", FROM_PYTHON, output, reference, language]
-        )
-        for feature, arguments in {
-            "score": ["score", output, "-r", reference, "-l", pair],
-            "check": ["check", output, "-l", language, "--source", source],
-            "align": ["align", source, reference, "-l", pair, "--presplit", "--format", "links"],
-            "first run": ["run", project],
-            "rerun, no change": ["run", project],
-            "sql leaderboard": ["sql", "FROM leaderboard", project],
-            "sql outliers": ["sql", "FROM outliers WHERE metric = 'chrf' LIMIT 20", project],
-            "export": ["export", project, "--to", project / "results.xlsx"],
-        }.items():
-            yield timed(feature, [*MTASSAY, *arguments])
+        yield from on_files(case)
+        yield case.command("run, first", ["run", project])
+        yield from steps(case)
+        yield from views(case)
+        yield from on_results(case, judged)
         shutil.move(held_back, newcomer)
-        yield timed("one more engine", [*MTASSAY, "run", project])
+        yield case.command("run, one more engine", ["run", project])
+
+
+def on_files(case: Case) -> Iterator[Result]:
+    pair = case.corpus.suffix[1:]
+    language = pair.partition("-")[2]
+    output, other, *_ = sorted((case.corpus / "engines").iterdir())
+    source, reference = case.corpus / "source.txt", case.corpus / "references/ref.txt"
+    catalogue = _po_file(case.project / f"{output.stem}.po", source, output)
+    python = (sys.executable, "-c")
+    texts = (language, output, reference, source)
+    yield case.timed(
+        "Python: score",
+        [*python, _READ + _SCORE, *texts],
+        *("sacrebleu", *python, _READ + _SACREBLEU, *texts),
+    )
+    pofilter = (sys.executable, "-m", "translate.filters.pofilter", f"--language={language}")
+    checked = ("pofilter", *pofilter, catalogue, case.project / "failures.po")
+    yield case.timed("Python: check", [*python, _READ + _CHECK, *texts], *checked)
+    yield case.command("check", ["check", output, "-l", language, "--source", source], *checked)
+
+    # Without TER, on which the peer is slowest by far.
+    ours = ("-r", reference, "-l", pair, "-m", "bleu,chrf")
+    theirs = ("sacrebleu", sys.executable, "-m", "sacrebleu", reference, "-l", pair)
+    theirs += ("-m", "bleu", "chrf", "-f", "text", "-i", output)
+    yield case.command("score", ["score", output, *ours], *theirs)
+    paired = (other, "--paired-ar")
+    yield case.command("score --paired-ar", ["score", output, *paired, *ours], *theirs, *paired)
+
+    program = shutil.which("hunalign")
+    hunalign = ("hunalign", program, "-utf", "-realign", os.devnull, source, reference)
+    aligning = ["align", source, reference, "-l", pair, "--presplit", "--format", "links"]
+    yield case.command("align", aligning, *(hunalign if program else ()))
+    importing = ["import", catalogue, "-l", pair, "--into", case.project / "imported"]
+    yield case.command("import", importing, "translate-toolkit", *python, _TOOLKIT, catalogue)
+
+
+def steps(case: Case) -> Iterator[Result]:
+    """Each asset's part of the last run, as Dagster timed it. The report is one."""
+    with opened_instance(Out.of(case.project)) as instance:
+        for step in instance.get_run_step_stats(instance.get_runs(limit=1)[0].run_id):
+            yield Result(f"asset: {step.step_key}", case.name, step.end_time - step.start_time)
+
+
+def views(case: Case) -> Iterator[Result]:
+    with reading(Out.of(case.project)) as connection:
+        for name in catalog.views():
+            start = time.perf_counter()
+            connection.sql(f"SELECT max(hash(*COLUMNS(*))) FROM {name}").fetchall()
+            yield Result(f"view: {name}", case.name, time.perf_counter() - start)
+
+
+def on_results(case: Case, judged: bool) -> Iterator[Result]:
+    project, model = case.project, case.project / "judge.npz"
+    a, b, *_ = sorted((case.corpus / "engines").iterdir())
+    texts = ("-r", case.corpus / "references/ref.txt", "-s", case.corpus / "source.txt")
+    commands: dict[str, Command] = {
+        "run, no change": ["run", project],
+        "sql": ["sql", "FROM outliers WHERE verdict LIMIT 20", project],
+        "gate": ["gate", project],
+        "export": ["export", project, "--to", project / "results.xlsx"],
+    }
+    if judged:
+        commands["judge train"] = ["judge", "train", project, "--to", model]
+        commands["judge apply"] = ["judge", "apply", model, a, b, *texts]
+    for feature, arguments in commands.items():
+        yield case.command(feature, arguments)
+
+
+def _po_file(path: Path, source: Path, output: Path) -> Path:
+    catalogue = polib.POFile(wrapwidth=0)
+    catalogue.metadata = {"Content-Type": "text/plain; charset=UTF-8"}
+    for number, (original, text) in enumerate(zip(lines(source), lines(output), strict=True)):
+        catalogue.append(polib.POEntry(msgctxt=str(number), msgid=original, msgstr=text))
+    catalogue.save(str(path))
+    return path
