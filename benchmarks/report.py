@@ -24,7 +24,7 @@ CORPUS = DATA / "wmt16/corpora/newstest2016.en-de"
 SEGMENTS = 2999
 # Of 8 engines, this many copies of the corpus make a million translations.
 COPIES = 42
-BY_SEGMENT = ("segments", "translations", "segment_scores", "residuals", "edits", "findings")
+BY_SEGMENT = ("segments", "translations", "segment_scores", "edits", "findings")
 
 
 def measure() -> Iterator[Result]:
