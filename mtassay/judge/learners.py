@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
-from scipy.special import logit
+from scipy.special import expit, log_expit, logit
 
+from mtassay.diagnosis.newton import maximum
 from mtassay.judge.catalogue import Measure, Subject
 from mtassay.judge.examples import Examples, Lesson
 from mtassay.judge.preparation import LEAST_SPREAD, Preparation
@@ -152,11 +153,29 @@ def voted(learnt: Arrays, inputs: np.ndarray) -> Floats:
     return learnt["votes"][nodes].mean(axis=1)
 
 
-def _logistic(leads: Floats, labels: Flags, penalty: float) -> Floats:
-    from sklearn.linear_model import LogisticRegression
+@dataclass(frozen=True)
+class _Logistic:
+    """The likelihood of weights with a ridge penalty, given each winner's leads."""
 
-    model = LogisticRegression(C=1 / penalty, fit_intercept=False, solver="newton-cholesky")
-    return model.fit(*_alternated(leads, labels)).coef_[0]
+    leads: Floats
+    penalty: float
+
+    def value(self, weights: Floats) -> float:
+        return log_expit(self.leads @ weights).sum() - self.penalty * (weights @ weights) / 2
+
+    def gradient(self, weights: Floats) -> Floats:
+        return expit(self.leads @ -weights) @ self.leads - self.penalty * weights
+
+    def hessian(self, weights: Floats) -> Floats:
+        chances = expit(self.leads @ weights)
+        scaled = self.leads * np.sqrt(chances * (1 - chances))[:, None]
+        return -(scaled.T @ scaled) - self.penalty * np.eye(len(weights))
+
+
+def _logistic(leads: Floats, labels: Flags, penalty: float) -> Floats:
+    """scikit-learn takes a second to import, which the default judge should not cost."""
+    winning = leads * np.where(labels, 1.0, -1.0)[:, None]
+    return maximum(_Logistic(winning, penalty), np.zeros(leads.shape[1]))
 
 
 def _alternated(leads: Floats, labels: Flags) -> tuple[Floats, Flags]:

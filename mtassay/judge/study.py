@@ -1,5 +1,6 @@
 """The human pairs that a judge learns from, and how they are divided for validation."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -46,16 +47,12 @@ class Study:
 
     def held_out(self, validation: str, seed: int) -> Iterator[Flags]:
         """The pairs to test in each round. No unit is both trained on and tested."""
-        from sklearn.model_selection import GroupKFold, GroupShuffleSplit
-
-        splitter = (
-            GroupKFold(FOLDS, shuffle=True, random_state=seed)
-            if validation == CROSS_VALIDATION
-            else GroupShuffleSplit(1, test_size=TESTED_SHARE, random_state=seed)
-        )
         units = self.lesson.units
-        for _, tested in splitter.split(units, groups=units):
-            yield np.isin(np.arange(len(units)), tested)
+        shuffled = np.random.RandomState(seed).permutation(np.unique(units))
+        folds = np.array_split(shuffled, FOLDS)
+        if validation == SPLIT:
+            folds = [shuffled[: math.ceil(TESTED_SHARE * len(shuffled))]]
+        return (np.isin(units, fold) for fold in folds)
 
     def between(self, sides: tuple[str, str] | None, systems: pd.DataFrame) -> "Study":
         """The pairs that set one side against the other, turned so that the first is a."""

@@ -15,20 +15,13 @@ from warehouse.schema import (
     Table,
     View,
 )
+from warehouse.tables.human import with_interval
 
 _EXPERIMENT = Column("experiment", TEXT, "An entry of [[judge.experiments]], or default.")
 _MODEL = Column("model", TEXT, "default, fused, svm or forest, or the plain bleu or chrf score.")
 _VALIDATION = Column("validation", TEXT, "cv10 (10-fold cross-validation) or split70 (70/30).")
 _SYSTEM_A = Column("system_a", TEXT, "The engine version that wrote output a.")
 _SYSTEM_B = Column("system_b", TEXT, "The engine version that wrote output b.")
-
-
-def _with_interval(name: str, description: str) -> tuple[Column, ...]:
-    return (
-        Column(name, NUMBER, description),
-        Column(f"{name}_low", NUMBER, f"The lower end of the 95% interval of {name}."),
-        Column(f"{name}_high", NUMBER, f"The upper end of the 95% interval of {name}."),
-    )
 
 
 JUDGE_EVALUATION = Table(
@@ -42,14 +35,14 @@ JUDGE_EVALUATION = Table(
         _VALIDATION,
         Column("pairs", INTEGER, "How many human pairs were tested."),
         Column("unit", TEXT, "What is held out whole: article or segment."),
-        *_with_interval("accuracy", "The share of pairs judged as people did; a tie is half."),
-        *_with_interval("precision_a", "Of the pairs given to a, the share that people gave to a."),
-        *_with_interval("recall_a", "Of the pairs that people gave to a, the share given to a."),
-        *_with_interval("precision_b", "Of the pairs given to b, the share that people gave to b."),
-        *_with_interval("recall_b", "Of the pairs that people gave to b, the share given to b."),
-        *_with_interval("mcc", "Matthews correlation."),
-        *_with_interval("kendall_tau", "WMT12's Kendall tau, in which a tie counts against."),
-        *_with_interval("tau_gain", "kendall_tau minus chrF's on the same pairs."),
+        *with_interval("accuracy", "The share of pairs judged as people did; a tie is half."),
+        *with_interval("precision_a", "Of the pairs given to a, the share that people gave to a."),
+        *with_interval("recall_a", "Of the pairs that people gave to a, the share given to a."),
+        *with_interval("precision_b", "Of the pairs given to b, the share that people gave to b."),
+        *with_interval("recall_b", "Of the pairs that people gave to b, the share given to b."),
+        *with_interval("mcc", "Matthews correlation."),
+        *with_interval("kendall_tau", "WMT12's Kendall tau, in which a tie counts against."),
+        *with_interval("tau_gain", "kendall_tau minus chrF's on the same pairs."),
         Column("beats_chrf", FLAG, "Whether the whole interval of tau_gain lies above 0."),
     ),
     key=("corpus", "experiment", "model", "validation"),
@@ -85,9 +78,9 @@ JUDGE_EFFECTS = Table(
         Column("option", TEXT, "The option in which they differ."),
         Column("value", TEXT, "The option's value in the experiment."),
         Column("baseline_value", TEXT, "Its value in the baseline."),
-        *_with_interval("accuracy_change", "The experiment's accuracy minus the baseline's."),
-        *_with_interval("mcc_change", "The same for Matthews correlation."),
-        *_with_interval("kendall_tau_change", "The same for Kendall tau."),
+        *with_interval("accuracy_change", "The experiment's accuracy minus the baseline's."),
+        *with_interval("mcc_change", "The same for Matthews correlation."),
+        *with_interval("kendall_tau_change", "The same for Kendall tau."),
     ),
     key=("corpus", "experiment", "baseline", "validation"),
 )
@@ -153,7 +146,7 @@ JUDGE_RANKING = Table(
         CORPUS,
         SYSTEM,
         Column("rank", INTEGER, "1 is best."),
-        *_with_interval("win_probability", "Its mean probability of beating another engine."),
+        *with_interval("win_probability", "Its mean probability of beating another engine."),
         Column("segments", INTEGER, "On how many segments it met another engine."),
     ),
     key=("corpus", "system"),

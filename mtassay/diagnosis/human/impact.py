@@ -3,19 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr, stdtr, stdtrit
 
+from mtassay.diagnosis.human.ordinal import Fit, fit_ordinal
 from mtassay.diagnosis.human_settings import TERMS
 from mtassay.errors import NotComputable
 from mtassay.metrics.base import Floats
 from mtassay.statistics.resampling import INTERVAL_QUANTILES
-
-if TYPE_CHECKING:
-    from mtassay.diagnosis.human.ordinal import Fit
 
 FULL, REDUCED = "full", "reduced"
 MIN_SEGMENTS = 10
@@ -30,7 +27,7 @@ _MORE = "Add judgements."
 class Model:
     name: str
     terms: list[str]
-    fit: "Fit"
+    fit: Fit
     aliased: list[str]
     absent: list[str]
     eliminated: list[str] = field(default_factory=list)
@@ -143,14 +140,11 @@ class Regression:
             "aic": 2 * (len(model.fit.estimates) - model.fit.log_likelihood),
         }
 
-    def _fit(self, terms: list[str], start: Floats | None = None) -> "Fit":
-        # statsmodels takes most of a second to import, which only a model should cost.
-        from mtassay.diagnosis.human.ordinal import fit_ordinal
-
+    def _fit(self, terms: list[str], start: Floats | None = None) -> Fit:
         return fit_ordinal(self.levels, self.shares[terms], self.clusters, start)
 
 
-def _estimates(fit: "Fit", part: slice) -> dict[str, np.ndarray]:
+def _estimates(fit: Fit, part: slice) -> dict[str, np.ndarray]:
     return {
         "estimate": fit.estimates[part],
         "std_error": fit.errors[part],

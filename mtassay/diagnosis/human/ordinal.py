@@ -1,6 +1,6 @@
 """The cumulative-link model logit P(rank ≤ j) = threshold_j − x·β, with exact derivatives.
 
-statsmodels' own OrderedModel differentiates numerically, which takes seconds for each fit, and
+statsmodels' OrderedModel differentiates numerically, which takes seconds for each fit, and
 gives its thresholds' errors on another scale.
 """
 
@@ -10,14 +10,12 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csc_array, hstack
 from scipy.special import expit, log_expit, logit
-from statsmodels.base.model import LikelihoodModel
 
+from mtassay.diagnosis.newton import maximum
 from mtassay.errors import NotComputable
 from mtassay.metrics.base import Floats
 from mtassay.statistics.units import Integers, adder
 
-MAX_ITERATIONS = 60
-GRADIENT_TOLERANCE = 1e-5
 # At a maximum, Newton's next step moves no logit. Under separation it moves some by about 1.
 STEP_TOLERANCE = 1e-2
 # A likelihood that bends less than this for each observation has no single maximum.
@@ -33,55 +31,56 @@ class Fit:
     log_likelihood: float
 
 
-class CumulativeLogit(LikelihoodModel):
-    """`endog` numbers the ranks from 0. The parameters are β, and then the thresholds."""
+class CumulativeLogit:
+    """`levels` numbers the ranks from 0. The parameters are β, and then the thresholds."""
 
-    def initialize(self) -> None:
-        self.terms = self.exog.shape[1]
-        self.sizes = np.bincount(self.endog)
-        self.by_level = adder(self.endog, len(self.sizes))
+    def __init__(self, levels: Integers, values: Floats) -> None:
+        self.levels, self.values = levels, values
+        self.terms = self.values.shape[1]
+        self.sizes = np.bincount(self.levels)
+        self.by_level = adder(self.levels, len(self.sizes))
 
-    def loglike(self, params: Floats) -> float:
-        upper, lower, widths = self._bounds(params)
+    def value(self, parameters: Floats) -> float:
+        upper, lower, widths = self._bounds(parameters)
         if (widths <= 0).any():
             return -np.inf
         # This factoring of the difference of two logistics keeps its precision in the tails.
         between = self.sizes @ np.log(-np.expm1(-widths))
         return float(log_expit(upper).sum() + log_expit(-lower).sum() + between)
 
-    def score(self, params: Floats) -> Floats:
-        up, down = self._pulls(params)
+    def gradient(self, parameters: Floats) -> Floats:
+        up, down = self._pulls(parameters)
         thresholds = (self.by_level @ up)[:-1] + (self.by_level @ down)[1:]
-        return np.concatenate([-(up + down) @ self.exog, thresholds])
+        return np.concatenate([-(up + down) @ self.values, thresholds])
 
-    def scores_by(self, params: Floats, clusters: Integers) -> csc_array:
+    def gradients_by(self, parameters: Floats, clusters: Integers) -> csc_array:
         """Clusters × parameters: the gradient of each cluster's log-likelihood."""
-        up, down = self._pulls(params)
-        slopes = adder(clusters, clusters.max() + 1) @ (self.exog * -(up + down)[:, None])
-        above, below = (csc_array((side, (clusters, self.endog))) for side in (up, down))
+        up, down = self._pulls(parameters)
+        slopes = adder(clusters, clusters.max() + 1) @ (self.values * -(up + down)[:, None])
+        above, below = (csc_array((side, (clusters, self.levels))) for side in (up, down))
         return hstack([csc_array(slopes), above[:, :-1] + below[:, 1:]], format="csc")
 
-    def hessian(self, params: Floats) -> Floats:
-        upper, lower, widths = self._bounds(params)
+    def hessian(self, parameters: Floats) -> Floats:
+        upper, lower, widths = self._bounds(parameters)
         up, down = expit(upper) * expit(-upper), expit(lower) * expit(-lower)
-        above, below = self.exog * up[:, None], self.exog * down[:, None]
+        above, below = self.values * up[:, None], self.values * down[:, None]
         mixed = -(self.by_level @ above)[:-1] - (self.by_level @ below)[1:]
         coupling = self.sizes / (2 * np.sinh(widths / 2)) ** 2
         own = (self.by_level @ up + coupling)[:-1] + (self.by_level @ down + coupling)[1:]
         thresholds = np.diag(own) - np.diag(coupling[1:-1], 1) - np.diag(coupling[1:-1], -1)
-        return -np.block([[self.exog.T @ (above + below), mixed.T], [mixed, thresholds]])
+        return -np.block([[self.values.T @ (above + below), mixed.T], [mixed, thresholds]])
 
-    def _pulls(self, params: Floats) -> tuple[Floats, Floats]:
+    def _pulls(self, parameters: Floats) -> tuple[Floats, Floats]:
         """The derivatives of each observation's log-likelihood by its upper and lower logit."""
-        upper, lower, widths = self._bounds(params)
-        apart = (1 / np.expm1(widths))[self.endog]
+        upper, lower, widths = self._bounds(parameters)
+        apart = (1 / np.expm1(widths))[self.levels]
         return expit(-upper) + apart, -expit(lower) - apart
 
-    def _bounds(self, params: Floats) -> tuple[Floats, Floats, Floats]:
+    def _bounds(self, parameters: Floats) -> tuple[Floats, Floats, Floats]:
         """Each observation's upper and lower logit, and each rank's width."""
-        edges = np.concatenate([[-np.inf], params[self.terms :], [np.inf]])
-        effects = self.exog @ params[: self.terms]
-        return edges[self.endog + 1] - effects, edges[self.endog] - effects, np.diff(edges)
+        edges = np.concatenate([[-np.inf], parameters[self.terms :], [np.inf]])
+        effects = self.values @ parameters[: self.terms]
+        return edges[self.levels + 1] - effects, edges[self.levels] - effects, np.diff(edges)
 
 
 def fit_ordinal(
@@ -92,40 +91,26 @@ def fit_ordinal(
     # Unlike a standard deviation, this suits a rare term, and one with a runaway output.
     deviations = np.abs(values - np.median(values, axis=0))
     spreads = deviations.sum(axis=0) / np.count_nonzero(deviations, axis=0)
-    model = CumulativeLogit(levels, values / spreads, hasconst=False)
+    model = CumulativeLogit(levels, values / spreads)
     thresholds = logit(model.sizes.cumsum()[:-1] / len(levels))
     scales = np.concatenate([spreads, np.ones(len(thresholds))])
     start = np.concatenate([np.zeros(len(spreads)), thresholds]) if start is None else start
     with np.errstate(all="ignore"):
-        found = _maximum(model, start * scales)
+        found = maximum(model, start * scales)
         covariance = _covariance(model, found, terms.columns)
-        scores, count = model.scores_by(found, clusters), clusters.max() + 1
+        scores, count = model.gradients_by(found, clusters), clusters.max() + 1
         sandwich = covariance @ (scores.T @ scores).toarray() @ covariance * count / (count - 1)
     plain, clustered = (np.sqrt(np.diag(matrix)) / scales for matrix in (covariance, sandwich))
-    return Fit(found / scales, plain, clustered, model.loglike(found))
+    return Fit(found / scales, plain, clustered, model.value(found))
 
 
-def _maximum(model: CumulativeLogit, start: Floats) -> Floats:
-    return model.fit(
-        start,
-        method="minimize",
-        min_method="trust-exact",
-        maxiter=MAX_ITERATIONS,
-        # statsmodels optimises the mean over the observations.
-        gtol=GRADIENT_TOLERANCE / len(model.endog),
-        disp=False,
-        skip_hessian=True,
-        warn_convergence=False,
-    ).params
-
-
-def _covariance(model: CumulativeLogit, params: Floats, names: pd.Index) -> Floats:
+def _covariance(model: CumulativeLogit, parameters: Floats, names: pd.Index) -> Floats:
     """The inverse of the information, if the search did end at a maximum."""
-    curvatures, directions = np.linalg.eigh(-model.hessian(params))
-    if curvatures[0] > FLAT * len(model.endog):
+    curvatures, directions = np.linalg.eigh(-model.hessian(parameters))
+    if curvatures[0] > FLAT * len(model.levels):
         covariance = directions / curvatures @ directions.T
-        slopes, thresholds = np.split(covariance @ model.score(params), [len(names)])
-        if np.abs(np.concatenate([model.exog @ slopes, thresholds])).max() < STEP_TOLERANCE:
+        slopes, thresholds = np.split(covariance @ model.gradient(parameters), [len(names)])
+        if np.abs(np.concatenate([model.values @ slopes, thresholds])).max() < STEP_TOLERANCE:
             return covariance
     culprit = names[np.abs(directions[: len(names), 0]).argmax()] if len(names) else "a term"
     raise NotComputable(
