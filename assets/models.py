@@ -1,5 +1,6 @@
 """Tagging and scoring with pretrained models."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from itertools import product
 
@@ -8,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from assets.building.recipe import Flag, Results, Scope, table_asset
+from assets.building.stored import StoredRows
 from assets.scores import score_table_rows
 from mtassay.errors import InputError, NotComputable, Pending
 from mtassay.metrics.base import VARYING
@@ -31,8 +33,8 @@ from warehouse.tables.scores import MODEL_SCORES
 def tokens(
     corpus: Corpus,
     system: System,
-    segments: pa.Table,
-    translations: pa.Table,
+    segments: StoredRows,
+    translations: StoredRows,
     tagger: Models,
     first_pass: bool,
     compute: Compute,
@@ -41,11 +43,11 @@ def tokens(
     if not tagger.settings.is_on("stanza"):
         return
     if system.role == "source":
-        language, numbers, texts = corpus.source_language, segments["segment"], segments["source"]
+        language, rows, column = corpus.source_language, segments, "source"
     else:
-        language, numbers = corpus.target_language, translations["segment"]
-        texts = translations["text"]
+        language, rows, column = corpus.target_language, translations, "text"
     model = tagger.tagger(language, tagger.work(first_pass, compute))
+    numbers, texts = rows.read(["segment", column]).columns
     words = model.tokens(numbers.to_numpy(), texts.fill_null("").to_pylist())
     yield TOKENS.rows(words)
     yield POS_COMPOSITION.rows(composition(words))
@@ -77,17 +79,23 @@ def pos_tests(corpus: Corpus, pos_composition: pd.DataFrame) -> pd.DataFrame:
     },
 )
 def model_scores(
-    pairings: list[Pairing], model_metrics: Models, first_pass: bool, compute: Compute
+    corpus: Corpus,
+    read_pairings: Callable[[], list[Pairing]],
+    model_metrics: Models,
+    first_pass: bool,
+    compute: Compute,
 ) -> Results:
     """Score an engine with COMET and the encoder metrics, against each choice of references."""
     for name in model_metrics.metrics:
         try:
             metric = model_metrics.metric(name, model_metrics.work(first_pass, compute))
             fitting = [
-                each for each in pairings if metric.reads_references == (each.reference != NONE)
+                each
+                for each in read_pairings()
+                if metric.reads_references == (each.reference != NONE)
             ]
             for pairing in fitting:
-                yield from _scores(metric, pairing)
+                yield from _scores(metric, pairing, judged=corpus.judgements is not None)
         except NotComputable as lack:
             if name in model_metrics.asked_for and not isinstance(lack, Pending):
                 raise InputError(f"the settings ask for {name}. {lack}") from lack
@@ -100,10 +108,13 @@ def model_scores(
             )
 
 
-def _scores(metric: ModelMetric, pairing: Pairing) -> Results:
+def _scores(metric: ModelMetric, pairing: Pairing, judged: bool) -> Results:
     rows = pairing.rows
     references = list(zip(*rows["references"].to_pylist(), strict=True))
     batch = Batch.of(rows["output"].to_pylist(), references, rows["source"].to_pylist())
+    if judged:
+        # What the judge will ask for is kept now, while the texts are being encoded anyway.
+        metric.measures(batch)
     found = metric.assess(batch)
     scored = np.flatnonzero(~np.isnan(found.scores))
     if not len(scored):

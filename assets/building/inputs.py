@@ -114,12 +114,18 @@ def _constant(value: Callable[["Build"], object]) -> Callable[["Build", Unit], I
     return lambda build, _: Input(None, lambda: value(build))
 
 
+def _unread(given: Input) -> Input:
+    """As a function, for an asset that may turn out not to need the value."""
+    return Input(given.key, lambda: given.load)
+
+
 _SHEET_TABLES = ("segment_scores", "segments", "systems")
 # Each with the tables that it is made from.
 _DERIVED: dict[str, tuple[Callable[["Build", Unit], Input], tuple[str, ...]]] = {
     "corpus": (_corpus, ()),
     "system": (_system, ()),
     "pairings": (_pairings, ("segments", "translations")),
+    "read_pairings": (lambda *place: _unread(_pairings(*place)), ("segments", "translations")),
     "main_reference": (_reference, ()),
     "sheets": (_sheets, _SHEET_TABLES),
     "sheets_by_corpus": (_sheets_by_corpus, _SHEET_TABLES),

@@ -130,14 +130,11 @@ _AGREEMENT = {
         "overlooked": "share of the reference's {} that it lacks, each by how many engines have it",
     }.items()
 }
-TOKEN_MATCHES = {
+_ENCODER = {
     "bertscore_precision": "BERTScore's precision against the reference",
     "bertscore_recall": "BERTScore's recall of the reference",
     "bertscore_source_precision": "BERTScore's precision against the source",
     "bertscore_source_recall": "BERTScore's recall of the source",
-}
-_ENCODER = {
-    **TOKEN_MATCHES,
     "labse": "LaBSE's cosine with the source",
     "comet": "COMET",
 }

@@ -1,20 +1,15 @@
 """The encoder group: scores of the model metrics, which keep them by their texts."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
 
 import msgspec
 import numpy as np
 
 from mtassay.errors import InputError
 from mtassay.judge.outputs import Outputs
-from mtassay.judge.token_matches import TokenMatches
-from mtassay.metrics.base import Floats
-from mtassay.metrics.batch import Batch
 from mtassay.metrics.measuring import build_metrics
 from mtassay.metrics.settings import ScoringSettings
-from mtassay.models.bertscore import BertScore
 from mtassay.models.metric import ModelMetric
 from mtassay.models.settings import ModelSettings
 
@@ -50,21 +45,13 @@ class Encoders(msgspec.Struct):
 def encoded(outputs: Outputs, metrics: Iterable[ModelMetric]) -> Outputs:
     """The same outputs, with these metrics' measures."""
     grids = dict(outputs.encoded)
-    for measure in map(_measuring, metrics):
+    for metric in metrics:
         for rows, part in outputs.parts():
             segments, systems = np.nonzero(part.present)
-            for name, scores in measure(part.batch()).items():
+            for name, scores in metric.measures(part.batch()).items():
                 grid = grids.setdefault(name, np.full(outputs.present.shape, np.nan))
                 grid[rows[segments], systems] = scores
     return replace(outputs, encoded=grids)
-
-
-def _measuring(metric: ModelMetric) -> Callable[[Batch], dict[str, Floats]]:
-    if isinstance(metric, BertScore):
-        arguments: Any = metric.arguments
-        settings, language, models = arguments
-        return TokenMatches(settings, language, models, metric.work).measures
-    return lambda batch: {metric.name: metric.assess(batch).scores}
 
 
 def _signature(metric: ModelMetric) -> str:

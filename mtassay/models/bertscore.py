@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from mtassay.errors import InputError
+from mtassay.metrics.base import Floats
+from mtassay.metrics.batch import MISSING, Batch
 from mtassay.models import hub
 from mtassay.models.encoding import batches, padded, tokenise
 from mtassay.models.metric import HASH_DIGITS, ModelMetric, Texts, scored
@@ -63,6 +65,25 @@ class BertScore(ModelMetric):
     def _over_references(self, scores: np.ma.MaskedArray) -> np.ma.MaskedArray:
         return scores.max(axis=1)
 
+    def measures(self, batch: Batch) -> dict[str, Floats]:
+        """Precision and recall against the source and the best reference.
+
+        People weigh the two very differently, so apart they teach the judge more than their F1.
+        The scores come with them, so taking these first saves encoding the outputs twice.
+        """
+        assert batch.sources is not None
+        others = np.column_stack([batch.sources, batch.references])
+        rows, columns = np.nonzero(others != MISSING)
+        pairs = zip(batch.outputs[rows], others[rows, columns], strict=True)
+        kept = self.results([(batch.strings[own], batch.strings[other]) for own, other in pairs])
+        found = {}
+        for rate in ("precision", "recall"):
+            rates = np.full(others.shape, -np.inf)
+            rates[rows, columns] = kept.field(rate).to_numpy()
+            found[f"{self.name}_source_{rate}"] = rates[:, 0]
+            found[f"{self.name}_{rate}"] = rates[:, 1:].max(axis=1, initial=-np.inf)
+        return found
+
     @cached_property
     def _model(self) -> tuple[Any, Any]:
         with loading(self._label, self._runtime):
@@ -92,7 +113,8 @@ class BertScore(ModelMetric):
                 self._keep({reference: encoded[reference] for _, reference in some})
                 pairs = [(encoded[output], encoded[reference]) for output, reference in some]
                 truncated = [output.cut or reference.cut for output, reference in pairs]
-                yield block, scored([_f1(*pair) for pair in pairs], truncated)
+                f1, precision, recall = np.array([_rates(*pair) for pair in pairs]).T
+                yield block, scored(f1, truncated, precision=precision, recall=recall)
                 bar.update(len(block))
 
     def _forget_other_corpora(self, references: set[str]) -> None:
@@ -130,10 +152,11 @@ def _size(texts: dict[str, Encoded]) -> int:
     return sum(text.vectors.nbytes for text in texts.values())
 
 
-def _f1(output: Encoded, reference: Encoded) -> float:
+def _rates(output: Encoded, reference: Encoded) -> tuple[float, float, float]:
+    """F1, precision and recall."""
     if not (output.counted.any() and reference.counted.any()):
-        return 0.0
+        return 0.0, 0.0, 0.0
     cosines = output.vectors @ reference.vectors.T
     precision = cosines.amax(dim=1)[output.counted].mean().item()
     recall = cosines.amax(dim=0)[reference.counted].mean().item()
-    return min(1.0, 2 * precision * recall / (precision + recall))
+    return min(1.0, 2 * precision * recall / (precision + recall)), precision, recall

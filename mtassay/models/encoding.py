@@ -142,6 +142,7 @@ class SentenceEncoder(Embedder):
 
             model = SentenceTransformer(str(self._folder), device="cpu", local_files_only=True)
             self.runtime.place(model)
+            _spare_unread_tokens(model)
         return model
 
     def tokenise(self, texts: list[str]) -> tuple[list[list[int]], Flags]:
@@ -154,6 +155,17 @@ class SentenceEncoder(Embedder):
             texts, batch_size=len(texts), convert_to_tensor=True, show_progress_bar=False
         )
         return normalize(vectors.float())
+
+
+def _spare_unread_tokens(model: Any) -> None:
+    """Where only the first token is pooled, as in LaBSE, the others end at the last attention."""
+    encoder, *others = model
+    network = getattr(encoder, "auto_model", None)
+    pooling = getattr(others[0], "pooling_mode", None) if others else None
+    if network and pooling == "cls" and network.config.model_type == "bert":
+        network.encoder.layer[-1].attention.output.register_forward_pre_hook(
+            lambda _, states: tuple(each[:, :1] for each in states)
+        )
 
 
 def embed_sentences(model_name: str, texts: Sequence[str]) -> Vectors:

@@ -82,6 +82,10 @@ class ModelMetric(MeanMetric, Pretrained):
             log.warning("%s: %d of %d outputs copy the source.", self.name, copies, len(batch))
         return assessment.scores
 
+    def measures(self, batch: Batch) -> dict[str, Floats]:
+        """What the judge learns from, by the names in its catalogue."""
+        return {self.name: self.assess(batch).scores}
+
     def assess(self, batch: Batch) -> Assessment:
         """Scores and flags for each row. A row that lacks a reference it needs scores NaN."""
         if self.needs_source and batch.sources is None:
@@ -118,9 +122,9 @@ class ModelMetric(MeanMetric, Pretrained):
         return list(zip(*([batch.strings[i] for i in ids] for ids in columns), strict=True))
 
 
-def scored(scores: ArrayLike, truncated: ArrayLike) -> pa.Array:
-    columns = [pa.array(np.asarray(scores, np.float64)), pa.array(np.asarray(truncated, bool))]
-    return pa.StructArray.from_arrays(columns, ["score", "truncated"])
+def scored(scores: ArrayLike, truncated: ArrayLike, **more: ArrayLike) -> pa.Array:
+    columns = {"score": np.asarray(scores, float), "truncated": np.asarray(truncated, bool), **more}
+    return pa.StructArray.from_arrays([*map(pa.array, columns.values())], [*columns])
 
 
 def _copies(batch: Batch) -> Flags:

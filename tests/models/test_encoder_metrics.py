@@ -46,6 +46,21 @@ def test_bertscore_takes_the_best_reference(encoder, texts):
     assert found == pytest.approx(expected, abs=1e-4)
 
 
+def test_the_judges_measures_and_the_scores_come_from_one_encoding(encoder, texts):
+    sources, outputs, references = texts
+    metric, batch = our_bertscore(encoder), Batch.of(outputs, [references], sources)
+    encoded = []
+    metric._model[1].register_forward_pre_hook(lambda _, inputs: encoded.extend(inputs[0]))
+    found = metric.measures(batch)
+    metric.assess(batch)
+    assert len(encoded) == len(batch.strings)
+    package = pytest.importorskip("bert_score")
+    for name, others in (("bertscore", references), ("bertscore_source", sources)):
+        precision, recall, _ = package.score(outputs, others, model_type=str(encoder), num_layers=3)
+        assert found[f"{name}_precision"] == pytest.approx(precision.numpy(), abs=1e-4)
+        assert found[f"{name}_recall"] == pytest.approx(recall.numpy(), abs=1e-4)
+
+
 def test_bertscore_never_guesses_a_layer(encoder):
     with pytest.raises(InputError, match="set bertscore_layer"):
         our_bertscore(encoder, layer=None)
