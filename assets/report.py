@@ -2,19 +2,18 @@
 
 import base64
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
 import dagster as dg
 
-from mtassay.errors import NotComputable
 from mtassay.files import writing
 from mtassay.project.fingerprint import code_version
 from mtassay.report.answer import answer
-from mtassay.report.drawing import figure_picture
+from mtassay.report.figures import figures
 from mtassay.report.page import page
 from mtassay.report.results import Results
+from mtassay.report.sketch import sketch
 from warehouse.files import reading
 from warehouse.report_frames import read_results
 from warehouse.report_texts import read_texts
@@ -22,9 +21,9 @@ from warehouse.report_texts import read_texts
 if TYPE_CHECKING:
     from assets.building.build import Build
 
-_KEY_PLOTS = ("leaderboard", "significance", "errors")
+_KEY_PLOTS = ("leaderboard", "human-ranking", "quality")
 # Each is kept in Dagster's event log, for every run.
-_MAX_PLOTS = 2
+_MAX_PLOTS = 12
 # DuckDB would otherwise keep every block that it has read.
 _MEMORY_LIMIT = "512MB"
 
@@ -57,7 +56,7 @@ def report(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
 
 def _plots(results: Results) -> Iterator[tuple[str, dg.MetadataValue]]:
     for name, sheet in product(_KEY_PLOTS, results.rows("metrics", verdict=True)):
-        with suppress(NotComputable):
-            image = base64.b64encode(figure_picture(name, results, sheet, "png", scale=1)).decode()
-            markdown = f"![{name}](data:image/png;base64,{image})"
+        if picture := sketch(figures()[name], results, sheet):
+            image = base64.b64encode(picture.encode()).decode()
+            markdown = f"![{name}](data:image/svg+xml;base64,{image})"
             yield f"{name}: {sheet['corpus']}", dg.MetadataValue.md(markdown)

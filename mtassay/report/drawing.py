@@ -1,19 +1,16 @@
 """Drawing a figure as SVG or PNG, and the chart library's script for the page."""
 
-from contextlib import suppress
 from importlib.metadata import version
 
 import msgspec
-import vl_convert
-from platformdirs import user_cache_path
 
 from mtassay.errors import InputError, NotComputable, unknown
-from mtassay.files import writing
 from mtassay.report import charts, wording
 from mtassay.report.chart_parts import Spec
 from mtassay.report.figures import figures
 from mtassay.report.packing import compressed
 from mtassay.report.results import Results, Row
+from mtassay.user_cache import kept
 
 # Each line of a plot of residuals, and its distance from the mean in standard deviations.
 BAND_LINES = {"mean": 0, "+2 SD": 2, "−2 SD": -2}
@@ -31,9 +28,7 @@ def parameters(sheet: Row) -> list[Row]:
     ]
 
 
-def figure_picture(
-    name: str, results: Results, scope: Row, form: str, scale: int = _SCALE
-) -> bytes:
+def figure_picture(name: str, results: Results, scope: Row, form: str) -> bytes:
     """`scope` is a row of `metrics`; for a corpus that has none, it holds just `corpus`."""
     plots = {name: figure for name, figure in figures().items() if figure.chart}
     if name not in plots:
@@ -52,7 +47,7 @@ def figure_picture(
     subtitle = [" · ".join([scope["corpus"], *picked, f"table {figure.table}"])]
     if {row.get("metric") for row in rows} == {scope.get("metric", "")}:
         subtitle.append(wording.caption(scope))
-    return _drawn(figure.spec or {}, rows, scope, [figure.title, *subtitle], form, scale)
+    return _drawn(figure.spec or {}, rows, scope, [figure.title, *subtitle], form)
 
 
 def residual_band(results: Results, sheet: Row, pair: tuple[str, str] | None) -> Row:
@@ -79,23 +74,23 @@ def residual_picture(band: Row, points: list[Row], sheet: Row, form: str) -> byt
     shown = f"{len(points):,} of {band['segments']:,} segments"
     titles = [f"{band['system']} minus {band['baseline']}"]
     titles += [f"{sheet['corpus']} · {shown} · table residuals", wording.caption(sheet)]
-    return _drawn(charts.spec("residuals"), [*lines, *points], sheet, titles, form, _SCALE)
+    return _drawn(charts.spec("residuals"), [*lines, *points], sheet, titles, form)
 
 
 def library_script() -> str:
     """Vega, Vega-Lite and Vega-Embed, compressed. Bundling takes seconds, so it is done once."""
-    kept = user_cache_path("mtassay") / f"charts-{version('vl-convert-python')}.txt"
-    with suppress(OSError):
-        return kept.read_text(encoding="ascii")
-    script = compressed(vl_convert.javascript_bundle().encode())  # type: ignore[call-arg]
-    with suppress(OSError), writing(kept) as scratch:
-        scratch.write_text(script, encoding="ascii")
-    return script
+
+    def bundle() -> bytes:
+        import vl_convert
+
+        return compressed(vl_convert.javascript_bundle().encode()).encode()  # type: ignore[call-arg]
+
+    return kept(f"charts-{version('vl-convert-python')}.txt", bundle).decode()
 
 
-def _drawn(
-    chart: Spec, rows: list[Row], scope: Row, titles: list[str], form: str, scale: int
-) -> bytes:
+def _drawn(chart: Spec, rows: list[Row], scope: Row, titles: list[str], form: str) -> bytes:
+    import vl_convert
+
     spec = {"width": _WIDTH, **chart, "padding": _MARGIN}
     spec["title"] = {"text": titles[0], "subtitle": titles[1:]}
     spec["data"] = {"values": msgspec.to_builtins(rows)}
@@ -104,4 +99,4 @@ def _drawn(
     text = msgspec.json.encode(spec).decode()
     if form == "svg":
         return vl_convert.vegalite_to_svg(text, allowed_base_urls=[]).encode()
-    return vl_convert.vegalite_to_png(text, scale=scale, allowed_base_urls=[])
+    return vl_convert.vegalite_to_png(text, scale=_SCALE, allowed_base_urls=[])

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from importlib.resources import files
 
-import jinja2
 import msgspec
 
 import mtassay
@@ -14,6 +13,7 @@ from mtassay.report.figures import sections
 from mtassay.report.labels import ERROR_CLASSES
 from mtassay.report.packing import packed, packed_texts
 from mtassay.report.results import Results, Row, Texts
+from mtassay.report.templating import template
 
 # The files are joined in this order into one module, so each sees the names of those before it.
 _SCRIPTS = (
@@ -25,16 +25,9 @@ _NAMED_CHANGES = 4
 
 
 def page(results: Results, texts: Mapping[str, Texts]) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
     answers = [answer(results, corpus) for corpus in results.corpora]
     runs = results.rows("runs")
-    return environment.get_template("page.html").render(
+    return template("page.html").render(
         results=results,
         answers=answers,
         grid=list(_grid(results, answers)),

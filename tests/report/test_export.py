@@ -1,3 +1,4 @@
+import base64
 import re
 from datetime import date, datetime
 from decimal import Decimal
@@ -135,7 +136,10 @@ def test_dagster_shows_the_key_plots(project):
     with opened_instance(Out.of(project)) as instance:
         event = instance.get_latest_materialization_event(dg.AssetKey("report"))
     metadata = event.asset_materialization.metadata
-    assert "(data:image/png;base64,iVBOR" in metadata[f"leaderboard: {MAIN}"].value
+    for name in "leaderboard", "quality":
+        image = metadata[f"{name}: {MAIN}"].value.partition("data:image/svg+xml;base64,")[2]
+        picture = ElementTree.fromstring(base64.b64decode(image.removesuffix(")")))
+        assert {FORMULA, "my_engine@2"} <= set(picture.itertext())
 
 
 def test_a_very_long_table_is_left_out_unless_it_is_named(export, monkeypatch):
