@@ -110,10 +110,11 @@ def _accounts(made: Made) -> dict[str, Content]:
     """`skipped` and `warnings`."""
     skipped, warnings = {}, {}
     for (recipe, unit), shard in made.items():
-        place = {"corpus": unit.name, "asset": recipe.name}
+        place: dict[str, object] = {"corpus": unit.name, "asset": recipe.name}
         system = unit.system and unit.system.name
         for reason, remedy in shard.skipped:
-            skipped[unit.name, recipe.name, reason] = place | {"reason": reason, "remedy": remedy}
+            row = place | {"reason": reason, "remedy": remedy, "partly": bool(shard.parts)}
+            skipped[unit.name, recipe.name, reason] = row
         for check, message in shard.flags:
             row = place | {"system": system, "check": check, "message": message}
             warnings[unit.label, check, message] = row

@@ -11,7 +11,7 @@ from mtassay.errors import NotComputable
 from mtassay.metrics.registry import MODEL_METRICS, default_metrics
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.project.corpus import Corpus, System
-from mtassay.project.pairing import NONE, Pairing
+from mtassay.project.pairing import NONE, POST_EDIT, Pairing
 from resources.cluster import Compute
 from warehouse.schema import Rows, Table
 from warehouse.tables.scores import LEXICAL_SCORES, SEGMENT_SCORES
@@ -39,7 +39,10 @@ def lexical_scores(
         if wanted or pairing.reference != NONE:
             scores = yield from assess(corpus, system, pairing, wanted, scoring, compute)
             yield from score_table_rows(LEXICAL_SCORES, pairing, scores)
-            if pairing.reference != NONE and (lacking := pairing.lacking_reference):
+            # Post-editing a part of an output is usual, and no lack.
+            if pairing.reference not in (NONE, POST_EDIT) and (
+                lacking := pairing.lacking_reference
+            ):
                 yield NotComputable(
                     f"{lacking:,} segments are not scored against '{pairing.reference}', "
                     "which lacks them.",

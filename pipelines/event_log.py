@@ -30,8 +30,11 @@ class PooledEventLog(SqliteEventLogStorage):
         return self._engine(INDEX_SHARD_NAME).begin()
 
     def has_table(self, table_name: str) -> bool:
-        with self.index_connection() as connection:
-            return connection.dialect.has_table(connection, table_name)
+        """Dagster asks for nearly every event, and never drops one."""
+        if table_name not in self._tables:
+            with self.index_connection() as connection:
+                self._tables.update(connection.dialect.get_table_names(connection))
+        return table_name in self._tables
 
     def watch(self, run_id: str, cursor: str | None, callback: Callable[..., None]) -> None:
         """By polling: Dagster waits for the file to change, but only its log does."""
@@ -43,6 +46,10 @@ class PooledEventLog(SqliteEventLogStorage):
     def dispose(self) -> None:
         self._poller.close()
         self._engine.cache_clear()  # type: ignore[attr-defined]
+
+    @cached_property
+    def _tables(self) -> set[str]:
+        return set()
 
     @cached_property
     def _poller(self) -> SqlPollingEventWatcher:

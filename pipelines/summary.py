@@ -26,16 +26,23 @@ _LEADERBOARD_COLUMNS = (
 
 
 def conclude(out: Out, outcome: Outcome, form: str) -> None:
-    """Print the leaderboard and what was computed, reused and skipped; then fail if need be."""
+    """Print what was skipped, the leaderboard, and what was computed; then fail if need be."""
+
+    def tell(*notes: str) -> None:
+        for note in notes:
+            click.echo(printable(note), err=form != "table")
+
     with reading(out) as connection:
+        # First, so that a long list does not push the leaderboard off the screen.
+        if skipped := _skipped(connection):
+            tell(*skipped, "")
         if form == "table":
             _print_leaderboards(connection)
         else:
             leaderboard = connection.sql("FROM leaderboard")
             print_rows(leaderboard.columns, leaderboard.fetchall(), form)
-        notes = [*_warnings(connection), *_skipped(connection), *_work(outcome)]
-    for note in [*notes, f"Warehouse: {out.warehouse}", f"Report: {out.report}"]:
-        click.echo(printable(note), err=form != "table")
+        tell(*_warnings(connection), *_work(outcome))
+    tell(f"Warehouse: {out.warehouse}", f"Report: {out.report}")
     if outcome.faults:
         stale = "The other corpora were published; the last good rows of these are marked stale."
         raise InputError("\n".join([*outcome.faults, *outcome.failed_engines, stale]))
@@ -90,15 +97,19 @@ def _disagreements(connection: duckdb.DuckDBPyConnection, corpus: str) -> list[s
 
 
 def _warnings(connection: duckdb.DuckDBPyConnection) -> list[str]:
-    query = "SELECT concat_ws('/', corpus, system), message FROM warnings"
-    return [f"Warning: {place}: {message}" for place, message in connection.sql(query).fetchall()]
+    query = """
+        SELECT concat_ws(': ', 'Warning', nullif(concat_ws('/', corpus, system), ''), message)
+        FROM warnings ORDER BY corpus, system, asset, message
+    """
+    return [line for (line,) in connection.sql(query).fetchall()]
 
 
 def _skipped(connection: duckdb.DuckDBPyConnection) -> list[str]:
     """One line for each reason, which names the corpora unless it holds for all."""
     query = """
         SELECT
-            string_agg(DISTINCT asset, ', ' ORDER BY asset) || if(
+            if(bool_or(partly), 'part of ', '') || string_agg(DISTINCT asset, ', ' ORDER BY asset)
+            || if(
                 count(DISTINCT corpus) < (SELECT count(*) FROM corpora WHERE members IS NULL),
                 coalesce(' in ' || string_agg(DISTINCT corpus, ', ' ORDER BY corpus), ''),
                 ''

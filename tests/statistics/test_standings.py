@@ -125,3 +125,11 @@ def test_slices_are_scored_on_their_own_segments(sheet_of):
         ["60+", 7],
     ]
     assert article_scores(sheet_of({"a": [1.0]})).empty
+
+
+def test_a_group_says_where_an_engines_name_is_missing(sheet_of):
+    scores = {"DeepL": [1, 2, np.nan, np.nan], "deepl": [np.nan, np.nan, 3, 4]}
+    sheet = sheet_of(scores, segments={"corpus": ["sheet", "sheet", "memory", "memory"]})
+    notes = standings(sheet, system_scores(sheet), None).set_index("system")["note"]
+    assert notes["DeepL"].endswith("none of this name is scored in memory")
+    assert notes["deepl"].endswith("none of this name is scored in sheet")

@@ -41,6 +41,7 @@ SKIPPED = Table(
         _ASSET,
         Column("reason", TEXT, "Why it was not computed."),
         Column("remedy", TEXT, "What would let it be."),
+        Column("partly", FLAG, "Whether the asset made other rows all the same."),
     ),
     key=("corpus", "asset", "reason"),
 )
