@@ -1,20 +1,21 @@
 """Analysing people's ranks, scores and marked errors."""
 
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from assets.building.recipe import Results, Scope, table_asset
 from assets.building.sheets import Sheets
+from assets.building.stored import StoredRows
 from mtassay.diagnosis.human import agreement, ranks
 from mtassay.diagnosis.human.annotations import Annotations
 from mtassay.diagnosis.human.impact import Regression
-from mtassay.diagnosis.human.preferences import Preferences, require_judgements
+from mtassay.diagnosis.human.preferences import Preferences
 from mtassay.diagnosis.human.raters import rater_agreement
 from mtassay.diagnosis.human.readings import TRANSLATION, readings
 from mtassay.diagnosis.human.texts import Texts
 from mtassay.diagnosis.human.weights import Weights
 from mtassay.diagnosis.human_settings import HumanSettings
+from mtassay.diagnosis.pairs import require_judgements
 from mtassay.errors import NotComputable
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.project.corpus import Corpus
@@ -39,11 +40,11 @@ from warehouse.tables.human_metrics import METRIC_AGREEMENT, TUNED_COSTS, TUNING
 
 @table_asset(HUMAN_RANKS)
 def human_ranks(
-    corpus: Corpus, judgements: pd.DataFrame, error_counts: pa.Table, main_reference: str
+    corpus: Corpus, judgements: pd.DataFrame, error_counts: StoredRows, main_reference: str
 ) -> Results:
     """List people's ranks, taking them from scores where there are none."""
     if len(judgements):
-        counts = error_counts.filter(pc.field("reference") == main_reference).to_pandas()
+        counts = error_counts.read().filter(pc.field("reference") == main_reference).to_pandas()
         # An engine has few errors against its own post-edit, whatever people think of it.
         counts = counts[counts["system"] != original_of(corpus, main_reference)]
         frame = ranks.with_error_shares(ranks.human_ranks(judgements), counts)
@@ -52,9 +53,13 @@ def human_ranks(
 
 @table_asset(ERROR_IMPACT, ERROR_MODELS, ERROR_THRESHOLDS, scope=Scope.CORPUS_AND_GROUP)
 def error_impact(
-    human_ranks: pd.DataFrame, human: HumanSettings, analysis: AnalysisSettings
+    judgements: StoredRows,
+    human_ranks: pd.DataFrame,
+    human: HumanSettings,
+    analysis: AnalysisSettings,
 ) -> Results:
     """Fit ordinal models of the human rank on the error classes."""
+    require_judgements(judgements)
     regression = Regression(human_ranks)
     reference = ", ".join(sorted(human_ranks["reference"].unique()))
     for model in regression.models(human.models, analysis.alpha):
@@ -79,7 +84,7 @@ def metric_agreement(
     judgements: pd.DataFrame,
     human_ranks: pd.DataFrame,
     segments: pd.DataFrame,
-    translations: pa.Table,
+    translations: StoredRows,
     sheets: Sheets,
 ) -> Results:
     """See what people prefer, and how far each metric and each other rater agrees with them."""
@@ -87,7 +92,8 @@ def metric_agreement(
     pairs = Preferences.of(judgements, segments)
     yield RANK_DISTRIBUTION.rows(ranks.rank_distribution(human_ranks))
     yield HUMAN_STANDINGS.rows(ranks.standings(pairs, human_ranks))
-    yield RATER_AGREEMENT.rows(raters := rater_agreement(pairs, judgements, segments, translations))
+    raters = rater_agreement(pairs, judgements, segments, translations.read())
+    yield RATER_AGREEMENT.rows(raters)
     if raters.empty:
         yield NotComputable(
             "Nothing was judged twice, so the raters' agreement is unknown.",
@@ -107,7 +113,7 @@ def tuning(
     corpus: Corpus,
     judgements: pd.DataFrame,
     segments: pd.DataFrame,
-    translations: pa.Table,
+    translations: StoredRows,
     main_reference: str,
     scoring: ScoringSettings,
     human: HumanSettings,
@@ -130,7 +136,7 @@ def tuning(
         if engine.name != original_of(corpus, main_reference)
     }
     pairs = Preferences.of(judgements, segments)
-    texts = Texts(translations, segments, pairs.systems, references)
+    texts = Texts(translations.read(), segments, pairs.systems, references)
     costs, gain = tune(pairs, texts, scoring, corpus.target_language)
     yield TUNED_COSTS.rows(costs)
     yield TUNING.rows(gain, reference=main_reference)
@@ -142,13 +148,16 @@ def annotation_scores(
     judgements: pd.DataFrame,
     segments: pd.DataFrame,
     systems: pd.DataFrame,
-    translations: pa.Table,
+    translations: StoredRows,
     human: HumanSettings,
 ) -> Results:
     """Count and weigh the errors that people marked, and test whether the engines differ."""
     if error_annotations.empty:
-        raise NotComputable("There are no human error annotations.", "Add errors.csv.")
-    read = readings(error_annotations, judgements, translations.select(TRANSLATION).to_pandas())
+        raise NotComputable(
+            "No person has marked errors in the translations.",
+            "If you have such marks, add errors.csv.",
+        )
+    read = readings(error_annotations, judgements, translations.read(TRANSLATION).to_pandas())
     engines = systems.loc[systems["role"] == "engine", "system"].tolist()
     marked = Annotations(error_annotations, read, segments, engines, Weights(human))
     yield ANNOTATION_COUNTS.rows(marked.counts())

@@ -1,9 +1,10 @@
 """Learning a judge from human preferences, testing it, and applying it to every output."""
 
 import pandas as pd
-import pyarrow as pa
 
 from assets.building.recipe import Flag, Results, table_asset
+from assets.building.stored import StoredRows
+from mtassay.diagnosis.pairs import require_judgements
 from mtassay.errors import NotComputable, Pending
 from mtassay.judge.catalogue import MEASURES
 from mtassay.judge.encoders import encoded
@@ -39,8 +40,8 @@ _FEATURES = [feature for measure in MEASURES for feature in measure.features]
 )
 def judge_evaluation(
     corpus: Corpus,
-    segments: pa.Table,
-    translations: pa.Table,
+    segments: StoredRows,
+    translations: StoredRows,
     systems: pd.DataFrame,
     judgements: pd.DataFrame,
     compared_pairs: pd.DataFrame,
@@ -82,19 +83,15 @@ def judge_evaluation(
 
 def judged_outputs(
     corpus: Corpus,
-    segments: pa.Table,
-    translations: pa.Table,
+    segments: StoredRows,
+    translations: StoredRows,
     systems: pd.DataFrame,
     judgements: pd.DataFrame,
     compared_pairs: pd.DataFrame,
     main_reference: str,
 ) -> Outputs:
     """The outputs of the engine versions that were judged or are compared."""
-    if judgements.empty:
-        raise NotComputable(
-            "There are no human judgements to learn a judge from.",
-            "Add ranks or scores as judgements.csv.",
-        )
+    require_judgements(judgements)
     if main_reference in (NONE, POST_EDIT):
         raise NotComputable(
             "A judge needs a reference that all engines share.",
@@ -108,8 +105,8 @@ def judged_outputs(
     engines = engines.sort_values(["engine", "age"])
     return Outputs.of_tables(
         corpus.target_language,
-        segments,
-        translations,
+        segments.read(),
+        translations.read(),
         human if main_reference == ALL else [main_reference],
         dict(zip(engines["system"], engines["engine"], strict=True)),
     )

@@ -35,5 +35,6 @@ def word_counts(corpus: Corpus, segments: pa.Table, translations: pa.Table) -> R
     yield from map(SIMILARITY.rows, similarity(human))
     if len(human) < 2:
         yield NotComputable(
-            "Similarity needs two human texts.", "Add a post-edit, or a second reference."
+            "There are not two human translations to compare with each other.",
+            "For the table similarity, add a post-edit or a second reference.",
         )

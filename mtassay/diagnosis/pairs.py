@@ -1,12 +1,25 @@
 """Human pairs: two systems on one ranking screen, or with scores on one segment."""
 
+from collections.abc import Sized
+
 import numpy as np
 import pandas as pd
 
+from mtassay.errors import NotComputable
+
 A_BETTER, TIE, B_BETTER = 1, 0, -1
 # Means of the same scores, added in another order, may differ in their last digits.
-_SCORE_DECIMALS = 9
+SCORE_DECIMALS = 9
 _PAIR = ["segment", "system_a", "system_b"]
+
+
+def require_judgements(judgements: Sized) -> None:
+    """One reason for all that needs them, so that a run's summary gives it once."""
+    if not len(judgements):
+        raise NotComputable(
+            "No person has ranked or scored the translations.",
+            "If you have some, add judgements.csv; `mtassay export --rating-sheet` makes a form.",
+        )
 
 
 def human_pairs(judgements: pd.DataFrame) -> pd.DataFrame:
@@ -21,7 +34,7 @@ def human_pairs(judgements: pd.DataFrame) -> pd.DataFrame:
     ranked = _paired(ranks, ["segment", "ranking"]).rename(columns={"rater_a": "rater"})
 
     means = judgements.dropna(subset="score").groupby(["segment", "system"])["score"].mean()
-    scored = _paired(means.round(_SCORE_DECIMALS).reset_index(name="merit"), ["segment"])
+    scored = _paired(means.round(SCORE_DECIMALS).reset_index(name="merit"), ["segment"])
     scored = scored[~scored.set_index(_PAIR).index.isin(ranked.set_index(_PAIR).index)]
 
     pairs = pd.concat([part for part in (ranked, scored) if len(part)] or [ranked])

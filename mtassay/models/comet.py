@@ -30,7 +30,7 @@ class Comet(ModelMetric):
 
     def _find_model(self, models: ModelSettings, work: Work) -> dict[str, object]:
         models.require_on("comet", "COMET")
-        hub.require("comet", "COMET")
+        hub.require("comet", "The metric COMET")
         checkpoint = Checkpoint.find(models.model_of("comet"), work)
         weights, settings = checkpoint.hashes(work.cache)
         runtime = Runtime.of(models, work)

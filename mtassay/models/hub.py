@@ -67,8 +67,8 @@ def is_installed(extra: str) -> bool:
 def require(extra: str, user: str) -> None:
     if not is_installed(extra):
         raise NotComputable(
-            f"{user} needs the extra '{extra}', which is not installed.",
-            f'In mtassay\'s folder, run: pip install ".[{extra}]"',
+            f"{user} is optional, and the extra '{extra}' that it needs is not installed.",
+            f'To have it, run in mtassay\'s folder: pip install ".[{extra}]"',
         )
 
 

@@ -45,8 +45,8 @@ class Tagger(Pretrained):
     kind = "annotations"
 
     def __init__(self, language: str, models: ModelSettings, work: Work | None = None) -> None:
-        models.require_on("stanza", "Tagging")
-        hub.require("stanza", "Tagging")
+        models.require_on("stanza", "Tagging parts of speech")
+        hub.require("stanza", "Tagging parts of speech")
         self.work, self.arguments = work or Work(), (language, models)
         self._models, self._code = models, stanza_files.stanza_code(language)
         if isinstance(models.stanza, str):

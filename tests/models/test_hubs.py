@@ -133,7 +133,7 @@ def test_models_can_be_turned_off(monkeypatch, by_environment):
     monkeypatch.setenv("MTASSAY_MODELS", "OFF" if by_environment else "")
     with pytest.raises(NotComputable, match="COMET is turned off"):
         Comet(ScoringSettings(), "de", settings)
-    with pytest.raises(NotComputable, match="Tagging is turned off"):
+    with pytest.raises(NotComputable, match="speech is turned off"):
         Tagger("de", settings)
 
 

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from assets.building.build import Build
-from assets.models import model_scores, tokens
 from assets.building.stored import StoredRows
+from assets.models import model_scores, tokens
 from mtassay.errors import InputError
 from mtassay.models import hub
 from mtassay.models.comet import CometModel
@@ -199,10 +199,13 @@ def test_two_models_that_are_not_yet_downloaded_do_not_share_scores(write_files,
     assert keys[0] != keys[1]
 
 
-def test_models_that_are_turned_off_read_no_text_and_leave_no_trace(write_files, tmp_path, monkeypatch):
+def test_models_that_are_turned_off_read_no_text_and_leave_no_trace(
+    frame_of, write_files, tmp_path, monkeypatch
+):
     monkeypatch.setenv("MTASSAY_MODELS", "off")
+    frame_of(write_files(tmp_path, TEXTS), "translations")
     monkeypatch.setattr(StoredRows, "read", None)
-    _, shards = build(write_files(tmp_path, TEXTS))
+    _, shards = build(tmp_path)
     assert len(shards) == 8
     assert not any(shard.parts or shard.skipped for shard in shards.values())
 

@@ -39,7 +39,8 @@ class Regression:
     def __init__(self, ranks: pd.DataFrame) -> None:
         if ranks.empty:
             raise NotComputable(
-                "There are no human ranks, nor scores of two systems on one segment.",
+                "There are no human ranks, nor scores of two systems on one segment, "
+                "to show which errors people mind.",
                 "Add them to judgements.csv.",
             )
         ranks = ranks.dropna(subset=list(TERMS))

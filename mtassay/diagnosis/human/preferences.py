@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from mtassay.diagnosis.pairs import human_pairs
-from mtassay.errors import NotComputable
 from mtassay.metrics.base import Floats
 from mtassay.statistics.units import SEED, Flags, Integers, Units, adder, article_codes
 
@@ -18,14 +17,6 @@ log = logging.getLogger(__name__)
 MAX_PAIRS = 5_000_000
 PAIRS_AT_ONCE = 250_000
 NOBODY = -1
-
-
-def require_judgements(judgements: pd.DataFrame) -> None:
-    if judgements.empty:
-        raise NotComputable(
-            "There are no human judgements.",
-            "Add judgements.csv, or fill in and import `mtassay export --rating-sheet`.",
-        )
 
 
 def segment_rows(frame: pd.DataFrame, segments: pd.DataFrame) -> Integers:

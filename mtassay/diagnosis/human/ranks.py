@@ -5,11 +5,10 @@ import pandas as pd
 
 from mtassay.diagnosis.human.preferences import Preferences, unit_totals
 from mtassay.diagnosis.human_settings import TERMS
+from mtassay.diagnosis.pairs import SCORE_DECIMALS
 from mtassay.metrics.base import Floats
 from mtassay.statistics.resampling import bootstrap_interval
 
-# Means of the same scores, added in another order, may differ in their last digits.
-_SCORE_DECIMALS = 9
 _TRANSLATION = ["segment", "system"]
 
 
@@ -20,7 +19,7 @@ def human_ranks(judgements: pd.DataFrame) -> pd.DataFrame:
     """
     given = judgements.dropna(subset="rank")[[*_TRANSLATION, "ranking", "rank"]]
     scored = judgements[~judgements["segment"].isin(given["segment"])].dropna(subset="score")
-    means = scored.groupby(_TRANSLATION, as_index=False)["score"].mean().round(_SCORE_DECIMALS)
+    means = scored.groupby(_TRANSLATION, as_index=False)["score"].mean().round(SCORE_DECIMALS)
     means = means[means["segment"].duplicated(keep=False)]
     ranks = means.groupby("segment")["score"].rank(method="min", ascending=False)
     derived = means[_TRANSLATION].assign(rank=ranks)
