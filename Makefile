@@ -28,8 +28,9 @@ install-all: $(ALL)/.product
 
 install-test-all: $(ALL)/.tests
 
+# Reordered, the files of a few slow tests would come last, and leave the other cores idle.
 test: $(CORE)/.tests
-	$(CORE)/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(CORE)/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 # With the extras, on NumPy 1. TESTS narrows it: make test-all TESTS="-m models"
 test-all: $(ALL)/.tests
