@@ -35,6 +35,8 @@ PROJECTS = [
 ]
 # Past this the peers would take most of the benchmark's time.
 LARGEST_FOR_PEERS = 3_000
+# Below this there are too few judgements to learn from.
+SMALLEST_FOR_JUDGE = 3_000
 
 _READ = """
 import sys
@@ -89,14 +91,14 @@ def measure_project(kind: str, size: int, engines: int) -> Iterator[Result]:
         case = Case(f"{kind}, {size:,} × {engines}", size <= LARGEST_FOR_PEERS, project, corpus)
         newcomer = corpus / f"engines/e{engines:03}.txt"
         held_back = shutil.move(newcomer, project)
-        if judged := engines == 2:
+        if engines == 2:
             add_human_work(corpus)
 
         yield from on_files(case)
         yield case.command("run, first", ["run", project])
         yield from steps(case)
         yield from views(case)
-        yield from on_results(case, judged)
+        yield from on_results(case, judged=engines == 2 and size >= SMALLEST_FOR_JUDGE)
         shutil.move(held_back, newcomer)
         yield case.command("run, one more engine", ["run", project])
 
