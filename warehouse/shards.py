@@ -14,9 +14,9 @@ from mtassay.files import digest, remove, writing
 from warehouse.schema import Table
 from warehouse.sql import identifier, parquet, scratch_connection
 
-# Large enough that many small pieces cost one write, and small enough to read one metric alone.
-_ROW_GROUP = 32_768
-_MAX_WAITING_BYTES = 8_000_000
+# Small pieces wait, to cost one write. A larger one, such as a metric's scores, is read alone.
+_MIN_ROW_GROUP_BYTES = 100_000
+_MAX_ROW_GROUP = 131_072
 
 
 class Part(msgspec.Struct, frozen=True):
@@ -66,13 +66,15 @@ class ShardWriter:
         if table.name in self._waiting:
             rows = pa.concat_tables([self._waiting[table.name], rows])
         self._waiting[table.name] = rows
-        if len(rows) >= _ROW_GROUP or rows.nbytes >= _MAX_WAITING_BYTES:
-            self.flush()
+        if rows.nbytes >= _MIN_ROW_GROUP_BYTES:
+            self._write(table.name)
 
     def flush(self) -> None:
-        while self._waiting:
-            name, rows = self._waiting.popitem()
-            self._writers[name].write_table(rows, _ROW_GROUP)
+        for name in list(self._waiting):
+            self._write(name)
+
+    def _write(self, name: str) -> None:
+        self._writers[name].write_table(self._waiting.pop(name), _MAX_ROW_GROUP)
 
 
 class ShardStore:

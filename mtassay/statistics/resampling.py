@@ -125,11 +125,15 @@ def _swapped(
     # What a system gives away in a draw is the same whatever its partner: it is summed once.
     given = (by_statistic.reshape(-1, units) @ swaps).reshape(len(systems), -1, ROUND_DRAWS)
     kept = by_statistic.sum(axis=2, keepdims=True) - given
+    # Statistics × sides × pairs × draws, so that a formula works on long, contiguous rows.
+    mixed = np.empty((totals.shape[2], 2, PAIRS_AT_ONCE, ROUND_DRAWS))
     for start in range(0, len(pairs), PAIRS_AT_ONCE):
         batch = slice(start, start + PAIRS_AT_ONCE)
-        a, b = places[batch].T
-        first, second = kept[a] + given[b], kept[b] + given[a]
-        yield batch, score(first.swapaxes(1, 2)) - score(second.swapaxes(1, 2))
+        for place, (a, b) in enumerate(places[batch].tolist()):
+            np.add(kept[a], given[b], out=mixed[:, 0, place])
+            np.add(kept[b], given[a], out=mixed[:, 1, place])
+        first, second = score(np.moveaxis(mixed[:, :, : place + 1], 0, -1))
+        yield batch, first - second
 
 
 @cache
