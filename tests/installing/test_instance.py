@@ -1,10 +1,10 @@
 """The Dagster instance in `out/` stays small, and the UI says why it cannot start."""
 
 import socket
-from pathlib import Path
 
 import dagster as dg
 import pytest
+from dagster._core.execution.backfill import BulkActionStatus, PartitionBackfill
 
 from mtassay.project.out import Out
 from pipelines import retention
@@ -40,13 +40,18 @@ def test_each_jobs_newest_runs_are_kept_and_nothing_is_left_of_the_rest(out, mon
         checks = instance.event_log_storage.get_asset_check_execution_history(*scores.check_keys, 9)
         assert [record.run_id for record in [*events, *checks]] == [new, new]
         monkeypatch.setattr(retention, "SILENT_SECONDS", -1)
+        backfill = PartitionBackfill("all", BulkActionStatus.REQUESTED, False, None, 0.0)
+        instance.add_backfill(backfill)
+        retention.forget_old_runs(instance, out)
+        assert silent in instance.get_run_ids()
+        instance.update_backfill(backfill.with_status(BulkActionStatus.COMPLETED_SUCCESS))
         retention.forget_old_runs(instance, out)
         assert silent not in instance.get_run_ids()
 
 
 def test_a_users_own_instance_loses_nothing(out, tmp_path, monkeypatch):
     monkeypatch.setenv("DAGSTER_HOME", str(tmp_path))
-    Path(tmp_path, "dagster.yaml").write_text("telemetry: {enabled: false}")
+    (tmp_path / "dagster.yaml").write_text("telemetry: {enabled: false}")
     with opened_instance(out) as instance:
         runs = {add_run(instance, "evaluation") for _ in range(3)}
         retention.forget_old_runs(instance, out)
