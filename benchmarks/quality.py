@@ -1,5 +1,6 @@
 """The quality checks beside pofilter, and with spelling on a large file."""
 
+import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -30,6 +31,7 @@ SHARED_CHECKS = {
     "startcaps": "first_capital",
 }
 HOSTILE_CHARACTERS = 100_000
+SMALL_FILE = 20
 
 
 def pofilter(sources: Sequence[str], texts: Sequence[str], language: str) -> list[list[str]]:
@@ -69,8 +71,25 @@ def measure() -> Iterator[Result]:
     seconds = cpu_seconds(lambda: check(long, "en", long[::-1]), repeats=1)
     yield Result("Quality checks", f"{len(long)} hostile lines of 100,000 characters", seconds)
     with tempfile.TemporaryDirectory() as folder:
-        for language, text in ("en", sources), ("de", texts):
-            path = Path(folder) / f"{language}.txt"
-            path.write_text("\n".join(text[:20]), encoding="utf-8")
-            seconds, megabytes = run_process([*MTASSAY, "check", path, "-l", language])
-            yield Result("mtassay check", f"20 lines, {language}", seconds, megabytes=megabytes)
+        yield from small_files(Path(folder), sources[:SMALL_FILE], texts[:SMALL_FILE])
+
+
+def small_files(folder: Path, sources: list[str], texts: list[str]) -> Iterator[Result]:
+    """Whole processes. pofilter runs its default checks, and spelling only if it has Enchant."""
+    from translate.storage.pypo import pofile
+
+    def quickest(*command: str | Path) -> tuple[float, float]:
+        return min(run_process(command) for _ in range(3))
+
+    catalogue, path = pofile(), folder / "de.po"
+    for source, text in zip(sources, texts, strict=True):
+        catalogue.addsourceunit(source).target = text
+    path.write_bytes(bytes(catalogue))
+    seconds, megabytes = quickest(*MTASSAY, "check", path, "-l", "en-de")
+    script = Path(sys.executable).with_name("pofilter")
+    peer, _ = quickest(script, "--language=de", path, folder / "failed.po")
+    size = f"{len(texts)} lines"
+    yield Result("mtassay check", f"{size}, de", seconds, "pofilter", peer, megabytes=megabytes)
+    (folder / "en.txt").write_text("\n".join(sources), encoding="utf-8")
+    seconds, megabytes = quickest(*MTASSAY, "check", folder / "en.txt", "-l", "en")
+    yield Result("mtassay check", f"{size}, en", seconds, megabytes=megabytes)

@@ -1,4 +1,4 @@
-"""Building wmt16's report, beside compare-mt making its own; and one of a million translations.
+"""Building wmt16's report, beside compare-mt making its own; one of a million; a workbook.
 
 For this benchmark, MB is the size of the page.
 """
@@ -7,6 +7,7 @@ import os
 import resource
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from shutil import copyfile
 from tempfile import TemporaryDirectory
@@ -17,6 +18,8 @@ import duckdb
 from benchmarks.harness import DATA, MTASSAY, Result, cpu_seconds, run_process
 from mtassay.project.out import Out
 from mtassay.report.page import page
+from mtassay.report.workbook import Sheet, write_workbook
+from warehouse.export_frames import BATCH_ROWS, translations_with_scores
 from warehouse.report_frames import read_results
 from warehouse.report_texts import read_texts
 
@@ -24,6 +27,7 @@ CORPUS = DATA / "wmt16/corpora/newstest2016.en-de"
 SEGMENTS = 2999
 # Of 8 engines, this many copies of the corpus make a million translations.
 COPIES = 42
+WORKBOOK_ROWS = 100_000
 BY_SEGMENT = ("segments", "translations", "segment_scores", "edits", "findings")
 
 
@@ -37,6 +41,7 @@ def measure() -> Iterator[Result]:
                 "report", "wmt16", seconds, "compare-mt", compare_mt(folder), 10, megabytes
             )
             multiply(connection)
+            yield from workbooks(connection, folder)
             seconds, megabytes = build(connection, repeats=1)
             yield Result("report", "1M translations", seconds, megabytes=megabytes)
 
@@ -49,6 +54,22 @@ def build(connection: duckdb.DuckDBPyConnection, repeats: int = 3) -> tuple[floa
         pages.append(page(read_results(connection, "wmt16"), read_texts(connection)))
 
     return cpu_seconds(work, repeats), len(pages[-1].encode()) / 1e6
+
+
+def workbooks(connection: duckdb.DuckDBPyConnection, folder: Path) -> Iterator[Result]:
+    """The sheet of translations and their scores, beside pandas's faster writer."""
+    query = f"FROM {translations_with_scores(connection)} LIMIT {WORKBOOK_ROWS}"
+    table, path = connection.sql(query).to_arrow_table(), folder / "results.xlsx"
+    frame = table.to_pandas()
+
+    def write(rows: int) -> None:
+        write_workbook(path, [Sheet("translations", table[:rows].to_reader(BATCH_ROWS), {})])
+
+    seconds, tenth = (cpu_seconds(partial(write, n)) for n in (len(table), len(table) // 10))
+    growth = seconds / tenth / 10
+    peer = cpu_seconds(lambda: frame.to_excel(path, index=False, engine="xlsxwriter"), repeats=1)
+    size = f"{len(table):,} translations"
+    yield Result("workbook", size, seconds, "pandas, XlsxWriter", peer, 2, growth=growth)
 
 
 def compare_mt(folder: Path) -> float:
@@ -71,3 +92,10 @@ def multiply(connection: duckdb.DuckDBPyConnection) -> None:
             SELECT {table}.* REPLACE (segment + copy * {SEGMENTS} AS segment)
             FROM {table}, range(1, {COPIES}) AS copies(copy)
         """)
+    lists = ("residuals", "bands", "capped")
+    repeated = ", ".join(f"{name} = repeat({name}, {COPIES})" for name in lists)
+    connection.execute(f"""
+        UPDATE residual_series SET {repeated}, segment_numbers = flatten([
+            [segment + copy * {SEGMENTS} FOR segment IN segment_numbers] FOR copy IN range({COPIES})
+        ])
+    """)

@@ -27,9 +27,9 @@ _FIRST = (
 )
 # These serve the page alone, or repeat one of the first.
 _LEFT_OUT = ("residual_bands", "anova_verdicts", "engine_groups", "runs")
-# Excel rows take about a quarter of a millisecond each to write.
+# A longer sheet makes the whole workbook slow to open.
 _MAX_UNASKED_ROWS = 100_000
-_BATCH_ROWS = 10_000
+BATCH_ROWS = 10_000
 _MAX_POINTS = 10_000
 
 
@@ -60,7 +60,7 @@ def workbook_sheets(
             "contents", [(n, declared[n].description) for n in queries], ("sheet", "holds")
         )
     for name, query in queries.items():
-        yield Sheet(name, connection.sql(query).to_arrow_reader(_BATCH_ROWS), columns[name])
+        yield Sheet(name, connection.sql(query).to_arrow_reader(BATCH_ROWS), columns[name])
 
 
 def _is_worth_a_sheet(connection: Connection, name: str, wanted: str) -> bool:
@@ -82,8 +82,11 @@ def _sheet(name: str, rows: list[tuple[str, str]], headings: tuple[str, str]) ->
 def _source(connection: Connection, name: str) -> str:
     if name == "outliers":
         return "(FROM outliers WHERE verdict)"
-    if name != "translations":
-        return identifier(name)
+    return translations_with_scores(connection) if name == "translations" else identifier(name)
+
+
+def translations_with_scores(connection: Connection) -> str:
+    """A subquery with a column for each metric."""
     metrics = connection.sql("SELECT DISTINCT metric FROM metrics ORDER BY metric").fetchall()
     scores = "".join(
         f", max(score) FILTER (metric = {literal(m)}) AS {identifier(m)}" for (m,) in metrics

@@ -8,29 +8,39 @@ Connection = duckdb.DuckDBPyConnection
 
 # What all corpora's segments may add to the page, in bytes.
 BUDGET = 15_000_000
-# What each thing weighs in the page, compressed, beside its text. These err on the heavy side.
-_WEIGHTS = {
-    "translations": 8,
-    "segment_scores": 4,
-    "edits": 6,
-    "findings": 30,
-    "residuals": 1,
-}
+# What a row weighs in the page, compressed, beside its text. These err on the heavy side.
+_TRANSLATION_BYTES, _SCORE_BYTES, _RESIDUAL_BYTES, _EDIT_BYTES, _FINDING_BYTES = 8, 4, 1, 6, 30
 # Outliers may take this much of a corpus's share, so that a sample of the ordinary remains.
 _OUTLIER_SHARE = 0.6
 
-_COSTS = """
+# Counting the largest tables by segment would be most of the report's time. So scores are spread
+# evenly over a corpus's translations, and edits over their text.
+_COSTS = f"""
     CREATE OR REPLACE TEMP TABLE costs AS
-    WITH parts AS (
-        SELECT corpus, segment, strlen(source) + coalesce(strlen(article), 0) AS bytes FROM segments
-        UNION ALL
-        SELECT corpus, segment, sum(strlen(text)) FROM translations GROUP BY corpus, segment
-        UNION ALL
-        {others}
+    WITH scores AS (SELECT corpus, count(*) AS scores FROM segment_scores GROUP BY corpus),
+    pairs AS (
+        SELECT corpus, sum(len(segment_numbers)) AS residuals FROM residual_series GROUP BY corpus
+    ),
+    changes AS (SELECT corpus, count(*) AS edits FROM edits GROUP BY corpus),
+    faults AS (SELECT corpus, segment, count(*) AS findings FROM findings GROUP BY corpus, segment),
+    texts AS (
+        SELECT corpus, segment, count(*) AS texts, sum(strlen(text)) AS size,
+            texts / sum(texts) OVER (PARTITION BY corpus) AS share_of_texts,
+            size / greatest(sum(size) OVER (PARTITION BY corpus), 1) AS share_of_size
+        FROM translations GROUP BY corpus, segment
     )
-    SELECT corpus, segment, sum(bytes)::BIGINT AS bytes
-    FROM parts SEMI JOIN segments USING (corpus, segment)
-    GROUP BY corpus, segment
+    SELECT corpus, segment, list_sum([
+        strlen(source), strlen(article), size,
+        {_TRANSLATION_BYTES} * texts, {_FINDING_BYTES} * findings,
+        {_SCORE_BYTES} * scores * share_of_texts, {_RESIDUAL_BYTES} * residuals * share_of_texts,
+        {_EDIT_BYTES} * edits * share_of_size
+    ])::BIGINT AS bytes
+    FROM segments
+    LEFT JOIN texts USING (corpus, segment)
+    LEFT JOIN faults USING (corpus, segment)
+    LEFT JOIN scores USING (corpus)
+    LEFT JOIN pairs USING (corpus)
+    LEFT JOIN changes USING (corpus)
 """
 _CHOSEN = """
     CREATE OR REPLACE TEMP TABLE chosen AS
@@ -52,11 +62,14 @@ _CHOSEN = """
 """
 _NUMBERED = """
     CREATE OR REPLACE TEMP TABLE numbered AS
-    SELECT corpus, segment, system, row_number() OVER (ORDER BY segment, system) - 1 AS row
+    SELECT segment, system, row_number() OVER (ORDER BY segment, system) - 1 AS row
     FROM translations SEMI JOIN chosen USING (segment)
     WHERE corpus = $corpus
 """
-_OF_CHOSEN = "JOIN numbered USING (corpus, segment, system) WHERE corpus = $corpus"
+# Most rows are dropped by their number alone, before any name is compared.
+_OF_CHOSEN = """
+    SEMI JOIN chosen USING (segment) JOIN numbered USING (segment, system) WHERE corpus = $corpus
+"""
 _FRAMES = {
     "segments": """
         SELECT segment, domain, article, source FROM segments SEMI JOIN chosen USING (segment)
@@ -91,11 +104,7 @@ _FRAMES = {
 
 def read_texts(connection: Connection, budget: int = BUDGET) -> dict[str, Texts]:
     """By corpus. The smallest goes first, and leaves to the others what it does not need."""
-    others = " UNION ALL ".join(
-        f"SELECT corpus, segment, {weight} * count(*) FROM {table} GROUP BY corpus, segment"
-        for table, weight in _WEIGHTS.items()
-    )
-    connection.execute(_COSTS.format(others=others))
+    connection.execute(_COSTS)
     sizes = (
         "SELECT corpus, count(*), sum(bytes) FROM costs GROUP BY corpus ORDER BY sum(bytes), corpus"
     )

@@ -125,7 +125,7 @@ def _lead(ranked: list[Row], leaders: list[str], tests: dict[str, Row]) -> Itera
             yield f"But the test cannot show it to be better than {listed(leaders[1:])}."
     if 1 < len(leaders) < len(ranked):
         beaten = [row["system"] for row in ranked if row["system"] not in leaders]
-        yield f"It is significantly better than {listed(beaten)}."
+        yield f"{best['system']} is significantly better than {listed(beaten)}."
 
 
 def _left_out(results: Results, about: Row, standings: list[Row]) -> Iterator[str]:

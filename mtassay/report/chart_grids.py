@@ -69,7 +69,7 @@ def matrix() -> Spec:
     outcomes = ["▲ row is better", "▼ row is worse", "= not significant"]
     is_a = "datum.side == 'system_a'"
     outcome = f"{outcomes}[!isValid(datum.winner) ? 2 : datum.winner == datum.row ? 0 : 1]"
-    delta = f"format({is_a} ? datum.delta : -datum.delta, '+' + {SCORE_FORMAT})"
+    delta = f"format({is_a} ? datum.delta : 0 - datum.delta, '+' + {SCORE_FORMAT})"
     colours = {"domain": outcomes, "range": [ACCENT, WARM, MUTED]}
     columns = names("column", orient="top", labelAngle=-35, labelAlign="left")
     return {

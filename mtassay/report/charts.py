@@ -27,10 +27,14 @@ def spec(kind: str, top: int = 0, **options: Any) -> Spec:
     chart = next(each for each in kinds if each.__name__ == kind)(**options)
     leading: list[Spec] = [{"filter": f"!(datum.place > {top})"}] if top else []
     if top and kind == "heatmap":
-        # An engine's place may differ between columns, and its row must have no holes.
-        best = {"op": "min", "field": "place", "as": "best_place"}
-        leading = [{"joinaggregate": [best], "groupby": ["system"]}]
-        leading.append({"filter": f"!(datum.best_place > {top})"})
+        # An engine's place may differ between columns, so engines count in the order of the rows.
+        first = {"op": "min", "field": "number", "as": "first"}
+        leading = [
+            {"window": [{"op": "row_number", "as": "number"}]},
+            {"joinaggregate": [first], "groupby": ["system"]},
+            {"window": [{"op": "dense_rank", "as": "turn"}], "sort": [{"field": "first"}]},
+            {"filter": f"datum.turn <= {top}"},
+        ]
     return chart | {"transform": [*leading, *chart.get("transform", ())], "config": CONFIG}
 
 

@@ -33,6 +33,8 @@ _LATEX = str.maketrans(
 )
 # LaTeX's tabular does not wrap, so longer texts get a column of this width.
 _LATEX_WRAP = (30, r"p{0.3\linewidth}")
+# More columns than this need smaller type to fit an article's page.
+_LATEX_COLUMNS = 8
 
 
 @dataclass(frozen=True)
@@ -75,8 +77,9 @@ def latex(results: Results, sheets: Sequence[Row]) -> str:
             )
             head = [r"\toprule", _latex_row(table.headings), r"\midrule"]
             caption = _latex(f"{table.title}, {sheet['corpus']}. {table.caption}")
+            size, gap = ("footnotesize", 3) if len(longest) <= _LATEX_COLUMNS else ("scriptsize", 2)
             lines += [
-                *("", r"\begingroup\footnotesize\setlength{\tabcolsep}{3pt}"),
+                *("", rf"\begingroup\{size}\setlength{{\tabcolsep}}{{{gap}pt}}"),
                 rf"\begin{{longtable}}{{{columns}}}",
                 # A signature is one long word, which must be free to break.
                 rf"\caption{{{caption}}}\\".replace(r"\textbar{}", r"\textbar{}\allowbreak{}"),
@@ -129,4 +132,6 @@ def _latex(text: str) -> str:
 
 
 def _latex_row(cells: Sequence[str]) -> str:
-    return " & ".join(map(_latex, cells)) + r" \\"
+    # A wrapped cell would be justified. \raggedright takes over \\, so the row ends otherwise.
+    written = (r"\raggedright " * (len(cell) > _LATEX_WRAP[0]) + _latex(cell) for cell in cells)
+    return " & ".join(written) + r" \tabularnewline"

@@ -2,8 +2,8 @@
 
 from mtassay.report import theme, wording
 from mtassay.report.figures import Figure
-from mtassay.report.templating import template
 from mtassay.report.results import Results, Row
+from mtassay.report.templating import template
 
 
 def sketch(figure: Figure, results: Results, sheet: Row) -> str | None:

@@ -64,11 +64,8 @@ def test_every_kind_of_value_is_read_back(tmp_path):
     sheets = [("all", table.to_reader(3)), ("none", table[:0].to_reader())]
     workbook.write_workbook(tmp_path / "a.xlsx", [workbook.Sheet(*s, {}) for s in sheets])
 
-    read = (
-        CalamineWorkbook.from_path(tmp_path / "a.xlsx", load_merged_cells=False)
-        .get_sheet_by_name("all")
-        .to_python()
-    )
+    calamine = CalamineWorkbook.from_path(tmp_path / "a.xlsx")
+    read = calamine.get_sheet_by_name("all", load_merged_cells=False).to_python()
     expected = columns | {"p_value": [1e-300, 0.1 + 0.2], "count": [2**40, -1], "list": ["[1, 2]"]}
     assert {
         name: [v for v in rest if v != ""] for name, *rest in zip(*read, strict=True)
