@@ -1,6 +1,11 @@
-"""Importing 100,000 units, beside translate-toolkit merely reading them, as whole processes."""
+"""Importing 100,000 units, beside translate-toolkit merely reading them, as whole processes.
+
+A Phrase file also holds the proposals, editors and times that are imported with its texts, so its
+peer is timed twice: reading the texts alone, and reading all that.
+"""
 
 import csv
+import re
 import sys
 from collections.abc import Iterator
 from itertools import cycle, islice
@@ -15,6 +20,19 @@ _PEER = """
 import sys
 from translate.storage import factory
 print(len([(str(u.source), str(u.target)) for u in factory.getobject(sys.argv[1]).units]))
+"""
+_PEER_WITH_HISTORY = """
+import sys
+from translate.storage.xliff import xlifffile
+m = "{http://www.memsource.com/mxlf/2.0}"
+print(len([
+    (
+        str(u.source), str(u.target), [str(a.target) for a in u.getalttrans()],
+        u.xmlelement.get(m + "modified-by"), u.xmlelement.get(m + "modified-at"),
+        u.xmlelement.findtext(f"{m}editing-stats/{m}editing-time"),
+    )
+    for u in xlifffile.parsefile(sys.argv[1]).units
+]))
 """
 _XML = {
     "tmx": (
@@ -37,12 +55,28 @@ def measure() -> Iterator[Result]:
         for suffix in ("tmx", "xlf", "po", "csv"):
             path = Path(folder, f"news.en-sk.{suffix}")
             write_sample(path)
-            seconds, megabytes = run_process(
-                [*MTASSAY, "import", path, "--into", f"{path}.project"]
-            )
-            peer_seconds, _ = run_process([sys.executable, "-c", _PEER, path])
-            size = f"{UNITS:,} units of {suffix.upper()}"
-            yield Result("import", size, seconds, "translate-toolkit", peer_seconds, 1, megabytes)
+            yield from _timed(path, {suffix.upper(): _PEER})
+        # translate-toolkit knows no other suffix for it.
+        path = Path(folder, "phrase.xlf")
+        write_phrase_sample(path)
+        yield from _timed(path, {"MXLIFF, texts": _PEER, "MXLIFF, history": _PEER_WITH_HISTORY})
+
+
+def _timed(path: Path, peers: dict[str, str]) -> Iterator[Result]:
+    seconds, megabytes = run_process([*MTASSAY, "import", path, "--into", f"{path}.project"])
+    for kind, peer in peers.items():
+        peer_seconds, _ = run_process([sys.executable, "-c", peer, path])
+        size = f"{UNITS:,} units of {kind}"
+        yield Result("import", size, seconds, "translate-toolkit", peer_seconds, 2, megabytes)
+
+
+def write_phrase_sample(path: Path) -> None:
+    """A real job, with its groups of one unit repeated."""
+    job = (DATA / "formats" / "memsource_timed.mxliff").read_text(encoding="utf-8")
+    start, end = job.index("<group "), job.rindex("</body>")
+    groups = re.findall(r"<group .*?</group>\s*", job[start:end], re.DOTALL)
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines([job[:start], *islice(cycle(groups), UNITS), job[end:]])
 
 
 def write_sample(path: Path) -> None:

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -68,8 +69,7 @@ def _tokens(text: str) -> str:
 
 def _links(ladder: Path, height: int, width: int) -> list[Link]:
     """Hunalign writes no ladder for texts of very unequal sizes; all then stand alone."""
-    lines = ladder.read_text().splitlines() if ladder.exists() else []
-    rungs = [(int(i), int(j), _confidence(float(score))) for i, j, score in map(str.split, lines)]
+    rungs = _rungs(ladder, height, width) if ladder.exists() else []
     links = []
     for (i, j, confidence), (next_i, next_j, _) in pairwise(
         [(0, 0, 0.0), *rungs, (height, width, 0.0)]
@@ -81,6 +81,16 @@ def _links(ladder: Path, height: int, width: int) -> list[Link]:
             links += [Link(range(k, k + 1), target[:0], confidence) for k in source]
             links += [Link(range(next_i, next_i), range(k, k + 1), confidence) for k in target]
     return links
+
+
+def _rungs(ladder: Path, height: int, width: int) -> list[tuple[int, int, float]]:
+    with suppress(ValueError):
+        lines = map(str.split, ladder.read_text().splitlines())
+        rungs = [(int(i), int(j), _confidence(float(score))) for i, j, score in lines]
+        steps = pairwise([(0, 0, 0.0), *rungs, (height, width, 0.0)])
+        if all(a[0] <= b[0] and a[1] <= b[1] and not math.isnan(a[2]) for a, b in steps):
+            return rungs
+    raise InputError("hunalign wrote a ladder that does not fit the texts; use the builtin aligner")
 
 
 def _confidence(score: float) -> float:

@@ -174,7 +174,7 @@ def _decode(
     count = 0
     while row > 0 or column > band.low[0]:
         cell = band.origin[row] + column
-        step = np.int64(last_steps[cell])
+        step = int(last_steps[cell])
         down, right = _sizes(shapes, step)
         steps[count, 0], steps[count, 1] = band.first + row, column
         if step >= 0:

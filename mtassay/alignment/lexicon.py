@@ -47,7 +47,7 @@ def _translations(given: Bags, counts: np.ndarray, homes: Bags) -> np.ndarray:
                 if both >= max(LEAST_MEETINGS, LEAST_PRECISION * counts[other]):
                     strength = _association(both, left, counts[other], total, xlogx)
                     if strength > strongest:
-                        best, strongest = np.int64(other), strength
+                        best, strongest = int(other), strength
             if best < 0:
                 break
             pairs[found, 0], pairs[found, 1] = best, word

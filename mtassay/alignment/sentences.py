@@ -50,6 +50,8 @@ _ORDINAL = re.compile(r"(?<![\w:.,/–-])\d{1,3}\.\s+$")
 _ORDINALS_HAVE_STOPS = re.compile("bs|cs|da|de|et|fi|hr|hu|is|lv|nb|nn|no|pl|sk|sl|sr|tr")
 _LETTER = re.compile(r"[^\W\d_]")
 _LOOK_BACK = 12
+# sentencex can take the square of a text's length, so it gets this much at once, in its context.
+_WINDOW, _CONTEXT = 4000, 200
 # sentencex ends a sentence after the blanks that stand for the next one's opening marks.
 _LONGEST_OPENING = 2
 
@@ -110,4 +112,10 @@ def _is_initial_or_ordinal(tail: str, language: str) -> bool:
 def _sentencex_ends(paragraph: str, language: str) -> set[int]:
     from sentencex import segment
 
-    return set(accumulate(map(len, segment(language, _QUOTE.sub(" ", paragraph))[:-1])))
+    bare = _QUOTE.sub(" ", paragraph)
+    ends: set[int] = set()
+    for start in range(0, len(bare), _WINDOW):
+        first, stop = max(start - _CONTEXT, 0), start + _WINDOW
+        sizes = map(len, segment(language, bare[first : stop + _CONTEXT])[:-1])
+        ends.update(end for end in accumulate(sizes, initial=first) if start < end <= stop)
+    return ends

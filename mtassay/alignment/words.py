@@ -93,7 +93,7 @@ class _Direction:
 
     def learn(self, ours: np.ndarray, theirs: np.ndarray, stems: Sequence[Bags]) -> None:
         """From the spans of some links on the two sides, and from the stems in those spans."""
-        learnt = learn_lexicon(*stems, len(self.kinds))
+        learnt = learn_lexicon(stems[0], stems[1], len(self.kinds))
         learnt = learnt[learnt[:, 0] != learnt[:, 1]]
         self._predict(np.vstack([self.pairs, learnt]))
         found = mapped(self.explained, theirs, selection(self.chance > 0))

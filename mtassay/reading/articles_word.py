@@ -2,13 +2,14 @@
 
 import re
 import zipfile
-import zlib
-from io import BytesIO
 from pathlib import Path
 
 from lxml import etree
 
 from mtassay.errors import InputError
+from mtassay.reading.archives import opened
+from mtassay.reading.articles import check_sentences
+from mtassay.reading.formats.markup import too_deep
 from mtassay.reading.text import MEGABYTE, check_size, read_bytes
 
 MAX_UNPACKED_BYTES = 256 * MEGABYTE
@@ -22,16 +23,16 @@ _OFF = ("0", "false", "off")
 
 
 def word_text(path: Path) -> str:
-    try:
-        with zipfile.ZipFile(BytesIO(read_bytes(path))) as archive:
-            body = _part(archive, _main_part(archive, path), path)
-            furniture = _furniture_styles(archive, path)
-    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, etree.ParseError):
-        cause = "is not a Word file that can be read; save it as .docx, with no password"
-        raise InputError(cause, path) from None
+    refusal = "is not a Word file that can be read; save it as .docx, with no password"
+    with opened(read_bytes(path), path, refusal, etree.ParseError) as archive:
+        body = _part(archive, _main_part(archive, path), path)
+        furniture = _furniture_styles(archive, path)
     etree.strip_elements(body, *(f"{{*}}{name}" for name in _NEVER_TEXT))
+    check_sentences(sum(1 for _ in body.iter("{*}p")), path)
     pieces: list[str] = []
-    for paragraph in body.iter("{*}p"):
+    walk = etree.iterwalk(body, events=("start",), tag="{*}p")
+    for _, paragraph in walk:
+        walk.skip_subtree()
         if _value(paragraph.find("{*}pPr/{*}pStyle")) not in furniture:
             pieces += map(_run_text, paragraph.iter("{*}r"))
             # A paragraph whose mark was deleted runs on into the next.
@@ -71,8 +72,13 @@ def _furniture_styles(archive: zipfile.ZipFile, path: Path) -> set[str]:
 def _part(archive: zipfile.ZipFile, name: str, path: Path) -> etree._Element:
     check_size(archive.getinfo(name).file_size, MAX_UNPACKED_BYTES, path, "unpacks to")
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True)
-    with archive.open(name) as part:
-        return etree.parse(part, parser).getroot()
+    try:
+        with archive.open(name) as part:
+            return etree.parse(part, parser).getroot()
+    except etree.ParseError as error:
+        if cause := too_deep(error.msg):
+            raise InputError(cause, path) from None
+        raise
 
 
 def _run_text(run: etree._Element) -> str:

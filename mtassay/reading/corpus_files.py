@@ -1,5 +1,6 @@
 """The files of a corpus folder as data frames: segments, translations, judgements and errors."""
 
+import re
 from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,7 @@ from mtassay.reading.values import is_missing, unified
 
 # How MQM files say that a segment was read and is clean.
 _NO_ERROR = {"no-error", "no error", "no_error"}
+_TWO_CELLS = re.compile(r'(?!"(?:[^"]|"")*+"$)[^;\t]*;[^;\t]*')
 _DOCS_HEADERS = {"article", "document", "docid", "doc_id", "domain\tarticle", "domain\tdocument"}
 
 
@@ -158,7 +160,7 @@ def _places(
     if len(lines) == count + 1 and lines[0].casefold() in _DOCS_HEADERS:
         del lines[0]
     rows, distinct = pd.Series(fit_lines(lines, count, docs, source), dtype=object).factorize()
-    semicolons = all(line.count(";") == 1 and "\t" not in line for line in distinct)
+    semicolons = all(map(_TWO_CELLS.fullmatch, distinct))
     places = []
     for line in distinct:
         *domain, article = map(_unquoted, line.split(";" if semicolons else "\t"))

@@ -148,7 +148,8 @@ def _quoted(text: str) -> str:
 def _docs(corpus: Bundle) -> Iterator[str]:
     @cache
     def line(*names: str) -> str:
-        return "\t".join(" ".join(name.split()) for name in names if name)
+        cells = [" ".join(name.split()) for name in names if name]
+        return "\t".join(_quoted(cell) if ";" in cell or '"' in cell else cell for cell in cells)
 
     return map(line, corpus.domains, corpus.articles)
 

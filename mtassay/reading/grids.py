@@ -5,6 +5,7 @@ import json
 import math
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from mtassay.errors import InputError
@@ -58,24 +59,22 @@ def _json_cells(line: str) -> dict[str, str]:
     record = json.loads(line)
     if not isinstance(record, dict):
         raise ValueError("each line should be {...}")
-    cells = _flat(record)
+    cells = dict(islice(_flat(record), MAX_COLUMNS + 1))
     if "\\u" in line:
         # Half of a surrogate pair is valid JSON, but no text.
         "".join([*cells, *cells.values()]).encode()
     return cells
 
 
-def _flat(record: dict[str, object], prefix: str = "") -> dict[str, str]:
+def _flat(record: dict[str, object], prefix: str = "") -> Iterator[tuple[str, str]]:
     """Nested objects and lists as further columns: `translation.en`, `references.2`."""
-    cells: dict[str, str] = {}
     for key, value in record.items():
         if isinstance(value, list):
             value = {str(number): item for number, item in enumerate(value, 1)}
         if isinstance(value, dict):
-            cells |= _flat(value, f"{prefix}{key}.")
+            yield from _flat(value, f"{prefix}{key}.")
         else:
-            cells[prefix + key] = cell_text(value)
-    return cells
+            yield prefix + key, cell_text(value)
 
 
 def _quoted_rows(text: str, separator: str, path: Path) -> Iterator[Row]:

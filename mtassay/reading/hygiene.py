@@ -20,7 +20,7 @@ _SPACED_ELISION = re.compile(r"(?<=\w['’]) (?=\w)")
 _SUBWORD_MARKS = {"@@ ": "", " @-@ ": "-"}
 
 
-def oddities(texts: Sequence[str], language: str) -> list[str]:
+def oddities(texts: Sequence[str]) -> list[str]:
     """What is odd about one system's texts, each as a phrase to follow the system's name."""
     counts = {
         "looks tokenised": _tokenised_lines(texts),

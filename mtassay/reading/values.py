@@ -24,6 +24,7 @@ _SERIAL_START = datetime(1899, 12, 30)
 _UNIX_TIME = re.compile(r"(1[0-9]{9})(?:[0-9]{3}|\.[0-9]+)?")
 _DAY_SECONDS = 86_400
 _CLOCK = re.compile(r"(\d{1,2}):(\d\d)(?::(\d\d))?")
+_LONGEST_DATE = _LONGEST_SHOWN = 100
 _REMEMBERED_DAYS = 4096
 _MONTHS = 12
 _SIXTY = 60
@@ -31,7 +32,7 @@ _SIXTY = 60
 
 class BadValue(ValueError):
     def __init__(self, value: str, cause: str) -> None:
-        super().__init__(f"'{value}' {cause}")
+        super().__init__(f"'{value[:_LONGEST_SHOWN]}' {cause}")
         self.value = value
 
 
@@ -97,7 +98,9 @@ def parse_dates(values: Collection[str]) -> dict[str, datetime | None]:
 
 def _number(value: str, text: str) -> float:
     try:
-        if "_" not in text and math.isfinite(number := float(text)):
+        # NFKC has made 102 of 10², and 851 of 85 with a footnote.
+        raised = not value.isascii() and any(c.isdigit() and not c.isdecimal() for c in value)
+        if "_" not in text and not raised and math.isfinite(number := float(text)):
             return number
     except ValueError:
         pass
@@ -133,6 +136,8 @@ def _spelt_moment(value: str, day_first: bool) -> datetime:
 def _spelt_date(value: str, day_first: bool) -> datetime:
     from dateutil.parser import parse
 
+    if len(value) > _LONGEST_DATE:
+        raise ValueError(value)
     day_first = bool(_DOTTED_DATE.match(value) or (day_first and _NUMERIC_DATE.match(value)))
     text = _DOTTED_DATE.sub(r"\1/\2/", value) if _DOTTED_DATE.match(value) else value
     # dateutil fills in what a date lacks, which shows when it is given two different fillers.

@@ -2,7 +2,6 @@
 
 import re
 import zipfile
-import zlib
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -10,23 +9,22 @@ from typing import Any
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from mtassay.errors import InputError, unknown
+from mtassay.reading.archives import opened
 from mtassay.reading.grids import MAX_CELLS, Row, cell_text
 from mtassay.reading.text import MEGABYTE, check_size, read_bytes
 
 MAX_UNPACKED_BYTES = 1024 * MEGABYTE
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]+)([0-9]+)"[^<>]*(?<!/)>')
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?>[^<>]*?\br=["']([A-Z]+)([0-9]+))[^<>]*+(?<!/)>""")
 _LETTERS = 26
 
 
 def sheets(path: Path, name: str | None = None) -> dict[str, list[Row]]:
     """The rows of each visible sheet, or of the one that is named."""
     data = read_bytes(path)
-    try:
-        _check_limits(data, path)
+    with opened(data, path, "is not a workbook that can be read", CalamineError) as archive:
+        _check_limits(archive, path)
         book = CalamineWorkbook.from_filelike(BytesIO(data))
-        return {chosen: _rows(book, chosen) for chosen in _chosen(book, name, path)}
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise InputError(f"is not a workbook that can be read ({error})", path) from None
+        return {chosen: _rows(book, chosen, path) for chosen in _chosen(book, name, path)}
 
 
 def _chosen(book: CalamineWorkbook, name: str | None, path: Path) -> list[str]:
@@ -38,8 +36,10 @@ def _chosen(book: CalamineWorkbook, name: str | None, path: Path) -> list[str]:
     return named
 
 
-def _rows(book: CalamineWorkbook, name: str) -> list[Row]:
+def _rows(book: CalamineWorkbook, name: str, path: Path) -> list[Row]:
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    # A cell need not name its place, which `_area` goes by.
+    _check_area(sheet.height * sheet.width, path)
     first = sheet.start[0] + 1 if sheet.start else 1
     rows: list[list[Any]] = sheet.to_python(preserve_errors=True)
     return [
@@ -48,14 +48,21 @@ def _rows(book: CalamineWorkbook, name: str) -> list[Row]:
     ]
 
 
-def _check_limits(data: bytes, path: Path) -> None:
-    with zipfile.ZipFile(BytesIO(data)) as archive:
-        size = sum(member.file_size for member in archive.infolist())
-        check_size(size, MAX_UNPACKED_BYTES, path, "unpacks to")
-        for member in archive.namelist():
-            if "worksheets/" in member and _area(archive.read(member)) > MAX_CELLS:
-                cause = f"a sheet spans over {MAX_CELLS:,} cells; delete those far from the table"
-                raise InputError(cause, path)
+def _check_limits(archive: zipfile.ZipFile, path: Path) -> None:
+    size = sum(member.file_size for member in archive.infolist())
+    check_size(size, MAX_UNPACKED_BYTES, path, "unpacks to")
+    for member in archive.infolist():
+        # A part that understates its size fails its checksum here; calamine would unpack it all.
+        with archive.open(member) as part:
+            content = part.read(member.file_size + 1)
+        if "worksheets/" in member.filename:
+            _check_area(_area(content), path)
+
+
+def _check_area(cells: int, path: Path) -> None:
+    if cells > MAX_CELLS:
+        cause = f"a sheet spans over {MAX_CELLS:,} cells; delete those far from the table"
+        raise InputError(cause, path)
 
 
 def _area(sheet: bytes) -> int:

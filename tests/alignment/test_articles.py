@@ -197,3 +197,8 @@ def test_sentences(language, sentences):
     text = split([paragraph], language)
     assert [sentence.strip() for sentence in text.sentences] == sentences
     assert text.joined(range(len(text))) == paragraph
+
+
+def test_a_very_long_paragraph_is_split_like_short_ones():
+    sentences = ["Dr. Li paid 3.50 for it. ", "Mrs. Novak did not. "] * 500
+    assert split(["".join(sentences).strip()], "en").sentences == sentences

@@ -97,3 +97,20 @@ def test_the_command_loads_no_heavy_library(align, tmp_path):
     loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "numba" in loaded
     assert not loaded & {"pandas", "dagster", "torch", "scipy.stats"}
+
+
+@pytest.mark.parametrize("ladder", ["0 0", "0 0 x", "1 1 0\n0 2 0", "0 0 0\n9 9 0", "0 0 nan"])
+def test_a_ladder_that_does_not_fit_is_refused(align, monkeypatch, tmp_path, ladder):
+    program = tmp_path / "hunalign"
+    program.write_text(f"#!/bin/sh\necho '{ladder}' > 0.ladder\n")
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert "does not fit" in align(SOURCE, TARGET, "--aligner", "hunalign", status=2).stderr
+
+
+def test_what_is_past_a_limit_is_refused(align, tmp_path, write_files):
+    write_files(tmp_path, {"long.dic": ["Huhn @ hen", "Huhn @ " + "hen " * 500]})
+    refusal = align(SOURCE, TARGET, "--dictionary", tmp_path / "long.dic", status=2).stderr
+    assert "line 2: an entry is over the limit" in refusal
+    refusal = align(SOURCE, "a\n" * 500_001, "--presplit", status=2).stderr
+    assert "target.txt: has over 500,000 sentences" in refusal

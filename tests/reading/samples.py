@@ -116,3 +116,78 @@ LONG = """segment,source,system,text
 2,Two,google,Dve
 2.0,Two,Google.pe,Dva
 """
+
+SHEET = """<worksheet><dimension ref="A1:C2"/><sheetData>
+<row r="1"><c r="A1" t="str"><v>id</v></c><c r="B1" t="str"><v>source</v></c>
+<c r="C1" t="inlineStr"><is><t>ref</t></is></c></row>
+<row r="2"><c r="A2"><v>1</v></c><c r="B2" t="str"><v>One</v></c><c r="C2" t="str"><v>Raz</v></c>
+</row></sheetData></worksheet>"""
+
+PAGE = """<html><head><meta charset="utf-8"></head><body><header><a href="/">Home</a></header>
+<h1>Ferry</h1><div class="share"><a href="a">A</a> | <a href="b">B</a></div><main role="main">
+<article><p>It <span class="ad">left</span> at 5.<sup><a href="n">1</a></sup><br>Dr. Li came.</p>
+<ul><li>One &amp; two</li></ul><table><tr><td><p>Cell</p></td></tr></table></article></main>"""
+
+MARKDOWN = """---
+title: Ferry
+---
+# Ferry {#top}
+
+It *left* at [dawn](a.html)[^1] with `code` and <b>tea</b>. ![A](b.png) {{< note >}}
+
+> - [x] Quoted
+>   1. Item
+
+| a | b |
+|---|---|
+
+$$x$$
+[^1]: Note
+"""
+
+WORD = """<w:document xmlns:w="w"><w:body><w:p><w:pPr><w:pStyle w:val="H"/></w:pPr>
+<w:r><w:t>Ferry</w:t></w:r></w:p><w:p><w:r><w:rPr><w:vanish w:val="0"/></w:rPr><w:t>It left.</w:t>
+<w:br/></w:r><w:del><w:r><w:t>Old</w:t></w:r></w:del></w:p><w:tbl/></w:body></w:document>"""
+
+WRAPPED = """Die Fähre
+
+Am 5. Mai fuhr Dr. J. Li mit der Fähre ab,
+die „spät“ war. Warum? Ein Sturm (aus Is-
+land) kam… Ende.
+- 船开了。ก ข
+"""
+
+LINKS = """system,article,source_sentences,target_sentences,target_text
+a,storm,1,1-2,
+a,storm,"2, 3",3,Three hens.
+"""
+TIMED = """segment;text;translator;seconds;date
+1;Raz;eva;1,5;2. 3. 2024
+2;"Dva; tri";Eva;0:01:30;2024-03-02T10:00:00+01:00
+3;Tri;;1 234 s;13/02/2024 10:30
+4;;;NA;2 March 2024
+5;Päť;;;45353.5
+"""
+JUDGEMENTS = """segment,article,sentence,system,rater,ranking,rank,score
+1,,,a,eva,s1,1,70.5
+1,,,B,Eva,s1,2,
+,d,2,b@1,,,1,20
+"""
+ERRORS = """segment,system,rater,category,severity,start,end
+1,a,eva,Accuracy/Omission,Major,0,1
+2,b,eva,No-error,,,
+"""
+SETTINGS = """[reading]
+encoding = "cp1250"
+clean = true
+[alignment]
+dictionary = "mtassay.toml"
+[scoring]
+metrics = ["chrF", "ter"]
+[analysis]
+metric = "ter"
+[engines.google]
+vendor = "Google"
+[groups]
+slovak = ["a.en-sk", "b.de-sk"]
+"""

@@ -63,7 +63,7 @@ def history(unit: Element, parts: Parts, target: Element | None, segment: str | 
 
 def parts_by_segment(parts: Parts) -> Callable[[str | None], Parts]:
     """Deal out the parts of a unit that has several segments, in one pass over them."""
-    proposals, matches, definitions = (defaultdict(list) for _ in range(3))
+    proposals, matches, definitions = (defaultdict[str | None, list](list) for _ in range(3))
     for match in parts.get("alt-trans", ()):
         proposals[match.get("mid", "")].append(match)
     for match in chain(*parts.get("matches", ())):

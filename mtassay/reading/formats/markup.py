@@ -17,8 +17,7 @@ Element: TypeAlias = etree._Element
 
 MAX_XML_BYTES = 2048 * MEGABYTE
 MAX_INLINE_DEPTH = 100
-# libxml2's own limit, where it is told to expect huge documents.
-MAX_DEPTH = 2048
+_TOO_DEEP = re.compile(r"Excessive depth in document: (\d+)")
 _HEAD_BYTES = MEGABYTE
 _BLOCK_BYTES = 2**16
 _BEFORE_MARKUP = codecs.BOM_UTF8 + b" \t\r\n"
@@ -142,7 +141,8 @@ class XmlFile:
 
 def too_deep(message: str) -> str | None:
     """Our words for this message of libxml2's, if it is about the depth of a document."""
-    return f"has tags nested over {MAX_DEPTH:,} deep" if "Excessive depth" in message else None
+    found = _TOO_DEEP.search(message)
+    return f"has tags nested over {int(found[1]):,} deep" if found else None
 
 
 @lru_cache

@@ -13,7 +13,7 @@ from mtassay.reading.bundle import NAMELESS, Bundle
 from mtassay.reading.choices import Choices
 from mtassay.reading.languages import known_language
 from mtassay.reading.naming import language_in_name
-from mtassay.reading.text import decode, note_encoding, read_bytes
+from mtassay.reading.text import UTF_8, decode, nfc, note_encoding, read_bytes
 
 _CHARSET = re.compile(rb'Content-Type:[^"\n]{0,40}charset=(?!(?i:utf|charset))([\w.-]+)')
 _LANGUAGE = re.compile(rb'"Language: *(\w+)')
@@ -27,7 +27,8 @@ _ENTRY = re.compile(
     rf"(?:msgstr\[\d+\]\s*+{_STRINGS})*+"
 )
 _STRING = re.compile(r'"((?:[^"\\\n]++|\\.)*+)"')
-_ESCAPE = re.compile(r"\\(.)")
+# Bytes by their numbers, as `msgcat --escape` writes all but ASCII, or one escaped character.
+_ESCAPE = re.compile(r"((?:\\(?:[0-3]?[0-7]{1,2}|x[0-9a-fA-F]{2}))++)|\\(.)")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "v": "\v", "f": "\f", "a": "", "b": ""}
 _COUNT = re.compile("[%{]")
 _FUZZY = re.compile(r"^#,.*\bfuzzy\b", re.MULTILINE)
@@ -36,12 +37,16 @@ _FUZZY = re.compile(r"^#,.*\bfuzzy\b", re.MULTILINE)
 def read_po(path: Path, choices: Choices) -> Bundle:
     bundle, header = Bundle(path), ""
     texts = bundle.column(NAMELESS).texts
-    for source, text in _messages(_decoded(path, choices), path, choices.as_delivered):
-        if source:
-            texts[len(bundle.sources)] = text
-            bundle.sources.append(source)
-        else:
-            header = header or text
+    try:
+        for source, text in _messages(_decoded(path, choices), path, choices.as_delivered):
+            if source:
+                texts[len(bundle.sources)] = text
+                bundle.sources.append(source)
+            else:
+                header = header or text
+    except UnicodeError:
+        cause = "has escaped bytes that are not UTF-8; convert it with `msgcat -t UTF-8`"
+        raise InputError(cause, path) from None
     fields = {k.strip().lower(): v for k, _, v in (f.partition(":") for f in header.split("\n"))}
     bundle.source_language = known_language(fields.get("x-source-language", ""))
     bundle.target_language = known_language(fields.get("language", "").partition("@")[0])
@@ -90,5 +95,13 @@ def _joined(strings: str) -> str:
     strings = strings.rstrip()
     text = strings[1:-1] if strings.count('"') == 2 else "".join(_STRING.findall(strings))
     if "\\" in text:
-        text = _ESCAPE.sub(lambda found: _ESCAPED.get(found[1], found[1]), text)
+        text = nfc(_ESCAPE.sub(_unescaped, text))
     return text.strip()
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    if escape[2]:
+        return _ESCAPED.get(escape[2], escape[2])
+    numbers = escape[1].split("\\")[1:]
+    data = bytes(int(number[1:], 16) if number[0] == "x" else int(number, 8) for number in numbers)
+    return data.decode(UTF_8).replace("\0", "")

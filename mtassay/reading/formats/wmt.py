@@ -1,7 +1,8 @@
 """WMT's test sets: the XML of 2021 and later, and the SGML before it."""
 
 import re
-from collections import defaultdict
+from collections import ChainMap, defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 
 from mtassay.errors import InputError
@@ -53,7 +54,7 @@ def read_sgml(path: Path, choices: Choices) -> Bundle:
     rows: dict[tuple[str, str], int] = {}
     sides: dict[Key | None, dict[int, str]] = defaultdict(dict)
     # A document inherits the attributes of its set.
-    scope: dict[str, str] = {}
+    scope: Mapping[str, str] = {}
     whole_set: dict[str, str] = {}
     key = None
     tags = list(_TAG.finditer(text))
@@ -64,7 +65,7 @@ def read_sgml(path: Path, choices: Choices) -> Bundle:
         found = {name.lower(): "".join(value) for name, *value in _ATTRIBUTE.findall(tag[3])}
         if kind != "seg":
             whole_set = whole_set if kind == "doc" else found | {"kind": kind}
-            scope = whole_set | found
+            scope = ChainMap(found, whole_set)
             key = _sgml_key(scope, path, choices)
             continue
         empty = tag[3].endswith("/")
@@ -107,7 +108,7 @@ def _xml_key(side: Element) -> Key:
     return Key("reference", safe_name(name if name.startswith("ref") else f"ref{name}"))
 
 
-def _sgml_key(scope: dict[str, str], path: Path, choices: Choices) -> Key | None:
+def _sgml_key(scope: Mapping[str, str], path: Path, choices: Choices) -> Key | None:
     """None for the source. Many files are a tstset whatever they hold, so names count too."""
     kind, name = scope.get("kind"), scope.get("refid") or scope.get("sysid", "")
     if choices.is_source(path) or kind == "srcset":

@@ -50,9 +50,8 @@ class _Reader:
         self.as_delivered = choices.as_delivered
         self.bundle = Bundle(file.path)
         self.parent: Element | None = None
-        self.grandparent: Element | None = None
-        self.outer_translate: str | None = None
-        self.document: Element | None = None
+        # The last unit's ancestors from the root down, each with its own or inherited `translate`.
+        self.ancestors: dict[Element, str | None] = {}
         self.article = ""
         self.translate: str | None = None
         self.other_language = False
@@ -123,17 +122,19 @@ class _Reader:
 
     def _enter(self, unit: Element, parent: Element) -> None:
         """Take on what the unit inherits from its groups and its <file>."""
-        self.parent, grandparent = parent, parent.getparent()
-        # Phrase puts each unit in a group of its own, so what lies above that is remembered.
-        if grandparent is not self.grandparent or parent.tag.endswith("file"):
-            self.grandparent, above = grandparent, list(parent.iterancestors())
-            self.outer_translate = next(filter(None, [a.get("translate") for a in above]), None)
-            if above and (document := [parent, *above][-2]) is not self.document:
-                self._open(unit, document, above[-1])
-        self.translate = parent.get("translate") or self.outer_translate
+        self.parent, entered = parent, []
+        while parent is not None and parent not in self.ancestors:
+            entered.append(parent)
+            parent = parent.getparent()
+        while self.ancestors and next(reversed(self.ancestors)) is not parent:
+            self.ancestors.popitem()
+        self.translate = self.ancestors.get(parent)
+        for element in reversed(entered):
+            self.translate = self.ancestors[element] = element.get("translate") or self.translate
+            if len(self.ancestors) == 2:
+                self._open(unit, *self.ancestors)
 
-    def _open(self, unit: Element, document: Element, root: Element) -> None:
-        self.document = document
+    def _open(self, unit: Element, root: Element, document: Element) -> None:
         spaces = {f"{{{space}}}" for space in unit.nsmap.values()}
         self.from_cat_tool = PHRASE in spaces or MEMOQ in spaces
         if PHRASE in spaces:

@@ -1,0 +1,188 @@
+"""A valid sample for every parser, a reader that checks what it gives, and ways to damage it."""
+
+import re
+import zipfile
+from copy import deepcopy
+from functools import partial
+from io import BytesIO
+
+from lxml import etree
+
+from mtassay.alignment.corpus import align_system, source_segments
+from mtassay.alignment.dictionary import read_dictionary
+from mtassay.alignment.sentences import split
+from mtassay.alignment.settings import AlignmentSettings
+from mtassay.project.discovery import discover_corpus
+from mtassay.project.settings import read_settings
+from mtassay.reading import corpus_files
+from mtassay.reading.articles import read_article
+from mtassay.reading.choices import Choices
+from mtassay.reading.importing import import_corpus, open_file
+from tests.reading import samples
+
+ODD = [
+    *("", " ", "\n", "\r", "\t", "\0", "\ufeff", "\u2028", "\u0301", "İ", "。", "ก "),
+    *"\"',;|<>&#%\\/[]{}()*_`=.:@-",
+    *("0", "-1", "²", "٣", "1e999", "nan", "9" * 30, "9" * 5000, "1,234", "31/02/2024"),
+    *("&#0;", "&#13;", "&#xD800;", "\\ud800", "\\u0000", "\\377", "<!--", "<![CDATA[", "../"),
+]
+_OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+_XML_ROOTS = ("<tmx", "<xliff", "<dataset", "<worksheet", "<w:document")
+_PIECE = re.compile(r'<[^<>]*/>|"[^"\n]*"|\w+|.', re.DOTALL)
+
+
+def damaged(content, draw):
+    """Replace, drop or repeat a few pieces. XML mostly stays well-formed."""
+    if content.startswith(_XML_ROOTS) and draw.random() < 0.8:
+        return _rearranged(etree.fromstring(content), draw)
+    pieces = _PIECE.findall(content)
+    for _ in range(draw.randint(1, 3)):
+        place = draw.randrange(len(pieces))
+        new = draw.choice(draw.choice([pieces, ODD]))
+        if draw.random() < 0.2:
+            new = "".join(pieces[place : place + draw.randint(1, 30)]) + pieces[place]
+        pieces[place] = f'"{new}"' if pieces[place].startswith('"') and '"' not in new else new
+    return "".join(pieces)
+
+
+def _rearranged(root, draw):
+    words = [*ODD, *(value for element in root.iter() for value in element.values())]
+    for _ in range(draw.randint(1, 4)):
+        element, other = draw.choices(list(root.iter()), k=2)
+        word = draw.choice(words).replace("\0", "")
+        match draw.randrange(6):
+            case 0 if element is not root:
+                element.getparent().remove(element)
+            case 1:
+                element.insert(draw.randint(0, len(element)), deepcopy(other))
+            case 2:
+                element.text = word
+            case 3:
+                element.tag = other.tag
+            case 4 if element.keys():
+                del element.attrib[draw.choice(element.keys())]
+            case _:
+                element.set(draw.choice(element.keys() or other.keys() or ["id"]), word)
+    return etree.tostring(root, encoding=str)
+
+
+def imported(path):
+    """What is imported can be read back whole."""
+    choices = Choices("en", "sk")
+    result = import_corpus([open_file(path, choices)], path.parent, choices, None, False)
+    corpus = discover_corpus(result.folder, {})
+    segments = corpus_files.read_segments(corpus.source, corpus.docs)
+    assert len(segments) == result.segments
+    for file, count in result.files.values():
+        rows = corpus_files.read_translations(result.folder / file, segments, corpus.source)
+        assert len(rows) == count
+
+
+def article(path):
+    """Splitting loses no letter."""
+    paragraphs = read_article(path, "de")
+    assert all(text and text == text.strip() and "\n" not in text for text in paragraphs)
+    text = split(paragraphs, "de", eagerly=True)
+    assert "".join("".join(text.sentences).split()) == "".join("".join(paragraphs).split())
+
+
+def corpus_with(path, files):
+    folder = path.parent / "c.en-sk"
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(content)
+    path.rename(folder / path.name)
+    return discover_corpus(folder, {})
+
+
+def judged(read, path):
+    files = dict.fromkeys(("source.txt", "engines/a.txt", "engines/b@1.txt"), "x\ny\n")
+    corpus = corpus_with(path, files | {"docs.txt": "d\nd\n"})
+    segments = corpus_files.read_segments(corpus.source, corpus.docs)
+    rows = read(corpus.folder / path.name, segments, corpus.systems)
+    assert set(rows["segment"]) <= {1, 2} and set(rows["system"]) <= {"a", "b@1"}
+
+
+def translated(path):
+    corpus = corpus_with(path, {"source.txt": "x\n" * 6, "engines/a.txt": "x\n" * 6})
+    segments = corpus_files.read_segments(corpus.source, None)
+    rows = corpus_files.read_translations(corpus.folder / path.name, segments, corpus.source)
+    assert rows["segment"].is_unique and not rows["seconds"].lt(0).any()
+
+
+def corrected(path):
+    """Every sentence stays in exactly one link."""
+    text = "One cat. Two dogs. Three hens. Four cows."
+    corpus = corpus_with(path, {"source/storm.txt": text, "engines/a/storm.txt": text})
+    segments = source_segments(corpus.source, "en")
+    links = align_system(corpus, corpus.systems[0], segments, AlignmentSettings()).links
+    for side in ("source_sentences", "target_sentences"):
+        assert set(re.findall(r"\d+", ",".join(links[side]))) == set("1234")
+
+
+def dictionary(path):
+    assert all(map(all, read_dictionary(path, "sk", None)))
+
+
+def packed(parts):
+    saved = BytesIO()
+    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return saved.getvalue()
+
+
+def _relation(kind, target):
+    relation = f'<Relationship Id="r" Type="{_OFFICE}/{kind}" Target="{target}"/>'
+    return f"<Relationships>{relation}</Relationships>"
+
+
+def word_file(document):
+    main = "word/document.xml"
+    return packed({"_rels/.rels": _relation("officeDocument", main), main: document})
+
+
+def workbook(sheet):
+    book = f'<workbook xmlns:r="{_OFFICE}"><sheets><sheet name="A" r:id="r"/></sheets></workbook>'
+    return packed(
+        {
+            "_rels/.rels": _relation("officeDocument", "xl/workbook.xml"),
+            "xl/workbook.xml": book,
+            "xl/_rels/workbook.xml.rels": _relation("worksheet", "worksheets/a.xml"),
+            "xl/worksheets/a.xml": sheet,
+        }
+    )
+
+
+def saved(name, content):
+    pack = {"a.docx": word_file, "a.xlsx": workbook}.get(name, str.encode)
+    return pack(content)
+
+
+# Each file's name, with its content and its reader.
+FILES = {
+    "a.tmx": (samples.pairs(one="Raz<ph>x</ph>", two="<hi>Dva</hi>"), imported),
+    "a.xlf": (samples.SEGMENTED, imported),
+    "b.xlf": (samples.XLIFF_2, imported),
+    "a.mxliff": (samples.PHRASE, imported),
+    "a.mqxliff": (samples.MEMOQ, imported),
+    "a.sdlxliff": (samples.trados(("Cat", "Mačka", 'origin="mt">')), imported),
+    "a.po": (samples.PO, imported),
+    "a.xml": (samples.WMT_XML, imported),
+    "a.sgm": (samples.SGML_SOURCE + samples.SGML_OUTPUT, imported),
+    "wide.csv": (samples.WIDE, imported),
+    "long.csv": (samples.LONG, imported),
+    "a.tsv": (samples.LONG.replace(",", "\t").replace("Raz", '"Raz"'), imported),
+    "a.jsonl": ('{"id": 1, "source": "One", "ref": ["Raz", "X"], "seconds": 2}\n' * 2, imported),
+    "a.xlsx": (samples.SHEET, imported),
+    "a.html": (samples.PAGE, article),
+    "a.md": (samples.MARKDOWN, article),
+    "a.docx": (samples.WORD, article),
+    "a.txt": (samples.WRAPPED, article),
+    "a.dic": ("mačka @ cat\n\nveľký pes @ big dog\n", dictionary),
+    "links.csv": (samples.LINKS, corrected),
+    "timed.csv": (samples.TIMED, translated),
+    "judgements.csv": (samples.JUDGEMENTS, partial(judged, corpus_files.read_judgements)),
+    "errors.csv": (samples.ERRORS, partial(judged, corpus_files.read_errors)),
+    "mtassay.toml": (samples.SETTINGS, lambda path: read_settings(path.parent, ["sk"])),
+}
