@@ -68,7 +68,7 @@ def translations(
     if reading.clean:
         frame["text"] = hygiene.cleaned(texts, language)
     else:
-        yield from (Flag("plain_text", oddity) for oddity in hygiene.oddities(texts, language))
+        yield from (Flag("plain_text", oddity) for oddity in hygiene.oddities(texts))
     yield TRANSLATIONS.rows(frame)
 
 
