@@ -1,29 +1,27 @@
 """TERp with its classes, and METEOR, from text, lemmatising included; and the longest segments."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from types import SimpleNamespace
 
 from nltk.translate.meteor_score import meteor_score
 from sacrebleu.metrics import TER
 
+import mtassay
 from benchmarks.harness import DATA, Result, cpu_seconds, lines
 from mtassay.diagnosis import morphology
 from mtassay.diagnosis.classes import error_counts
 from mtassay.metrics.batch import Batch
-from mtassay.metrics.character import Character
 from mtassay.metrics.meteor import Meteor
-from mtassay.metrics.per import Per
+from mtassay.metrics.registry import LEXICAL
 from mtassay.metrics.settings import ScoringSettings
-from mtassay.metrics.ter import Ter
-from mtassay.metrics.terp import Terp
-from mtassay.metrics.wer import Wer
 
 # Lemmatising costs by the distinct word, so it weighs most on one engine alone.
 CORPORA = {
     "one engine, flores en-sk": ("flores/corpora/devtest.en-sk", "google.txt"),
     "one engine, wmt16 en-de": ("wmt16/corpora/newstest2016.en-de", "uedin-nmt.txt"),
+    "one engine, flores en-ar": ("flores/corpora/devtest.en-ar", "google.txt"),
     "flores en-sk": ("flores/corpora/devtest.en-sk", "*"),
     "wmt16 en-de": ("wmt16/corpora/newstest2016.en-de", "*"),
     "wmt24 en-cs": ("wmt24/corpora/wmttest2024.en-cs", "*"),
@@ -48,20 +46,31 @@ def measure() -> Iterator[Result]:
             ("TERp with classes", _classes, "sacrebleu TER", _sacrebleu, 30),
             ("METEOR", _meteor, "NLTK", _nltk, 10),
         ]:
-            seconds = cpu_seconds(partial(ours, pairs, name[-2:]))
+            work = partial(ours, pairs, name[-2:])
             scaled = cpu_seconds(partial(theirs, sample), 1) * len(pairs) / len(sample)
-            yield Result(feature, name, seconds, peer, scaled, target)
+            yield Result(feature, name, cpu_seconds(work), peer, scaled, target)
+            if len(engines) == 1:
+                seconds = cpu_seconds(partial(_from_disk, work))
+                yield Result(f"{feature}, loading lemmas", name, seconds, peer, scaled, 2)
     output, wanted = (" ".join(side).split()[:LONG_SEGMENT] for side in zip(*pairs, strict=True))
     for name, pair in {
         "2,000 words": (" ".join(output), " ".join(wanted)),
         "a phrase 500 times": (" ".join(wanted[:4] * 500), " ".join(wanted)),
     }.items():
-        yield Result("six edit metrics", name, cpu_seconds(partial(_all_metrics, pair), 2))
+        seconds = cpu_seconds(partial(mtassay.score, pair[:1], [pair[1:]], LEXICAL, "cs"), 2)
+        yield Result("twelve lexical metrics", name, seconds)
+
+
+def _from_disk(work: Callable[[], None]) -> None:
+    morphology.lemmatiser.cache_clear()
+    work()
 
 
 def _batch(pairs: list[Pair], language: str) -> Batch:
-    """With no lemma remembered from an earlier call."""
-    morphology.lemmatiser(language)[1].cache_clear()
+    """With no word remembered from an earlier call."""
+    lexicon, analyse = morphology.lemmatiser(language)
+    lexicon.get.cache_clear()
+    analyse.cache_clear()
     outputs, references = zip(*pairs, strict=True)
     return Batch.of(outputs, [references])
 
@@ -72,12 +81,6 @@ def _classes(pairs: list[Pair], language: str) -> None:
 
 def _meteor(pairs: list[Pair], language: str) -> None:
     Meteor(SETTINGS, language).scores(_batch(pairs, language))
-
-
-def _all_metrics(pair: Pair) -> None:
-    batch = _batch([pair], "cs")
-    for metric in (Wer, Per, Ter, Character, Terp, Meteor):
-        metric(SETTINGS, "cs").statistics(batch)
 
 
 def _sacrebleu(pairs: list[Pair]) -> None:

@@ -18,6 +18,7 @@ import cer
 import fastchrf
 import jiwer
 from sacrebleu.metrics import BLEU, CHRF, TER
+from sacrebleu.tokenizers.tokenizer_zh import TokenizerZh
 
 import mtassay
 from benchmarks.corpora import in_ideographs
@@ -75,11 +76,11 @@ def table(sample: Sample, ter_target: float, five_target: float) -> Iterator[Res
         ("chrf", "sacrebleu", partial(by_sacrebleu, CHRF), 30),
         ("chrf", "fastchrf", by_fastchrf, 10),
         ("bleu", "sacrebleu", partial(by_sacrebleu, bleu), 10),
+        ("bleu", "bleuscore", by_bleuscore, 2),
     ]
     # These peers split only at spaces, so on Chinese they would not do the same work.
     if not unspaced:
         peers += [
-            ("bleu", "bleuscore", by_bleuscore, 2),
             ("wer", "jiwer", by_jiwer, 4),
             ("character", "cer", by_cer, 8),
         ]
@@ -114,8 +115,14 @@ def by_fastchrf(sample: Sample) -> object:
 
 
 def by_bleuscore(sample: Sample) -> object:
-    """The corpus score alone, which is its quickest call."""
-    return bleuscore.compute([[line] for line in sample.references], sample.outputs)
+    """The corpus score alone, which is its quickest call.
+
+    Its one tokeniser is 13a, so Chinese is first split by sacrebleu's, as its users must do.
+    """
+    outputs, references = sample.outputs, sample.references
+    if sample.language == "zh":
+        outputs, references = (list(map(TokenizerZh(), side)) for side in (outputs, references))
+    return bleuscore.compute([[line] for line in references], outputs)
 
 
 def by_jiwer(sample: Sample) -> object:

@@ -6,6 +6,7 @@ records, at even steps, that are kept unpacked.
 """
 
 import lzma
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,8 @@ MORE, NUMBER_BITS = 0x80, 7
 LANDMARK_STEP = 16
 # Room for a key or a value. A record is read into a buffer with the value from here on.
 LONGEST = 256
+# simplemma's strategies try the same few forms again and again.
+REMEMBERED_KEYS = 4096
 NEWLINE = ord("\n")
 
 
@@ -42,6 +45,7 @@ class Lexicon:
         spellings = np.empty(len(records), np.uint8)
         count = _set_landmarks(records, _room(2), landmarks, spellings)
         self._arrays = records, landmarks[:count], spellings
+        self.get = lru_cache(REMEMBERED_KEYS)(lambda word: self.entries(word) or None)
 
     def entries(self, lines: str) -> str:
         """For a word on each line, its entry on that line, or nothing."""
@@ -49,9 +53,6 @@ class Lexicon:
         values = _room(keys.count(NEWLINE))
         size = _look_up(*self._arrays, np.frombuffer(keys, np.uint8), _room(2), values)
         return values[: size - 1].tobytes()[:: self._direction].decode()
-
-    def get(self, word: str) -> str | None:
-        return self.entries(word) or None
 
     def get_dictionary(self, lang: str) -> "Lexicon":
         """With `get`, all that simplemma's strategies ask of a factory of dictionaries."""

@@ -49,13 +49,17 @@ def lemmas(words: list[str], language: str) -> list[str]:
     with _LOADING:
         lexicon, analyse = lemmatiser(code)
     found = _at_once(lexicon.entries, words)
-    unknown = [place for place, lemma in enumerate(found) if not lemma]
-    capitalised = _at_once(lexicon.entries, [words[place].capitalize() for place in unknown])
-    for place, lemma in zip(unknown, capitalised, strict=True):
-        word = words[place]
-        # Analysing an unknown word takes many times as long, and pays only for clitics.
-        has_clitics = (code in _WITH_CLITICS or "'" in word) and len(word) <= LONGEST_WORD
-        found[place] = lemma or (has_clitics and analyse(word)) or ""
+    capitals = {
+        place: capital
+        for place, word in enumerate(words)
+        if not found[place] and (capital := word.capitalize()) != word
+    }
+    for place, lemma in zip(capitals, _at_once(lexicon.entries, [*capitals.values()]), strict=True):
+        found[place] = lemma
+    # Analysing an unknown word takes many times as long, and pays only for clitics.
+    for place, word in enumerate(words):
+        if not found[place] and (code in _WITH_CLITICS or "'" in word):
+            found[place] = (len(word) <= LONGEST_WORD and analyse(word)) or ""
     return _or_else(_at_once(str.lower, found), words)
 
 

@@ -55,7 +55,7 @@ def measures_read(
     if not measures:
         raise NotComputable(
             "None of its features is at hand.",
-            "Its agreement features need three engines; its encoder's, a model in [scoring] metrics.",
+            "'agreement' needs three engines, and 'encoder' a model among [scoring] metrics.",
         )
     return measures
 

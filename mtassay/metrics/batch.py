@@ -3,17 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from mtassay.errors import InputError
 from mtassay.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
-from mtassay.metrics.sequences import Characters, Ids, Tokens, arrow_strings
+from mtassay.metrics.sequences import Characters, Ids, Tokens
 from mtassay.metrics.tokens import Tokeniser
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 MISSING = -1
 
@@ -58,11 +55,6 @@ class Batch:
 
     def __len__(self) -> int:
         return len(self.outputs)
-
-    @cached_property
-    def texts(self) -> "pa.LargeStringArray":
-        """`strings` in Arrow."""
-        return arrow_strings(self.strings)
 
     @cached_property
     def characters(self) -> Characters:

@@ -9,7 +9,7 @@ from mtassay.metrics.base import Floats, MeanMetric, sign
 from mtassay.metrics.batch import Batch
 from mtassay.metrics.edits.bits import Bits, in_place, inner
 from mtassay.metrics.edits.levenshtein import distance
-from mtassay.metrics.edits.pairs import Pairs, longest, plain, text_at
+from mtassay.metrics.edits.pairs import Pairs, extents, plain, text_at
 from mtassay.metrics.edits.rates import Searching
 from mtassay.metrics.edits.reordering import Reordering, reorder
 from mtassay.metrics.edits.shifts import Flags
@@ -48,12 +48,9 @@ def _rates(batch: Batch) -> tuple[Floats, Flags]:
 
 def _rate_pairs(batch: Batch) -> tuple[Floats, Flags]:
     tokens, pairs = batch.words(WHITESPACE), Pairs.of(batch)
-    offsets, spellings = tokens.offsets, tokens.spellings
+    spellings = tokens.spellings
     rates, limited = np.empty(len(pairs)), np.zeros(len(pairs), bool)
-    sizes = (
-        len(spellings.offsets),
-        *(longest(offsets, side) for side in (pairs.outputs, pairs.references)),
-    )
+    sizes = len(spellings.offsets), *extents(tokens, pairs.outputs, pairs.references)
     symbols = spellings.ids.max(initial=0) + 1
     letters = np.diff(batch.characters.offsets).max(initial=0) + 1
 

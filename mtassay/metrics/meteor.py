@@ -19,7 +19,7 @@ from mtassay.metrics.edits.bits import (
     inner,
 )
 from mtassay.metrics.edits.links import Relation, empty_links, link_related
-from mtassay.metrics.edits.pairs import Pairs, longest, plain, text_at
+from mtassay.metrics.edits.pairs import Pairs, extents, plain, text_at
 from mtassay.metrics.sequences import Characters, Ids
 
 # The weight of recall, and the power and the weight of the penalty for fragments.
@@ -33,7 +33,7 @@ class Meteor(MeanMetric):
 
     def scores(self, batch: Batch) -> Floats:
         tokens, pairs, stages = Words.of(batch).tokens, Pairs.of(batch), self._stages(batch)
-        sizes = longest(tokens.offsets, pairs.outputs), longest(tokens.offsets, pairs.references)
+        sizes = extents(tokens, pairs.outputs, pairs.references)
         scores = np.empty(len(pairs))
 
         def score(start: int, stop: int) -> None:

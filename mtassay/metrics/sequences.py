@@ -36,7 +36,7 @@ class Characters(NamedTuple):
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> "Characters":
-        offsets = offsets_of(list(map(len, texts)))
+        offsets = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
         # NumPy holds strings as code points, and gives an empty one room for one.
         return cls(np.array(["".join(texts)], str).view(np.int32)[: offsets[-1]], offsets)
 
@@ -79,7 +79,7 @@ class Tokens:
         """The vocabulary in Arrow."""
         return arrow_strings(self.words)
 
-    @property
+    @cached_property
     def lengths(self) -> Offsets:
         return np.diff(self.offsets)
 

@@ -17,6 +17,7 @@ from mtassay.kernels import kernel
 from mtassay.metrics.sequences import (
     FIRST_IDEOGRAPH,
     LAST_IDEOGRAPH,
+    SPACE,
     Characters,
     Ids,
     Offsets,
@@ -51,13 +52,16 @@ PLACEHOLDERS = _placeholders()
 
 def rewritten(words: Characters, rewrite: Callable[[str], str]) -> Characters:
     """What `rewrite` makes of each word, where spaces surround it."""
-    codes, offsets, first_masked = _mask(*words)
+    # Most words are letters alone, and stay as they are.
+    mixed = np.flatnonzero(_is_mixed(*words))
+    codes, offsets, first_masked = _mask(*words, mixed)
     shapes = Tokens.split(Characters(codes, offsets))
     present = set(shapes.spellings.text)
     divider = next(mark for mark in map(chr, count(PRIVATE_USE)) if mark not in present)
-    # A plain space must follow a word, for tercom's 's. Each costs a match, which a tab does not.
-    results = rewrite(f" {divider}\t".join(["", *shapes.words, ""])).split(divider)[1:-1]
-    return Characters(*_unmask(*words, first_masked, shapes.ids, *Characters.of(results)))
+    # A plain space must follow tercom's 's. Elsewhere it would cost a match, which a tab does not.
+    line = f"\t{divider}\t".join(["", *shapes.words, ""]).replace("'s\t", "'s ")
+    results = rewrite(line).split(divider)[1:-1]
+    return Characters(*_unmask(*words, mixed, first_masked, shapes.ids, *Characters.of(results)))
 
 
 @kernel(inline="always")
@@ -66,25 +70,36 @@ def _placeholder(code: int, first_masked: int) -> int:
 
 
 @kernel
-def _mask(codes: Ids, offsets: Offsets) -> tuple[Ids, Offsets, Ids]:
-    """Each word's shape, and the lowest code point that may be masked in it."""
+def _is_mixed(codes: Ids, offsets: Offsets) -> NDArray[np.uint8]:
+    """For each word, 1 if it has anything but letters. With no branch, this is much quicker."""
+    mixed, word, others = np.empty(len(offsets) - 1, np.uint8), np.uint64(0), False
+    for code in codes:
+        mixed[word] = others
+        word += np.uint64(code == SPACE)
+        others = (others | (_placeholder(code, 0) != LETTERS)) & (code != SPACE)
+    return mixed
+
+
+@kernel
+def _mask(codes: Ids, offsets: Offsets, words: Offsets) -> tuple[Ids, Offsets, Ids]:
+    """The shape of each of these words, and the lowest code point that may be masked in it."""
     shapes = np.empty(len(codes), np.int32)
-    shape_offsets = np.zeros(len(offsets), np.int64)
-    first_masked = np.empty(len(offsets) - 1, np.int32)
+    shape_offsets = np.zeros(len(words) + 1, np.int64)
+    first_masked = np.empty(len(words), np.int32)
     size = 0
-    for word in range(len(first_masked)):
+    for index, word in enumerate(words):
         letters = codes[offsets[word] : offsets[word + 1]]
         literal = False
         for code in letters:
             literal |= (code == AMPERSAND) | (code == LESS_THAN) | (code == APOSTROPHE)
-        first_masked[word] = FIRST_NON_ASCII if literal else 0
+        first_masked[index] = FIRST_NON_ASCII if literal else 0
         previous = 0
         for code in letters:
-            placeholder = _placeholder(code, first_masked[word])
+            placeholder = _placeholder(code, first_masked[index])
             shapes[size] = placeholder or code
             size += (placeholder == 0) | (placeholder != previous)
             previous = placeholder
-        shape_offsets[word + 1] = size
+        shape_offsets[index + 1] = size
     return shapes[:size], shape_offsets, first_masked
 
 
@@ -92,31 +107,45 @@ def _mask(codes: Ids, offsets: Offsets) -> tuple[Ids, Offsets, Ids]:
 def _unmask(
     codes: Ids,
     offsets: Offsets,
+    words: Offsets,
     first_masked: Ids,
     shape_of: Ids,
     shapes: Ids,
     shape_offsets: Offsets,
 ) -> tuple[Ids, Offsets]:
-    """Each word's tokenised shape, with the word's runs in place of the placeholders."""
+    """All words, with each of `words` as its tokenised shape, filled in."""
     room = len(codes)
     for shape in shape_of:
         room += shape_offsets[shape + 1] - shape_offsets[shape]
-    result = np.empty(room, np.int32)
-    result_offsets = np.zeros(len(offsets), np.int64)
-    size = 0
-    for word, shape in enumerate(shape_of):
-        position, first = offsets[word], first_masked[word]
-        for code in shapes[shape_offsets[shape] : shape_offsets[shape + 1]]:
-            if not _placeholder(code, first):
-                result[size] = code
-                size += 1
-                continue
-            while not _placeholder(codes[position], first):
-                position += 1
-            # The space after the word ends its last run.
-            while _placeholder(codes[position], first) == code:
-                result[size] = codes[position]
-                size += 1
-                position += 1
-        result_offsets[word + 1] = size
+    result, result_offsets = np.empty(room, np.int32), np.zeros(len(offsets), np.int64)
+    size = done = 0
+    for index in range(len(words) + 1):
+        word = words[index] if index < len(words) else len(offsets) - 1
+        for plain in range(done, word):
+            result_offsets[plain + 1] = offsets[plain + 1] - offsets[done] + size
+        for code in codes[offsets[done] : offsets[word]]:
+            result[np.uint64(size)] = code
+            size += 1
+        if index < len(words):
+            shape = shapes[shape_offsets[shape_of[index]] : shape_offsets[shape_of[index] + 1]]
+            size = _fill(shape, codes[offsets[word] :], first_masked[index], result, size)
+            result_offsets[word + 1], done = size, word + 1
     return result[:size], result_offsets
+
+
+@kernel(inline="always")
+def _fill(shape: Ids, word: Ids, first_masked: int, result: Ids, size: int) -> int:
+    position = 0
+    for code in shape:
+        if not _placeholder(code, first_masked):
+            result[size] = code
+            size += 1
+            continue
+        while not _placeholder(word[position], first_masked):
+            position += 1
+        # The space after the word ends its last run.
+        while _placeholder(word[position], first_masked) == code:
+            result[size] = word[position]
+            size += 1
+            position += 1
+    return size

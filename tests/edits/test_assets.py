@@ -2,9 +2,12 @@
 
 import duckdb
 import pandas as pd
+import pyarrow as pa
 import pytest
 
+from mtassay.diagnosis.edit_rows import score_and_classify
 from mtassay.metrics import measuring
+from mtassay.metrics.settings import ScoringSettings
 from warehouse.tables.errors import EDIT_WORDS, ERRORS_BY_POS
 
 CORPUS = "corpora/news.de-en"
@@ -123,3 +126,13 @@ def test_batches_change_nothing(table, write_files, frame_of, tmp_path, monkeypa
     monkeypatch.setattr(measuring, "BATCH_SIZE", 1)
     for name, frame in whole.items():
         pd.testing.assert_frame_equal(frame_of(write_files(tmp_path, FILES), name), frame)
+
+
+@pytest.mark.parametrize("count", [0, 1])
+def test_a_perfect_or_absent_output_has_no_edits_even_where_no_metric_is_lexical(count):
+    rows = pa.table(
+        {"segment": [1], "output": ["the ferry left"], "references": [["The ferry left"]]}
+    )
+    scores, found = score_and_classify(rows[:count], ["a"], [], ScoringSettings(), "en")
+    assert len(scores) == sum(map(len, [*found.edits, *found.confusions])) == 0
+    assert [counts["exa"].to_pylist() for counts in found.counts] == [[3]] * count

@@ -11,6 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from sacrebleu.metrics import TER
 
 from benchmarks.harness import lines
+from mtassay.errors import InputError
 from mtassay.metrics.batch import Batch
 from mtassay.metrics.character import Character
 from mtassay.metrics.edits.levenshtein import text_distances
@@ -150,6 +151,12 @@ def test_ter_flags_a_search_that_meets_its_limit():
 def test_character_flags_a_search_that_meets_its_limit():
     rows = statistics(Character, ["a b c d " * 500, H], ["b a d c a " * 400, R])
     assert list(Character.limited(rows)) == [1, 0]
+
+
+def test_a_search_too_large_for_memory_is_refused_but_a_runaway_output_is_not():
+    assert scores(Ter, ["a " * 30_000], ["a b"]) == pytest.approx([100 * 29_999 / 2])
+    with pytest.raises(InputError, match="30,000 words and its reference of 15,000 are over"):
+        scores(Ter, ["a " * 30_000], ["a " * 15_000])
 
 
 @pytest.mark.parametrize("metric", ORACLES)

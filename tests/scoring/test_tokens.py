@@ -68,7 +68,7 @@ def test_the_language_picks_the_tokeniser(language, line, expected):
 
 def test_a_batch_holds_each_text_once():
     batch = Batch.of(["a", "b", "a"], [["b", " ", None]], ["c", "c", "a"])
-    assert batch.texts.to_pylist() == ["a", "b", "c"]
+    assert batch.strings == ["a", "b", "c"]
     assert batch.outputs.tolist() == [0, 1, 0]
     assert batch.references.tolist() == [[1], [MISSING], [MISSING]]
     assert batch.sources.tolist() == [2, 2, 0]

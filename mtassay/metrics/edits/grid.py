@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mtassay.kernels import kernel
-from mtassay.metrics.edits.bits import NONE, ONE, WIDTH, Bits, inner, low_bits, lowest_bit
+from mtassay.metrics.edits.bits import NONE, ONE, WIDTH, Bits, Word, inner, low_bits, lowest_bit
 from mtassay.metrics.edits.links import empty_links, linked, window
 from mtassay.metrics.edits.shifts import BEAM, NO_SHIFT, Search, Shift, origin
 from mtassay.metrics.sequences import Ids, Offsets
@@ -39,8 +39,6 @@ class Grid(NamedTuple):
     # The current beam and a trial one: row i has column j at `bases[i] + j`.
     cells: Offsets
     bases: Offsets
-    # What the diagonal step into each column saves; between rows, a substitution's saving.
-    steps: Offsets
     # The paraphrases whose output ends with position i are `phrases[ends[i]:ends[i + 1]]`.
     phrases: np.ndarray
     ends: Offsets
@@ -56,7 +54,6 @@ class Grid(NamedTuple):
             empty_links(outputs, references),
             np.empty((2, 2 * (references + 1 + (BEAM + 1) * outputs)), np.int64),
             np.empty(outputs + 1, np.int64),
-            np.full(references + 1, savings[LEX]),
             phrases,
             np.empty(outputs + 1, np.int64),
         )
@@ -123,25 +120,39 @@ def _fill_row(search: Search, grid: Grid, row: int, shift: Shift, unchanged: int
     low, high = max(first, search.firsts[row - 1] + 1), min(stop, stop_above + 1)
     cells, above = grid.cells[int(row > unchanged)], grid.cells[int(row - 1 > unchanged)]
     base, base_above = grid.bases[row], grid.bases[row - 1]
-    _set_matches(search, grid, word, low, high)
+    if first < low:
+        cells[base + first] = above[base_above + first]
+    # The row above never falls, so neither does this one: substitutions need no running maximum.
+    covered, substitution = min(stop, stop_above), grid.savings[LEX]
+    over, place = Word(base_above + low - 1), Word(base + low)
+    for step in range(Word(max(0, covered - low))):
+        cells[place + step] = max(above[over + step] + substitution, above[over + step + ONE])
+    if covered < stop:
+        diagonal = above[base_above + covered - 1] + substitution
+        left = cells[base + covered - 1] if first < covered else UNREACHED
+        cells[base + covered : base + stop] = max(diagonal, left)
+
     for index in range(grid.ends[word], grid.ends[word + 1]):
         column = grid.phrases[index].end
         if low <= column < high:
             saved = through_phrase(search, grid, index, row, shift, unchanged)
-            grid.steps[column] = max(grid.steps[column], saved - above[base_above + column - 1])
+            _lift(cells, base + column, base + stop, saved)
+    for block in range(low, high, WIDTH):
+        matches = window(search.links, word, block - 1) & low_bits(high - block)
+        while matches != NONE:
+            column = block + lowest_bit(matches)
+            matches &= matches - ONE
+            saving = grid.savings[match_class(grid, word, column - 1)]
+            _lift(cells, base + column, base + stop, above[base_above + column - 1] + saving)
 
-    best, substitution = UNREACHED, grid.savings[LEX]
-    if first < low:
-        best = cells[base + first] = above[base_above + first]
-    covered = min(stop, stop_above)
-    row_cells, overs = cells[base + low : base + covered], above[base_above + low - 1 :]
-    steps = grid.steps[low:]
-    for step in range(len(row_cells)):
-        best = max(best, max(overs[step] + steps[step], overs[step + 1]))
-        row_cells[step], steps[step] = best, substitution
-    if covered < stop:
-        best = max(best, above[base_above + covered - 1] + grid.steps[covered])
-        cells[base + covered : base + stop], grid.steps[covered] = best, substitution
+
+@kernel(inline="always")
+def _lift(cells: Offsets, first: int, stop: int, least: int) -> None:
+    """What a step saves holds for the rest of its row too."""
+    for place in range(Word(first), Word(stop)):
+        if cells[place] >= least:
+            break
+        cells[place] = least
 
 
 @kernel(inline="always")
@@ -153,17 +164,6 @@ def _lead(search: Search, grid: Grid, row: int) -> int:
     for column in range(len(trial)):
         lead = max(lead, trial[column] - current[column])
     return lead
-
-
-@kernel(inline="always")
-def _set_matches(search: Search, grid: Grid, word: int, low: int, high: int) -> None:
-    while low < high:
-        matches = window(search.links, word, low - 1) & low_bits(high - low)
-        while matches != NONE:
-            column = low + lowest_bit(matches)
-            matches &= matches - ONE
-            grid.steps[column] = grid.savings[match_class(grid, word, column - 1)]
-        low += WIDTH
 
 
 @inner

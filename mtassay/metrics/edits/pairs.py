@@ -5,10 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from mtassay.errors import InputError
 from mtassay.kernels import kernel
 from mtassay.metrics.base import Floats
 from mtassay.metrics.batch import MISSING, Batch
 from mtassay.metrics.sequences import Characters, Ids, Offsets, Tokens
+
+# A search keeps a few bits for each output word and reference word: some 250 MB at this length.
+MAX_WORDS = 20_000
 
 
 @dataclass(frozen=True)
@@ -61,8 +65,16 @@ class Pairs:
         return np.append(values, missing)[self.of_rows]
 
 
-def longest(offsets: Offsets, texts: Ids) -> int:
-    return int((offsets[texts + 1] - offsets[texts]).max(initial=0))
+def extents(tokens: Tokens, outputs: Ids, references: Ids) -> tuple[int, int]:
+    """The most words on each side of these pairs, which a search needs room for."""
+    rows, columns = tokens.lengths[outputs], tokens.lengths[references]
+    if len(too_long := np.flatnonzero(rows * columns > MAX_WORDS**2)):
+        raise InputError(
+            f"an output of {rows[too_long[0]]:,} words and its reference of "
+            f"{columns[too_long[0]]:,} are over the limit of {MAX_WORDS:,} × {MAX_WORDS:,} for "
+            "TER, TERp, CharacTER and METEOR; split the segment"
+        )
+    return int(rows.max(initial=0)), int(columns.max(initial=0))
 
 
 def plain(sequences: Tokens | Characters) -> Characters:

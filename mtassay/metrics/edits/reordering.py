@@ -104,7 +104,7 @@ def _best_shift(
                 needed = bound if wins_tie else bound - 1
                 steps -= (rows - min(start, destination)) * blocks
                 if least <= needed:
-                    shifted = _try(room, shift, rows, columns)
+                    shifted = _try(room, shift, rows, columns, distance - needed)
                     if shifted <= needed:
                         best, bound = shift, shifted
     return best, steps
@@ -143,13 +143,28 @@ def _fill(room: Reordering, changed: int, rows: int, columns: int) -> int:
 
 
 @inner
-def _try(room: Reordering, shift: Shift, rows: int, columns: int) -> int:
-    first = min(shift[0], shift[2])
+def _try(room: Reordering, shift: Shift, rows: int, columns: int, gain: int) -> int:
+    """The distance after a shift, or more than any as soon as it cannot gain that much."""
+    start, length, destination = shift
+    first, settled = min(start, destination), max(start, destination) + length
     above = room.rows[first]
     for row in range(first, rows):
         _next_row(above, room.links[room.order[origin(row, *shift)]], columns, room.trial)
         above = room.trial
+        # The same words follow, so the end gains no more than this row's best column does.
+        if row + 1 >= settled and _lead(above, room.rows[row + 1], columns) < gain:
+            return rows + columns
     return rows + _rise(above, columns)
+
+
+@inner
+def _lead(row: Bits, other: Bits, columns: int) -> int:
+    """No column of a row is further than this below the other's."""
+    total = 0
+    for block in range(blocks_for(columns)):
+        total += count_bits(other[block, 0] & ~row[block, 0])
+        total += count_bits(row[block, 1] & ~other[block, 1])
+    return total
 
 
 @inner

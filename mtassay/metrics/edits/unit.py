@@ -22,7 +22,7 @@ from mtassay.metrics.edits.bits import (
     wide,
 )
 from mtassay.metrics.edits.links import link_equal, linked, window
-from mtassay.metrics.edits.pairs import longest, plain, text_at
+from mtassay.metrics.edits.pairs import extents, plain, text_at
 from mtassay.metrics.edits.shifts import (
     BEAM,
     MAX_SHIFTS_TRIED,
@@ -60,8 +60,7 @@ def fits(outputs: Offsets, references: Offsets) -> Flags:
 def count_edits(tokens: Tokens, outputs: Ids, references: Ids) -> tuple[Ids, Flags]:
     """Each pair's edits, and whether its search met the limit. Every pair must fit."""
     edits, limited = np.empty(len(outputs), np.int32), np.empty(len(outputs), bool)
-    offsets = tokens.offsets
-    rows, columns = longest(offsets, outputs), longest(offsets, references)
+    rows, columns = extents(tokens, outputs, references)
 
     def count(start: int, stop: int) -> None:
         part, table = slice(start, stop), np.zeros(len(tokens.spellings.offsets), np.uint64)

@@ -27,7 +27,7 @@ from mtassay.metrics.edits.grid import (
     try_shift,
 )
 from mtassay.metrics.edits.links import Relation, link_related
-from mtassay.metrics.edits.pairs import longest, plain, text_at
+from mtassay.metrics.edits.pairs import extents, plain, text_at
 from mtassay.metrics.edits.shifts import (
     MAX_SHIFT_DISTANCE,
     MAX_SHIFTS_TRIED,
@@ -86,7 +86,7 @@ def align(
     tokens: Tokens, outputs: Ids, references: Ids, costs: Floats, matches: Matches
 ) -> Alignments:
     """Align each pair, given a cost for each class."""
-    offsets, lengths = tokens.offsets, tokens.lengths
+    lengths, sizes = tokens.lengths, extents(tokens, outputs, references)
     units = np.rint(costs * UNIT).astype(np.int64)
     # A relation counts only where it is cheaper than a substitution.
     unrelated = Relation.none(len(matches.stop_words))
@@ -95,7 +95,6 @@ def align(
         synonyms=matches.synonyms if units[SYN] < units[LEX] else unrelated,
     )
     keys = max(matches.equals.keys, matches.inflections.keys, matches.synonyms.keys)
-    sizes = longest(offsets, outputs), longest(offsets, references)
     totals, limited = np.empty(len(outputs), np.int64), np.empty(len(outputs), bool)
     found = {}
 
