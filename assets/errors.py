@@ -44,8 +44,7 @@ def assess(
     )
     limited = limited_rows(scores)
     limited = limited.append_column("segment", pairing.rows["segment"].take(limited["row"]))
-    pieces = found.counts, found.edits, found.confusions, [limited]
-    for table, frames in zip(EDIT_TABLES, pieces, strict=True):
+    for table, frames in zip(EDIT_TABLES, (*found, [limited]), strict=True):
         yield from (table.rows(frame, reference=reference) for frame in frames)
     if count := len(limited["segment"].unique()):
         yield Flag(

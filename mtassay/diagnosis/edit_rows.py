@@ -1,7 +1,7 @@
 """Scores and error classes for the pipeline, from one alignment: Arrow in, Arrow out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -29,13 +29,12 @@ _FIELDS = (
 _OUTPUT, _REFERENCE = _FIELDS.index("output_start"), _FIELDS.index("reference_start")
 
 
-@dataclass
-class Classified:
-    """Each segment's errors against its cheapest reference, with a table for each batch."""
+class Classified(NamedTuple):
+    """Each segment's errors against its cheapest reference, as tables in pieces."""
 
-    counts: list[pa.Table] = field(default_factory=list)
-    edits: list[pa.Table] = field(default_factory=list)
-    confusions: list[pa.Table] = field(default_factory=list)
+    counts: list[pa.Table]
+    edits: list[pa.Table]
+    confusions: list[pa.Table]
 
 
 def score_and_classify(
@@ -46,17 +45,15 @@ def score_and_classify(
     language: str,
 ) -> tuple[pa.Table, Classified]:
     """What `score_rows` gives, and the errors. `names` are those of each row's references."""
-    found = Classified()
+    pieces: dict[int, tuple[pa.Table, pa.Table]] = {}
 
     def classify(part: Rows, batch: Batch) -> None:
-        counts, edits = _classified(batch, rows["segment"].take(part), names, settings, language)
-        found.counts.append(counts)
-        found.edits.append(edits)
+        pieces[part[0]] = _classified(batch, rows["segment"].take(part), names, settings, language)
 
     scores = score_rows(rows, metrics, settings, language, classify)
-    if found.edits:
-        found.confusions.append(_confusions(pa.concat_tables(found.edits).select(CONFUSION)))
-    return scores, found
+    counts, edits = ([pieces[start][side] for start in sorted(pieces)] for side in range(2))
+    confusions = [_confusions(pa.concat_tables(edits).select(CONFUSION))] if edits else []
+    return scores, Classified(counts, edits, confusions)
 
 
 def _classified(

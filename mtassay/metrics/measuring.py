@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mtassay.kernels import in_threads
 from mtassay.metrics.base import VARYING, Floats, Metric
 from mtassay.metrics.batch import Batch
 from mtassay.metrics.registry import LEXICAL, MODEL_METRICS, canonical, metric_class
@@ -13,6 +15,7 @@ from mtassay.metrics.settings import ScoringSettings
 from mtassay.models.settings import ModelSettings
 
 Rows = NDArray[np.int64]
+Visitor = Callable[[Rows, Batch], None]
 
 # The characters of a batch, which takes some 30 bytes for each while it is scored.
 BATCH_SIZE = 3_000_000
@@ -45,8 +48,9 @@ def build_metrics(
     return built
 
 
-def reads_sources(metrics: Iterable[Metric]) -> bool:
-    return any(metric.name not in LEXICAL for metric in metrics)
+def all_lexical(metrics: Iterable[Metric]) -> bool:
+    """Whether all are our own lexical metrics, which read no source."""
+    return all(metric.name in LEXICAL for metric in metrics)
 
 
 def measure(
@@ -54,47 +58,55 @@ def measure(
     batch_of: Callable[[Rows], Batch],
     sizes: Rows,
     reference_counts: Rows,
-    visit: Callable[[Rows, Batch], None] | None = None,
+    visit: Visitor | None = None,
 ) -> Iterator[Measured]:
     """Score rows, given each one's size in characters and its number of references.
 
     Rows that share references should be neighbours, so that those are tokenised once.
-    `visit` is given each batch of the rows that have a reference.
+    `visit` is given each batch of the rows that have a reference, in any thread and order.
     """
     for needs_reference in (True, False):
         group = [metric for metric in metrics if metric.reads_references == needs_reference]
-        scorable = reference_counts >= needs_reference
+        rows = np.flatnonzero(reference_counts >= needs_reference)
         visitor = visit if needs_reference else None
-        if not ((group or visitor) and scorable.any()):
+        if not ((group or visitor) and len(rows)):
             continue
-        rows = np.flatnonzero(scorable)
-        places = np.cumsum(scorable) - 1
-        statistics: dict[Metric, Floats] = {}
-        for part in _parts(rows, sizes):
-            batch = batch_of(part)
-            for metric in group:
-                found = metric.statistics(batch)
-                if metric not in statistics:
-                    statistics[metric] = np.empty((len(rows), found.shape[1]))
-                statistics[metric][places[part]] = found
-            if visitor:
-                visitor(part, batch)
+        statistics = _statistics(group, batch_of, rows, sizes, visitor)
         counts = reference_counts[rows] * needs_reference
         references = int(counts[0]) if (counts == counts[0]).all() else VARYING
-        for metric in group:
-            yield Measured(metric, rows, statistics[metric], references)
+        for metric, found in zip(group, statistics, strict=True):
+            yield Measured(metric, rows, found, references)
 
 
-def _parts(rows: Rows, sizes: Rows) -> Iterator[Rows]:
-    """The rows in runs of about BATCH_SIZE, with a progress bar if there are several."""
+def _statistics(
+    metrics: Sequence[Metric],
+    batch_of: Callable[[Rows], Batch],
+    rows: Rows,
+    sizes: Rows,
+    visit: Visitor | None,
+) -> list[Floats]:
+    def of_part(part: Rows) -> list[Floats]:
+        batch = batch_of(part)
+        if visit:
+            visit(part, batch)
+        return [metric.statistics(batch) for metric in metrics]
+
     numbers = np.cumsum(sizes[rows] + ROW_SIZE) // BATCH_SIZE
-    parts = np.split(rows, np.flatnonzero(np.diff(numbers)) + 1)
-    if len(parts) == 1:
-        yield rows
-        return
+    first, *others = np.split(rows, np.flatnonzero(np.diff(numbers)) + 1)
+    # The first batch loads dictionaries and kernels, in the thread whose warnings are kept.
+    found = of_part(first)
+    if not others:
+        return found
     from mtassay.progress import progress
 
+    # Models use every core by themselves, and other packages' metrics may not bear threads.
+    results = chain([found], (in_threads if all_lexical(metrics) else map)(of_part, others))
+    statistics = [np.empty((len(rows), each.shape[1])) for each in found]
+    done = 0
     with progress(label="Scoring", unit="segments", total=len(rows)) as bar:
-        for part in parts:
-            yield part
+        for part, found in zip((first, *others), results, strict=True):
+            for whole, piece in zip(statistics, found, strict=True):
+                whole[done : done + len(part)] = piece
+            done += len(part)
             bar.update(len(part))
+    return statistics

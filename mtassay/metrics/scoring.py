@@ -12,7 +12,7 @@ from mtassay.errors import InputError
 from mtassay.metrics import arguments
 from mtassay.metrics.base import Floats, Metric
 from mtassay.metrics.batch import Batch
-from mtassay.metrics.measuring import Rows, build_metrics, measure, reads_sources
+from mtassay.metrics.measuring import Rows, all_lexical, build_metrics, measure
 from mtassay.models.settings import ModelSettings
 
 if TYPE_CHECKING:
@@ -124,7 +124,7 @@ def score(
     if not streams and (needy := [metric.name for metric in built if metric.reads_references]):
         raise InputError(f"{needy[0]} needs a reference, and none is given")
     texts = np.array(list(systems.values()), object)
-    results = _score(built, texts, streams, sources if reads_sources(built) else None)
+    results = _score(built, texts, streams, None if all_lexical(built) else sources)
     scores = Scores(list(systems), texts.shape[1], results)
     for notice in _notices(scores):
         logger.warning("%s", notice)

@@ -1,13 +1,13 @@
 """Scoring for the pipeline: Arrow in, Arrow out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from mtassay.metrics.batch import Batch
-from mtassay.metrics.measuring import Measured, Rows, build_metrics, measure, reads_sources
+from mtassay.metrics.measuring import Measured, Rows, Visitor, all_lexical, build_metrics, measure
 from mtassay.metrics.settings import ScoringSettings
 
 SCHEMA = pa.schema(
@@ -26,7 +26,7 @@ def score_rows(
     metrics: Sequence[str],
     settings: ScoringSettings,
     language: str,
-    visit: Callable[[Rows, Batch], None] | None = None,
+    visit: Visitor | None = None,
 ) -> pa.Table:
     """Score the columns `output`, `source` and `references`: lists of one length, with null or
     blank for a missing one.
@@ -36,7 +36,7 @@ def score_rows(
     """
     built = build_metrics(metrics, settings, language)
     outputs = _strings(rows["output"])
-    sources = _strings(rows["source"]) if reads_sources(built) else None
+    sources = None if all_lexical(built) else _strings(rows["source"])
     width = pc.max(pc.list_value_length(rows["references"])).as_py() or 0
     streams = [_strings(pc.list_element(rows["references"], k)) for k in range(width)]
 
@@ -47,7 +47,7 @@ def score_rows(
             None if sources is None else sources.take(part).to_pylist(),
         )
 
-    sizes = sum(pc.binary_length(texts).to_numpy() for texts in (outputs, *streams))
+    sizes = np.sum([pc.binary_length(texts).to_numpy() for texts in (outputs, *streams)], axis=0)
     counts = sum((_is_text(stream) for stream in streams), np.zeros(len(rows), int))
     measured = measure(built, batch_of, sizes, counts, visit)
     batches = {found.metric: _record_batch(found) for found in measured}
