@@ -19,7 +19,8 @@ MAX_XML_BYTES = 2048 * MEGABYTE
 MAX_INLINE_DEPTH = 100
 _TOO_DEEP = re.compile(r"Excessive depth in document: (\d+)")
 _HEAD_BYTES = MEGABYTE
-_BLOCK_BYTES = 2**16
+# The elements of a small block are read while they are still in the processor's cache.
+_BLOCK_BYTES = 2**13
 _BEFORE_MARKUP = codecs.BOM_UTF8 + b" \t\r\n"
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["'](?!utf|ucs|unicode)([\w.-]+)""", re.I)
 # What may precede the root. A DOCTYPE that declares anything itself does not match.
