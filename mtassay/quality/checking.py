@@ -136,7 +136,7 @@ def check(
 def examine(delivery: Delivery) -> Report:
     """Run the checks on text that is in NFC."""
     lines, settings = delivery.lines, delivery.settings
-    sources = delivery.source and delivery.source.texts
+    sources = delivery.source.texts if delivery.source else None
     for name, given in ("sources", sources), ("articles", delivery.articles):
         if given is not None and len(given) != len(lines.texts):
             raise InputError(f"there are {len(lines.texts):,} texts, but {len(given):,} {name}")

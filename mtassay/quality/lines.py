@@ -27,6 +27,14 @@ class _Spans(NamedTuple):
     texts: list[str]
 
 
+class _WordIndex(NamedTuple):
+    numbers: dict[str, int]
+    # For each word within a distinct chunk: that chunk, its offset there, and its number.
+    chunks: NDArray[np.intp]
+    starts: NDArray[np.intp]
+    own: NDArray[np.intp]
+
+
 class Occurrences(NamedTuple):
     """Of some texts, in the order of the segments."""
 
@@ -111,7 +119,7 @@ class Lines:
     @property
     def words(self) -> KeysView[str]:
         """The distinct words, as they are written."""
-        return self._word_index[0].keys()
+        return self._word_index.numbers.keys()
 
     def spellings(self, folded: Collection[str]) -> list[str]:
         """The distinct words that, in lower case, are among these."""
@@ -119,7 +127,7 @@ class Lines:
 
     def uses(self, word: str) -> int:
         """How often one of the words occurs."""
-        return self._uses.item(self._word_index[0][word])
+        return self._uses.item(self._word_index.numbers[word])
 
     def count(self, chunks: Iterable[object]) -> NDArray[np.intp]:
         """Given a truth for each distinct chunk, how many true ones each row has."""
@@ -147,8 +155,7 @@ class Lines:
         return np.bincount(own, np.bincount(self.ids)[chunks]).astype(np.intp)
 
     @cached_property
-    def _word_index(self) -> tuple[dict[str, int], *tuple[NDArray[np.intp], ...]]:
-        """A number for each word; and for each in a distinct chunk, the chunk, start and number."""
+    def _word_index(self) -> _WordIndex:
         inner, plain = self._spans(WORD, self._marked), np.flatnonzero(self._is_plain)
         numbers: dict[str, int] = defaultdict(count().__next__)
         words = chain(compress(self.chunks, self._is_plain.tolist()), inner.texts)
@@ -156,7 +163,7 @@ class Lines:
         chunks = np.concatenate([plain, inner.chunks])
         starts = np.concatenate([np.zeros_like(plain), inner.starts])
         order = chunks.argsort(kind="stable")
-        return dict(numbers), chunks[order], starts[order], own[order]
+        return _WordIndex(dict(numbers), chunks[order], starts[order], own[order])
 
     def _spans(self, pattern: regex.Pattern[str], chunks: NDArray[np.intp]) -> _Spans:
         texts = list(map(self.chunks.__getitem__, chunks.tolist()))

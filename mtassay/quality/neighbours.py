@@ -22,7 +22,7 @@ class Neighbours:
     def __init__(self, word: str, letters: str) -> None:
         slips = _slips(len(word), len(letters))
         pool = code_points(f"{word}{letters}\0").astype(np.int64)
-        codes = pool[slips.picks]
+        codes = pool.take(slips.picks)
         hashes = codes @ slips.powers % PRIME
         # The first row is the word itself.
         wanted = (hashes != hashes[0]) & (pool[slips.doubled] == pool[slips.twin])
@@ -38,7 +38,7 @@ class Neighbours:
 class _Slips(NamedTuple):
     """For each slip, in positions of a pool that holds the word, the alphabet and a zero."""
 
-    picks: NDArray[np.intp]
+    picks: NDArray[np.int16]
     far: NDArray[np.bool_]
     # The slip is possible only if these two hold the same letter.
     doubled: NDArray[np.intp]
@@ -57,7 +57,7 @@ def _slips(size: int, alphabet: int) -> _Slips:
     picks = [row + [size + alphabet] * (width - len(row)) for row in near + undoubled + far]
     doubled = np.array([0] * len(near) + word[1:] + [0] * len(far))
     return _Slips(
-        np.array(picks),
+        np.array(picks, np.int16),
         np.arange(len(picks)) >= len(picks) - len(far),
         doubled,
         np.maximum(doubled - 1, 0),

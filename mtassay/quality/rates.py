@@ -18,8 +18,8 @@ def error_rates(rows: pd.DataFrame, keys: list[str], sums: Sequence[str] = ()) -
     """
     errors = rows["error_score"].to_numpy()
     parts = {"errors": errors, "squares": errors**2, "below_bar": ~rows["passed"].to_numpy(bool)}
-    parts |= {name: rows[name] for name in ("words", *keys, *sums)}
-    totals = pd.DataFrame(parts).groupby(keys).sum()
+    given = {name: rows[name] for name in ("words", *keys, *sums)}
+    totals = pd.DataFrame({**parts, **given}).groupby(keys).sum()
     total, squares, words = (totals[name].to_numpy() for name in ("errors", "squares", "words"))
     rate = scores.per_100_words(total, words)
     low, high = _gamma_interval(total, squares)

@@ -58,8 +58,9 @@ class Usage:
         hashes = others.hashes[rows].astype(np.uint64)
         nearest = self._keys.take(self._keys.searchsorted(hashes << DIGIT_BITS), mode="clip")
         rows = rows[nearest >> DIGIT_BITS == hashes]
+        zipf = self._zipf
         found = zip(others.words(rows), others.far[rows].tolist(), strict=True)
-        return sorted((each for each in found if self(each[0])), key=lambda each: -self(each[0]))
+        return sorted((each for each in found if zipf(each[0])), key=lambda each: -zipf(each[0]))
 
     def plausibility(self, word: str) -> float:
         """log10 of the chance that a new word of the language is spelt just so."""

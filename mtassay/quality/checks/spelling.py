@@ -10,8 +10,8 @@ from mtassay.quality.delivery import Delivery, Fault
 from mtassay.quality.frequencies import COMMON, FUNCTION_WORD
 from mtassay.quality.letters import plain, unaccented
 from mtassay.quality.place import Place
+from mtassay.quality.slips import CONVINCING, Guess, likeliest_slip
 from mtassay.quality.source import Source
-from mtassay.quality.speller import CONVINCING, Guess
 
 # Further evidence that a word needs, in log10. For each tenfold use in the delivery:
 RECURRENCE, NAME_RECURRENCE = 2.0, 6.0
@@ -108,7 +108,7 @@ def _judge(word: str, place: Place, delivery: Delivery) -> Guess | None:
         return None
     if rest:
         return Guess(CONVINCING, f"{word.removesuffix(rest)} {rest}")
-    guess = delivery.speller.guess(word, CONVINCING + _least_doubt(word))
+    guess = likeliest_slip(delivery.speller, word, CONVINCING + _least_doubt(word))
     if _is_transcribed(word, place, delivery) and not _is_usual_transcription(
         guess, place, delivery
     ):
