@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 MTASSAY = (sys.executable, "-m", "pipelines")
@@ -47,7 +48,9 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
 def run_process(command: Sequence[str | Path]) -> tuple[float, float]:
     """The wall-clock seconds and peak megabytes of a whole process."""
     launch = [sys.executable, "-S", "-c", _LAUNCHER, *command]
-    result = subprocess.run(launch, capture_output=True, text=True, check=True)
+    # Hunalign leaves a file where it is run.
+    with TemporaryDirectory() as folder:
+        result = subprocess.run(launch, cwd=folder, capture_output=True, text=True, check=True)
     seconds, kilobytes, status = result.stdout.split()
     # 1 is a verdict of `check` or `gate`, but also how Python ends on an exception.
     if status not in ("0", "1") or "Traceback" in result.stderr:
