@@ -62,15 +62,14 @@ def measure() -> Iterator[Result]:
 
 
 def _from_disk(work: Callable[[], None]) -> None:
-    morphology.lemmatiser.cache_clear()
+    morphology.dictionary.cache_clear()
     work()
 
 
 def _batch(pairs: list[Pair], language: str) -> Batch:
     """With no word remembered from an earlier call."""
-    lexicon, analyse = morphology.lemmatiser(language)
-    lexicon.get.cache_clear()
-    analyse.cache_clear()
+    morphology.remembered.cache_clear()
+    morphology.dictionary(language).get.cache_clear()
     outputs, references = zip(*pairs, strict=True)
     return Batch.of(outputs, [references])
 

@@ -12,7 +12,7 @@ import sacrebleu
 from nltk.translate.meteor_score import single_meteor_score
 
 from benchmarks.harness import DATA, MTASSAY, Result, cpu_seconds, lines, run_process
-from mtassay.diagnosis.morphology import lemmatiser
+from mtassay.diagnosis.morphology import remembered
 from mtassay.judge.outputs import Outputs
 from mtassay.judge.settings import Experiment, JudgeSettings
 from mtassay.judge.study import Study, usable_pairs
@@ -43,7 +43,7 @@ def measure() -> Iterator[Result]:
     examples = study.examples
 
     def features() -> None:
-        lemmatiser("de")[1].cache_clear()
+        remembered.cache_clear()
         Study.of(outputs, pairs)
 
     yield Result(

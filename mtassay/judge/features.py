@@ -22,6 +22,7 @@ from mtassay.judge.outputs import Outputs
 from mtassay.judge.overlap import overlaps, share
 from mtassay.judge.settings import AGREEMENT, ENCODER
 from mtassay.judge.surface import surfaces
+from mtassay.kernels import in_threads
 from mtassay.metrics.base import Floats
 from mtassay.metrics.batch import Batch
 from mtassay.metrics.chrf import COLUMNS_PER_ORDER, Chrf
@@ -74,9 +75,13 @@ def output_features(
     outputs: Outputs, measures: Sequence[Measure]
 ) -> Iterator[tuple[Integers, Integers, Floats]]:
     """Batches of outputs: their segments' rows, their systems' columns, and outputs × measures."""
-    for part_rows, part in outputs.parts():
+
+    def of_part(placed: tuple[Integers, Outputs]) -> tuple[Integers, Integers, Floats]:
+        part_rows, part = placed
         rows, columns = np.nonzero(part.present)
-        yield part_rows[rows], columns, _of_outputs(part, part.batch(), measures)
+        return part_rows[rows], columns, _of_outputs(part, part.batch(), measures)
+
+    return in_threads(of_part, outputs.parts())
 
 
 def _of_outputs(outputs: Outputs, batch: Batch, measures: Sequence[Measure]) -> np.ndarray:

@@ -10,6 +10,7 @@ from nltk.translate.meteor_score import meteor_score
 from simplemma.strategies.dictionaries import frontcode
 from simplemma.strategies.dictionaries.dictionary_factory import _read_decompressed
 
+from mtassay.diagnosis import morphology
 from mtassay.diagnosis.lexicon import Lexicon
 from mtassay.diagnosis.settings import EditCosts, MatchingSettings, WordLists
 from mtassay.errors import InputError
@@ -43,6 +44,12 @@ NO_SYNONYMS = SimpleNamespace(synsets=lambda word: [])
 def test_inflections(language, one, other):
     assert classes(one, other, language) == {"inf": 1}
     assert classes(one, other, language, inflections=False) == {"lex": 1}
+
+
+def test_words_that_no_longer_fit_in_memory_are_found_again(monkeypatch):
+    monkeypatch.setattr(morphology, "REMEMBERED_WORDS", 1)
+    assert morphology.lemmas(["went", "ferries"], "en") == ["go", "ferry"]
+    assert morphology.lemmas(["ferries", "mice"], "en") == ["ferry", "mouse"]
 
 
 def test_arabic_spelling_variants_are_exact():

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from sklearn import metrics
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
 
 from mtassay.errors import InputError, NotComputable
 from mtassay.judge import evaluation, learners, trial
@@ -115,6 +116,17 @@ def test_a_fixed_pair_puts_its_first_engine_on_side_a_and_smote_balances_it(stud
     assert balanced(own.lesson, 0).labels.mean() == 0.5
     with pytest.raises(NotComputable, match="nearest known one is 'good'"):
         study.between(("god", "smt"), planted.SYSTEMS)
+
+
+@pytest.mark.parametrize("penalty", [1, 1000])
+def test_logistic_weights_are_scikit_learns_even_where_the_classes_separate(penalty):
+    leads = np.random.default_rng(0).normal(size=(300, 4)) * [1, 10, 100, 0]
+    labels = leads[:, 0] + leads[:, 1] > 0
+    oracle = LogisticRegression(
+        C=1 / penalty, fit_intercept=False, solver="newton-cholesky", tol=1e-10
+    )
+    expected = oracle.fit(leads, labels).coef_[0]
+    assert learners._logistic(leads, labels, penalty) == pytest.approx(expected, abs=1e-5)
 
 
 def test_scores_agree_with_scikit_learn_and_a_tie_is_half_right():
