@@ -6,6 +6,7 @@
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,9 +27,9 @@ def measure() -> Iterator[Result]:
         peer = None
         if program := shutil.which("hunalign"):
             (folder / "null.dic").touch()
-            peer = run_process([program, "-utf", "-realign", folder / "null.dic", source, target])[
-                0
-            ]
+            # Hunalign leaves the dictionary that it learns in the working folder.
+            with chdir(folder):
+                peer, _ = run_process([program, "-utf", "-realign", "null.dic", source, target])
         seconds, megabytes = min(_align(source, target) for _ in range(REPEATS))
         hunalign = ("hunalign -realign", peer, 2) if peer else (None, None, None)
         yield Result("align", "orwell", seconds, *hunalign, megabytes)
