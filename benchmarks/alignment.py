@@ -6,7 +6,6 @@
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,10 +25,8 @@ def measure() -> Iterator[Result]:
         folder = Path(name)
         peer = None
         if program := shutil.which("hunalign"):
-            (folder / "null.dic").touch()
-            # Hunalign leaves the dictionary that it learns in the working folder.
-            with chdir(folder):
-                peer, _ = run_process([program, "-utf", "-realign", "null.dic", source, target])
+            (dictionary := folder / "null.dic").touch()
+            peer, _ = run_process([program, "-utf", "-realign", dictionary, source, target])
         seconds, megabytes = min(_align(source, target) for _ in range(REPEATS))
         hunalign = ("hunalign -realign", peer, 2) if peer else (None, None, None)
         yield Result("align", "orwell", seconds, *hunalign, megabytes)
