@@ -1,11 +1,10 @@
 """The speed, effort and quality of people's work."""
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from assets.building.recipe import Results, Scope, table_asset
 from assets.building.sheets import Sheets
+from assets.building.stored import StoredRows
 from mtassay.errors import NotComputable
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.project.corpus import Corpus
@@ -28,18 +27,15 @@ def effort(
     corpus: Corpus,
     segments: pd.DataFrame,
     systems: pd.DataFrame,
-    translations: pa.Table,
-    quality: pa.Table,
+    translations: StoredRows,
+    quality: StoredRows,
     scoring: ScoringSettings,
     checker: QualitySettings,
 ) -> Results:
     """Measure what each post-edit changed, and how long it took."""
     human = systems[systems["role"] != "engine"]
-    names = pa.array([*human["system"], *human["parent"].dropna()], pa.string())
-    texts, scores = (
-        table.filter(pc.is_in(table["system"], names)).to_pandas()
-        for table in (translations, quality)
-    )
+    names = [*human["system"], *human["parent"].dropna()]
+    texts, scores = (rows.of(names).read().to_pandas() for rows in (translations, quality))
     work = human_work(segments, systems, texts, scores, scoring, corpus.target_language)
     yield HUMAN_WORK.rows(work.assign(period=summaries.periods(work["date"], checker.period)))
     yield EFFORT.rows(work[work["task"] != TRANSLATION])

@@ -40,7 +40,8 @@ def write_project(folder: Path, kind: str, segments: int, engines: int) -> Path:
         return (_spliced(heads[head], tails[tail]) for head, tail in splices)
 
     longest = [max(_WORD.findall(t), key=len, default="\0") for t in spliced(reference, reference)]
-    rare = draw.choices(top_n_list(real.suffix.partition("-")[2], VOCABULARY), k=segments)
+    drawn = draw.choices(top_n_list(real.suffix.partition("-")[2], VOCABULARY), k=segments)
+    rare = [new.title() if old.istitle() else new for old, new in zip(longest, drawn, strict=True)]
 
     def translate(name: str, heads: list[str], tails: list[str]) -> None:
         texts = map(str.replace, spliced(heads, tails), longest, rare)

@@ -91,10 +91,14 @@ class Build:
     def rows(self, table_name: str, unit: Unit) -> StoredRows:
         """A table's rows for a unit: a system's own, or those of its corpus, or of all members."""
         recipe = recipes_by_table()[table_name]
-        shards = [self.shard(recipe, own) for own in _within(recipe, unit)]
-        parts = tuple(shard.parts[table_name] for shard in shards if table_name in shard.parts)
+        parts = {
+            own: part
+            for own in _within(recipe, unit)
+            if (part := self.shard(recipe, own).parts.get(table_name))
+        }
+        systems = tuple(own.columns.get("system") for own in parts)
         table = next(table for table in recipe.tables if table.name == table_name)
-        return StoredRows(self.store, table, parts)
+        return StoredRows(self.store, table, tuple(parts.values()), systems)
 
     def sheets(self, unit: Unit) -> Sheets:
         if unit not in self._sheets:

@@ -1,6 +1,8 @@
 """Rows that are in the cache, and can be hashed without being read."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 
 import pyarrow as pa
@@ -14,6 +16,8 @@ class StoredRows:
     store: ShardStore
     table: Table
     parts: tuple[Part, ...]
+    # The system of each part, in a table that is made for each system.
+    systems: tuple[str | None, ...]
 
     @property
     def digests(self) -> list[str]:
@@ -27,7 +31,17 @@ class StoredRows:
         return sum(part.rows for part in self.parts)
 
     def __add__(self, other: "StoredRows") -> "StoredRows":
-        return replace(self, parts=(*self.parts, *other.parts))
+        return replace(self, parts=self.parts + other.parts, systems=self.systems + other.systems)
+
+    def of(self, systems: Iterable[str]) -> "StoredRows":
+        """Only the rows that were made for these systems."""
+        wanted = set(systems)
+        chosen = [system in wanted for system in self.systems]
+        return replace(
+            self,
+            parts=tuple(compress(self.parts, chosen)),
+            systems=tuple(compress(self.systems, chosen)),
+        )
 
     def read(self, columns: list[str] | None = None) -> pa.Table:
         return self.store.read(self.table, self.parts, columns)
