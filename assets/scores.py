@@ -40,9 +40,8 @@ def lexical_scores(
             scores = yield from assess(corpus, system, pairing, wanted, scoring, compute)
             yield from score_table_rows(LEXICAL_SCORES, pairing, scores)
             # Post-editing a part of an output is usual, and no lack.
-            if pairing.reference not in (NONE, POST_EDIT) and (
-                lacking := pairing.lacking_reference
-            ):
+            lacking = pairing.reference not in (NONE, POST_EDIT) and pairing.lacking_reference
+            if lacking:
                 yield NotComputable(
                     f"{lacking:,} segments are not scored against '{pairing.reference}', "
                     "which lacks them.",

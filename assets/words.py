@@ -1,40 +1,61 @@
 """Counting the words of each corpus's texts."""
 
-import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
+from functools import lru_cache
 
-from assets.building.recipe import Results, table_asset
+from assets.building.recipe import Results, Scope, table_asset
+from assets.building.stored import StoredRows
 from mtassay.errors import NotComputable
-from mtassay.project.corpus import SOURCE, Corpus
-from mtassay.statistics.sheet import ANALYSED_VERSIONS
+from mtassay.project.corpus import SOURCE, Corpus, System
 from mtassay.statistics.texts import Text, WordAccuracy, composition, similarity
 from warehouse.tables.words import SIMILARITY, TEXT_COMPOSITION, WORD_ACCURACY
 
 
-@table_asset(TEXT_COMPOSITION, SIMILARITY, WORD_ACCURACY)
-def word_counts(corpus: Corpus, segments: pa.Table, translations: pa.Table) -> Results:
-    """Describe each text, compare the human ones, and find which words the engines get right."""
-    source = Text.of(segments["segment"], segments[SOURCE], corpus.source_language)
-    described = [{"system": SOURCE, "role": SOURCE, **composition(source)}]
-    human: dict[str, Text] = {}
-    accuracies: dict[str, WordAccuracy] = {}
-    for role in ("reference", "post_edit", "engine"):
-        for system in sorted(corpus.with_role(role), key=lambda system: system.name):
-            own = translations.filter(pc.equal(translations["system"], system.name))
-            text = Text.of(own["segment"], own["text"], corpus.target_language)
-            described.append({"system": system.name, "role": role, **composition(text)})
-            if role != "engine":
-                human[system.name] = text
-            elif system.age < ANALYSED_VERSIONS:
-                for name, accuracy in accuracies.items():
-                    yield WORD_ACCURACY.rows(accuracy.of(text), reference=name, system=system.name)
-            if role == "reference":
-                accuracies[system.name] = WordAccuracy(text)
-    yield TEXT_COMPOSITION.rows(pd.DataFrame(described))
-    yield from map(SIMILARITY.rows, similarity(human))
-    if len(human) < 2:
-        yield NotComputable(
-            "There are not two human translations to compare with each other.",
-            "For the table similarity, add a post-edit or a second reference.",
+@table_asset(
+    TEXT_COMPOSITION,
+    WORD_ACCURACY,
+    scope=Scope.SYSTEM,
+    roles=("source", "reference", "engine", "post_edit"),
+)
+def word_counts(
+    corpus: Corpus,
+    system: System,
+    segments: StoredRows,
+    translations: StoredRows,
+    references: dict[str, StoredRows],
+) -> Results:
+    """Describe a text, and find which of the references' words an engine gets right."""
+    if system.role == SOURCE:
+        text = _text(segments, corpus.source_language, SOURCE)
+    else:
+        text = _text(translations, corpus.target_language)
+    described = {name: [value] for name, value in composition(text).items()}
+    yield TEXT_COMPOSITION.rows(described, role=system.role)
+    for name, rows in references.items():
+        yield WORD_ACCURACY.rows(_accuracy(rows, corpus.target_language).of(text), reference=name)
+
+
+@table_asset(SIMILARITY)
+def human_similarity(corpus: Corpus, translations: StoredRows) -> Results:
+    """Compare the words of each pair of human texts."""
+    names = [
+        name
+        for systems in (corpus.with_role("reference"), corpus.with_role("post_edit"))
+        for name in sorted(system.name for system in systems)
+    ]
+    if len(names) < 2:
+        raise NotComputable(
+            "Similarity needs two human texts.", "Add a post-edit, or a second reference."
         )
+    texts = {name: _text(translations.of([name]), corpus.target_language) for name in names}
+    return map(SIMILARITY.rows, similarity(texts))
+
+
+def _text(rows: StoredRows, language: str, column: str = "text") -> Text:
+    read = rows.read(["segment", column])
+    return Text.of(read["segment"], read[column], language)
+
+
+@lru_cache(maxsize=4)
+def _accuracy(reference: StoredRows, language: str) -> WordAccuracy:
+    """Kept for the corpus's next engine."""
+    return WordAccuracy(_text(reference, language))

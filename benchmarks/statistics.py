@@ -1,4 +1,4 @@
-"""The analyses of scores and of words: beside their peers, and at the largest sizes."""
+"""The analyses of scores: beside their peers, and at the largest sizes."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -13,12 +13,11 @@ from sacrebleu.significance import PairedTest
 from scipy import stats
 
 import mtassay
-from assets import analyses, words
+from assets import analyses
 from assets.building.recipe import Recipe
 from assets.building.sheets import Sheets
 from benchmarks.harness import DATA, Result, cpu_seconds, lines
 from mtassay.metrics.registry import LEXICAL
-from mtassay.project.corpus import Corpus, System
 from mtassay.statistics.correlations import Correlator, MetricScores
 from mtassay.statistics.normality import normality
 from mtassay.statistics.pairs import compared_pairs
@@ -63,8 +62,6 @@ def measure() -> Iterator[Result]:
         yield timed(
             "every analysis of scores", label, partial(analyse, ResizedSheets(sheets, resize))
         )
-    for label, times in {"wmt16": 1, "100,000 × 8 engines": -(-LARGE // len(reference))}.items():
-        yield timed("every analysis of words", label, word_work(outputs, reference, times))
 
 
 def against_peers(sheets: list[ScoreSheet], outputs: dict, reference: list) -> Iterator[Result]:
@@ -160,22 +157,6 @@ def analyse(sheets: Sheets) -> None:
     run(analyses.corpus_scores, sheets, SETTINGS)
     run(analyses.segment_means, sheets, SETTINGS)
     run(analyses.segment_residuals, sheets, compared_pairs(next(iter(sheets)).systems, SETTINGS))
-
-
-def word_work(outputs: dict, reference: list[str], times: int) -> Callable[[], None]:
-    def table(column: str, texts: list[str], **constants: str) -> pa.Table:
-        numbers = np.arange(len(texts) * times) + 1
-        labels = {name: pa.repeat(value, len(numbers)) for name, value in constants.items()}
-        return pa.table({"segment": numbers, column: texts * times, **labels})
-
-    texts = {"ref": reference, **outputs}
-    systems = tuple(
-        System(name, "engine" if name in outputs else "reference", DATA) for name in texts
-    )
-    corpus = Corpus("news", CORPUS, "en", "de", CORPUS, systems)
-    segments = table("source", lines(CORPUS / "source.txt"))
-    translations = pa.concat_tables(table("text", own, system=name) for name, own in texts.items())
-    return partial(run, words.word_counts, corpus, segments, translations)
 
 
 def run(recipe: Recipe, *inputs: object) -> None:

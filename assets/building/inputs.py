@@ -94,6 +94,13 @@ def _pairings(build: "Build", unit: Unit) -> Input:
     return Input((segments.digests, outputs.digests, references), load)
 
 
+def _references(build: "Build", unit: Unit) -> Input:
+    engine = unit.system is not None and unit.system.role == "engine"
+    human = unit.corpus.with_role("reference") if engine else []
+    rows = {text.name: build.rows("translations", Unit.of(unit.corpus, text)) for text in human}
+    return Input({name: own.digests for name, own in rows.items()}, lambda: rows)
+
+
 def _sheets(build: "Build", unit: Unit) -> Input:
     sheets = build.sheets(unit)
     return Input(sheets.key, lambda: sheets)
@@ -126,6 +133,7 @@ _DERIVED: dict[str, tuple[Callable[["Build", Unit], Input], tuple[str, ...]]] = 
     "system": (_system, ()),
     "pairings": (_pairings, ("segments", "translations")),
     "read_pairings": (lambda *place: _unread(_pairings(*place)), ("segments", "translations")),
+    "references": (_references, ("translations",)),
     "main_reference": (_reference, ()),
     "sheets": (_sheets, _SHEET_TABLES),
     "sheets_by_corpus": (_sheets_by_corpus, _SHEET_TABLES),

@@ -31,7 +31,7 @@ class Unit:
     @property
     def columns(self) -> dict[str, str]:
         """The values that every row made for this unit has."""
-        values = {"corpus": self.name, "system": self.system and self.system.name}
+        values = {"corpus": self.name, "system": self.system.name if self.system else None}
         return {column: value for column, value in values.items() if value is not None}
 
     @property

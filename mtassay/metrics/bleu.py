@@ -109,8 +109,10 @@ class Bleu(Metric):
 def _smooth(matches: Floats, ngrams: Floats, smoothing: Floats) -> tuple[Floats, Floats]:
     """The methods of Chen and Cherry (2014), on arrays whose first axis is the order."""
     if not len(smoothing):
-        unmatched = matches == 0
-        return np.where(unmatched, np.exp2(-unmatched.cumsum(0)), matches), ngrams
+        # A corpus, unlike a segment, nearly always has matches of every order.
+        if (unmatched := matches == 0).any():
+            matches = np.where(unmatched, np.exp2(-unmatched.cumsum(0)), matches)
+        return matches, ngrams
     floor, added = smoothing[1:] / smoothing[0]
     matches, ngrams = (np.concatenate([part[:1], part[1:] + added]) for part in (matches, ngrams))
     return np.where(matches == 0, floor, matches), ngrams

@@ -18,8 +18,8 @@ def agreement(delivery: Delivery) -> Iterator[Fault]:
     tokens = delivery.tokens
     if tokens is None or tokens.empty:
         raise NotComputable(
-            "There is no tagger's annotation, so adjectives were not compared with their nouns.",
-            "Run the text in a project, with Stanza and its model for the language installed.",
+            "Whether adjectives agree with their nouns was not checked, as the text is not tagged.",
+            "`mtassay run` tags it, where the stanza extra and the language's model are installed.",
         )
     modifiers = tokens[(tokens["relation"] == "amod") & tokens["upos"].isin(["ADJ", "DET"])]
     nouns = tokens[tokens["upos"].isin(["NOUN", "PROPN"])]
