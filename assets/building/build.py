@@ -215,14 +215,21 @@ def _stamps(corpus: Corpus) -> list[tuple[int, ...]]:
 
 @contextmanager
 def _notices() -> Iterator[list[logging.LogRecord]]:
-    """Collect the warnings that the library logs in this thread."""
+    """Take the warnings that the library logs in this thread: the summary prints them."""
     thread = threading.get_ident()
-    handler = BufferingHandler(capacity=2**31)
-    handler.setLevel(logging.WARNING)
-    handler.addFilter(lambda record: record.thread == thread)
+
+    def is_for_others(record: logging.LogRecord) -> bool:
+        return record.thread != thread or record.levelno < logging.WARNING
+
     library = logging.getLogger("mtassay")
+    others, handler = list(library.handlers), BufferingHandler(capacity=2**31)
+    handler.addFilter(lambda record: not is_for_others(record))
+    for other in others:
+        other.addFilter(is_for_others)
     library.addHandler(handler)
     try:
         yield handler.buffer
     finally:
+        for other in others:
+            other.removeFilter(is_for_others)
         library.removeHandler(handler)

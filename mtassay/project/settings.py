@@ -25,7 +25,7 @@ from mtassay.statistics.settings import AnalysisSettings
 
 SETTINGS_FILE = "mtassay.toml"
 _SLIPS = {
-    r'".*\\': "(write a path with / or in 'single quotes')",
+    r'^[^"]*+".*\\': "(write a path with / or in 'single quotes')",
     "[“”„‘’]": '(use straight quotes: ")',
     r"=\s*\d+,\d": "(write a decimal point, not a comma)",
     r"=\s*(True|False|TRUE|FALSE)": "(write true or false in lower case)",
@@ -86,6 +86,8 @@ def _parsed(text: str, path: Path) -> dict[str, Any]:
         hint = next((f" {hint}" for slip, hint in _SLIPS.items() if re.search(slip, line)), "")
         cause = f"{str(error).partition(' (at ')[0]} in: {line}{hint}"
         raise InputError(cause, path, number) from error
+    except (ValueError, RecursionError) as error:
+        raise InputError("has a number too long, or brackets too deep, to be read", path) from error
 
 
 def _known_keys(value: Any, kind: inspect.Type, trail: tuple[str, ...]) -> Any:

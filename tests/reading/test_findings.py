@@ -1,8 +1,12 @@
 """Odd files that fuzzing has turned up."""
 
+import logging
+from logging.handlers import BufferingHandler
+
 import pytest
 
 from mtassay import InputError
+from mtassay.project.settings import read_settings
 from mtassay.reading import values
 from mtassay.reading.articles import read_article
 from mtassay.reading.tables import read_table
@@ -59,3 +63,20 @@ def test_a_damaged_archive(file, name, read, record, offset, value):
     data[data.index(record) + offset] = value
     with pytest.raises(InputError, match="that can be read"):
         read(file(name, bytes(data)))
+
+
+@pytest.mark.parametrize("value", ["9" * 5000, "[" * 5000, '"a" ' * 50_000], ids=range(3))
+def test_settings_that_overwhelm_their_parser(file, value):
+    with pytest.raises(InputError, match=r"mtassay\.toml"):
+        read_settings(file("mtassay.toml", f"a = {value}").parent)
+
+
+def test_a_run_leaves_a_files_encoding_to_its_summary(file, frame_of, tmp_path, monkeypatch):
+    printed = BufferingHandler(capacity=10)
+    monkeypatch.setattr(logging.getLogger("mtassay"), "handlers", [printed])
+    source = file("corpora/c.sk-en/source.txt", "Mačka spí.", "cp1250")
+    file("corpora/c.sk-en/engines/a.txt", "The cat sleeps.")
+    assert frame_of(tmp_path, "segments")["source"].tolist() == ["Mačka spí."]
+    assert not printed.buffer
+    read_article(source, "sk")
+    assert len(printed.buffer) == 1
