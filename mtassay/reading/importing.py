@@ -39,7 +39,7 @@ def import_corpus(
         corpus = _without_untranslated(corpus)
     if not corpus.sources[-1].strip("\ufeff "):
         raise InputError("its last segment has no source", corpus.path)
-    stem = safe_name(without_pair(name or files[0].name or files[0].path.stem), fallback="corpus")
+    stem = safe_name(without_pair(name or corpus.name or ""), fallback="corpus")
     folder = project / "corpora" / f"{stem}.{source}-{target}"
     return Imported(folder, len(corpus), write_corpus(corpus, folder, overwrite))
 

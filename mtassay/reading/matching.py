@@ -6,12 +6,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from mtassay.errors import InputError
-from mtassay.reading.bundle import Bundle
+from mtassay.project.corpus import Role
+from mtassay.reading.bundle import NAMELESS, Bundle
 from mtassay.reading.choices import Choices
+from mtassay.reading.naming import system_key
 from mtassay.reading.text import fit_lines
 
 # Two files translate one text if they share this much of their segments.
 _SAME_TEXT_SHARE = 0.8
+# Fewer segments than this may all be in a longer text by chance, as "OK" and "Cancel" are.
+_LEAST_FOR_PART = 10
 
 
 @dataclass
@@ -81,34 +85,60 @@ def _by_source(files: Sequence[Bundle], choices: Choices) -> list[Text]:
     texts: list[Text] = []
     # The texts that hold each source, so that a file is tried only on those that it resembles.
     holders: dict[Hashable, list[int]] = defaultdict(list)
-    for file in files:
+    # A whole comes before its parts, in whatever order they were given.
+    for file in sorted(files, key=lambda file: (-len(file), _role(file) == "post_edit")):
         keys = list(_source_keys(file.sources)) if len(files) > 1 else []
         shared = Counter(number for key in keys for number in holders[key])
-        for number, count in shared.most_common():
-            if count >= _least_shared(file, texts[number], choices):
-                rows = texts[number].find(file)
-                texts[number].extend(file, rows)
-                texts[number].take(file, rows)
+        likely = [(texts[n], count) for n, count in shared.items() if _is_most(count, len(file))]
+        for text, count in sorted(likely, key=lambda found: (-found[1], len(found[0].base))):
+            rows = text.find(file)
+            if _is_most(count, len(text.base)) or _is_other_system(file, text, rows, choices):
+                text.extend(file, rows)
+                text.take(file, rows)
                 break
         else:
             for key in keys:
                 holders[key].append(len(texts))
             texts.append(Text(file, [file]))
-    return texts
+    given = {file.path: place for place, file in enumerate(files)}
+    for text in texts:
+        text.files.sort(key=lambda file: given[file.path])
+    return sorted(texts, key=lambda text: given[text.files[0].path])
 
 
-def _least_shared(file: Bundle, text: Text, choices: Choices) -> float:
+def _is_other_system(file: Bundle, text: Text, rows: dict[int, int], choices: Choices) -> bool:
     """Another system may translate part of a text. One system's short file is a text of its own,
-    even if a longer one holds its "OK" and "Cancel" too."""
-    sizes = len(file), len(text.base)
-    told_apart = choices.key(file.path) or choices.key(text.base.path)
-    same_system = not told_apart and file.columns.keys() == text.base.columns.keys()
-    return _SAME_TEXT_SHARE * (max(sizes) if same_system else min(sizes))
+    even if a longer one holds its segments too."""
+    base = text.base
+    if choices.key(file.path) or choices.key(base.path):
+        return True
+    if file.columns.keys() != base.columns.keys():
+        return True
+    if NAMELESS not in file.columns:
+        return False
+    role = _role(file, base)
+    if role == "post_edit" or all(role != _role(other, file) for other in text.files):
+        return True
+    own = file.columns[NAMELESS].moved(rows).texts.items()
+    others = [other.columns[NAMELESS].texts for other in text.files if NAMELESS in other.columns]
+    repeats = any(_is_most(len(own & texts.items()), len(own)) for texts in others)
+    return len(rows) >= _LEAST_FOR_PART and not repeats
+
+
+def _role(file: Bundle, beside: Bundle | None = None) -> Role:
+    """By the file's name or, beside one of the same name, by its folder's."""
+    path = file.path
+    namesake = beside is not None and beside.path.name == path.name
+    return system_key(path.resolve().parent.name if namesake else path.stem).role
+
+
+def _is_most(count: int, total: int) -> bool:
+    return count >= _SAME_TEXT_SHARE * total
 
 
 def _add_to(text: Text, file: Bundle) -> None:
     rows = text.find(file)
-    if len(rows) < _SAME_TEXT_SHARE * min(len(file), len(text.base)):
+    if not _is_most(len(rows), min(len(file), len(text.base))):
         raise InputError(f"does not translate {text.base.path}", file.path)
     if extra := len(file) - len(rows):
         file.notes.append(f"Segments left out, as the corpus lacks them: {extra:,}.")

@@ -1,5 +1,6 @@
 """Several files as one corpus: files with one source lie side by side, and others end to end."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,7 +24,25 @@ def merge(files: Sequence[Bundle], choices: Choices, existing: Bundle | None = N
             label = labels.get(file.path) if by_file or not file.sources or existing else None
             _name_systems(file, choices, label, spare)
         _append(corpus, text, several=len(texts) > 1)
+    corpus.name = files[0].name or _corpus_name(files, texts[0], corpus)
     return corpus
+
+
+def _corpus_name(files: Sequence[Bundle], text: Text, corpus: Bundle) -> str | None:
+    """The first file's name, unless that is one system's: then what all the files have in common,
+    in their names or as their folder."""
+    stems = [without_pair(file.path.stem) for file in files]
+    if len(text.files) > 1 and len(files[0].columns) <= 1:
+        words = [re.split(r"(?=[._ -])", stem) for stem in stems]
+        stems = ["".join(os.path.commonprefix(words))]
+    folder = max(
+        set.intersection(*(set(file.path.resolve().parents) for file in files)), default=Path()
+    )
+    systems = {key.name.casefold() for key in corpus.columns}
+    for name in (safe_name(name, fallback="") for name in (stems[0], without_pair(folder.name))):
+        if name and name.casefold() not in systems:
+            return name
+    return None
 
 
 def _named_by_file(texts: list[Text], choices: Choices) -> bool:
@@ -32,12 +51,16 @@ def _named_by_file(texts: list[Text], choices: Choices) -> bool:
     rivals = [files for files in nameless if len(files) > 1]
     if len(rivals) == sum(map(bool, nameless)):
         return True
+    lone = next(files[0] for files in nameless if len(files) == 1)
     for first, *others in rivals:
         for other in others:
             differs = other.columns[NAMELESS].texts != first.columns[NAMELESS].texts
             if differs and not (choices.key(first.path) or choices.key(other.path)):
-                advice = "leave one out, or name its system with --engine FILE=NAME"
-                raise InputError(f"has the source of {first.path}; {advice}", other.path)
+                cause = (
+                    f"has the source of {first.path}, but {lone.path} has another; import that "
+                    "one apart, or name each file's system with --engine FILE=NAME"
+                )
+                raise InputError(cause, other.path)
     return False
 
 

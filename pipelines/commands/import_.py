@@ -20,7 +20,7 @@ def _role_option(role: Role, metavar: str, text: str) -> Any:
 @click.command("import")
 @click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--into", "project", type=NEW_FOLDER, required=True, help="The project's folder.")
-@click.option("--name", "--corpus", help="The corpus's name.  [default: the first file's]")
+@click.option("--name", "--corpus", help="The corpus's name.  [default: from the files]")
 @click.option("-l", "--languages", metavar="SRC-TGT", help="As en-sk.  [default: the files' own]")
 @click.option("--source", metavar="LABEL", help="The column or file that holds the source.")
 @_role_option("reference", "LABEL[=NAME]", "A human translation.")

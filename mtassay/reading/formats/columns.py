@@ -2,15 +2,15 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import filterfalse
 
 from mtassay.errors import InputError
 from mtassay.reading import headers
 from mtassay.reading.bundle import NAMELESS, Key
 from mtassay.reading.choices import Choices
+from mtassay.reading.formats.header_languages import Heading, read_heading
 from mtassay.reading.header_row import header_name
-from mtassay.reading.languages import base_language, known_language
+from mtassay.reading.languages import base_language
 from mtassay.reading.naming import names_source, safe_name, system_key
 from mtassay.reading.tables import Table
 from mtassay.reading.values import is_missing
@@ -25,11 +25,6 @@ _NO_TEXT = re.compile(
     r"(?:^|_)(?:(?:notes?|comments?|remarks?)(?:$|_)|(?:status|state|context|url|score|rating|rank"
     r"|rater|annotator|reviewer|category|severity|lang|language|locale|id|file|filename|name)$)"
 )
-# "Source (en)", "target_sk", "translation.de", "pt-BR".
-_LAST_WORD = re.compile(r"(.*?)[\W_]*(?<![^\W_])([a-z]{2}(?:[-_][a-z]{2}(?:[a-z]{2})?)?)\W*", re.I)
-_BEFORE_LANGUAGE = re.compile(rf"|source|src|reference|ref|source_text|{_TARGET.pattern}")
-# Maltese, Indonesian and Norwegian, but far more often something else.
-_FALSE_LANGUAGES = {"mt", "id", "no", "nr", "ht"}
 # A column of this many rows with this few different cells holds labels.
 _LEAST_ROWS_FOR_LABELS, _MOST_LABELS = 20, 3
 
@@ -64,19 +59,43 @@ def guess_layout(table: Table, choices: Choices) -> Layout:
             layout.ignored.append(column)
         else:
             open_columns.append(column)
-    languages = {column: _language(table.headers[column], choices) for column in open_columns}
-    # Beside a source and a reference that are called so, "MS" is an engine, and not Malay.
-    if any(map(names_source, languages)) and any(
-        system_key(c).role == "reference" for c in languages
-    ):
-        languages |= {c: None for c in languages if len(c) == 2 and c not in choices.languages}
-    layout.source = layout.source or _source(table, languages, choices)
-    layout.source_language = languages.pop(layout.source or "", None)
-    _name_targets(layout, table, languages, choices)
+    headings = _headings(table, open_columns, layout, choices)
+    layout.source = layout.source or _source(table, {c: headings[c] for c in open_columns}, choices)
+    if layout.source:
+        layout.source_language = headings.pop(layout.source).language
+    _doubt_systems_languages(headings, table, layout.source_language, choices)
+    chosen = {headings.pop(column).language for column in layout.texts} - {None}
+    layout.target_language = chosen.pop() if len(chosen) == 1 else None
+    _name_targets(layout, table, headings, choices)
     return layout
 
 
-def _source(table: Table, languages: dict[str, str | None], choices: Choices) -> str | None:
+def _headings(
+    table: Table, open_columns: list[str], layout: Layout, choices: Choices
+) -> dict[str, Heading]:
+    columns = filter(None, (*open_columns, layout.source, *layout.texts))
+    headings = {c: read_heading(table.headers[c], choices.languages) for c in columns}
+    # Beside a source and a reference that are called so, "MS" is an engine, and not Malay.
+    if any(map(names_source, headings)) and any(
+        system_key(c).role == "reference" for c in headings
+    ):
+        bare = [c for c in headings if len(c) == 2 and c not in choices.languages]
+        headings |= {column: Heading(table.headers[column]) for column in bare}
+    return headings
+
+
+def _doubt_systems_languages(
+    headings: dict[str, Heading], table: Table, source: str | None, choices: Choices
+) -> None:
+    """The brackets of "Post-edit (AB)" hold a language only where the table tells its pair so."""
+    told = source or any(_same(h.language, choices.target_language) for h in headings.values())
+    for column, heading in headings.items():
+        if heading.names_system and (not told or _same(heading.language, source)):
+            headings[column] = Heading(table.headers[column])
+
+
+def _source(table: Table, headings: dict[str, Heading], choices: Choices) -> str | None:
+    languages = {column: heading.language for column, heading in headings.items()}
     named = [column for column in languages if names_source(table.headers[column])]
     if len(named) > 1:
         both = " or ".join(table.headers[column] for column in named)
@@ -84,18 +103,18 @@ def _source(table: Table, languages: dict[str, str | None], choices: Choices) ->
     coded = [column for column, code in languages.items() if code]
     if choices.source_language:
         coded = [column for column in coded if _same(languages[column], choices.source_language)]
-    elif len(coded) < 2:
+    elif len({languages[column] for column in coded}) < 2:
         coded = []
     return next(iter(named or coded), None)
 
 
 def _name_targets(
-    layout: Layout, table: Table, languages: dict[str, str | None], choices: Choices
+    layout: Layout, table: Table, headings: dict[str, Heading], choices: Choices
 ) -> None:
-    codes = list(dict.fromkeys(code for code in languages.values() if code))
+    codes = list(dict.fromkeys(code for _, code in headings.values() if code))
     if len(codes) > 1 and not choices.target_language:
         raise InputError(f"has columns in {', '.join(codes)}; choose a pair with -l", table.path)
-    for column, code in languages.items():
+    for column, (label, code) in headings.items():
         header = table.headers[column]
         if not header:
             cause = f"{column.replace('_', ' ')} holds text but has no header; give it one"
@@ -104,9 +123,12 @@ def _name_targets(
             layout.ignored.append(column)
             continue
         layout.target_language = code or layout.target_language
-        key = system_key(header)
-        nameless = _TARGET.fullmatch(column) or (code and key.role == "engine")
-        layout.texts[column] = NAMELESS if nameless else key
+        key = system_key(label)
+        if not label or _TARGET.fullmatch(header_name(label)):
+            key = NAMELESS
+        elif key in layout.texts.values():
+            key = system_key(header)
+        layout.texts[column] = key
     # Beside a reference, or under review, a plain "target" is an engine's.
     named = [key for key in layout.texts.values() if key != NAMELESS]
     engines = {key.name.casefold() for key in named if key.role == "engine"}
@@ -128,27 +150,5 @@ def _holds_text(cells: list[str], header: str) -> bool:
     return any(any(map(str.isalpha, cell)) for cell in telling if cell not in ("True", "False"))
 
 
-def _language(header: str, choices: Choices) -> str | None:
-    words = header_name(header)
-    first, _, last = words.rpartition("_")
-    if _BEFORE_LANGUAGE.fullmatch(first) and len(last) > 3 and not _BEFORE_LANGUAGE.fullmatch(last):
-        return _by_name().get(last)
-    found = _LAST_WORD.fullmatch(header[-100:])
-    if not found or not _BEFORE_LANGUAGE.fullmatch(header_name(found[1])):
-        return None
-    code = known_language(found[2])
-    doubtful = found[2].lower() in _FALSE_LANGUAGES and code not in choices.languages
-    return None if doubtful else code
-
-
-@cache
-def _by_name() -> dict[str, str]:
-    """The languages with a two-letter code, by their English names."""
-    from babel import Locale
-
-    names = Locale("en").languages.items()
-    return {name.casefold(): code for code, name in names if len(code) == 2}
-
-
-def _same(code: str | None, other: str) -> bool:
-    return code is not None and base_language(code) == base_language(other)
+def _same(code: str | None, other: str | None) -> bool:
+    return code is not None and other is not None and base_language(code) == base_language(other)

@@ -1,0 +1,77 @@
+"""The language that a column's header tells: `Source (EN)`, `target_sk`, `German translation`."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from mtassay.reading.header_row import header_name
+from mtassay.reading.languages import known_language
+
+# Words that give a column's role, and name no system.
+_ROLE_WORDS = re.compile(
+    r"(?:(?:source|src|original|reference|ref|human|gold|final|target|tgt|trg|translation|text"
+    r"|segment|sentence)\d*(?:_|$)|\d+(?:_|$))*"
+)
+_CODE = r"[a-z]{2}(?:[-_](?:[a-z]{2}|[a-z]{4}|\d{3}))?"
+_IN_BRACKETS = re.compile(r"(.*)[(\[]\s*([\w-]+)\s*[)\]]\W*", re.DOTALL)
+_LAST = re.compile(rf"(.*?)(?<![^\W_])({_CODE}|[a-z]{{4,}})[\W_]*", re.IGNORECASE | re.DOTALL)
+_FIRST = re.compile(rf"\W*({_CODE}|[a-z]{{4,}})[\W_]+(.+)", re.IGNORECASE | re.DOTALL)
+# "English (US)", "German (Germany)".
+_WITH_COUNTRY = re.compile(r"([a-z]{4,})\s*\(([\w ]+)\)", re.IGNORECASE)
+# Maltese, Indonesian and Norwegian, but far more often something else.
+_FALSE_LANGUAGES = {"mt", "id", "no", "nr", "ht"}
+_LONGEST_HEADER = 100
+
+
+class Heading(NamedTuple):
+    # The header without its language.
+    label: str
+    language: str | None = None
+
+    @property
+    def names_system(self) -> bool:
+        return not _ROLE_WORDS.fullmatch(header_name(self.label))
+
+
+def read_heading(header: str, expected: Collection[str]) -> Heading:
+    """Beside a system's name a language needs brackets, or `My engine` would be Burmese."""
+    for label, tag in _readings(header) if len(header) <= _LONGEST_HEADER else ():
+        code = known_language(tag) if re.fullmatch(_CODE, tag, re.I) else _by_name(tag)
+        if code and (tag.lower() not in _FALSE_LANGUAGES or code in expected):
+            return Heading(label.strip(" _.:-–([") if header_name(label) else "", code)
+    return Heading(header)
+
+
+def _readings(header: str) -> Iterator[tuple[str, str]]:
+    """Each way to part a header into a label and what may be a language."""
+    if found := _IN_BRACKETS.fullmatch(header):
+        place = _WITH_COUNTRY.fullmatch(header)
+        if place and _by_name(place[1]) and place[2].casefold() in _countries():
+            yield "", place[1]
+        yield found[1], found[2]
+    if (found := _LAST.fullmatch(header)) and not Heading(found[1]).names_system:
+        yield found[1], found[2]
+    if (found := _FIRST.fullmatch(header)) and not Heading(found[2]).names_system:
+        yield found[2].strip("()[] "), found[1]
+
+
+def _by_name(name: str) -> str | None:
+    # Most headers are role words, and need not wait for the names to load.
+    return _language_names().get(name.casefold()) if Heading(name).names_system else None
+
+
+@cache
+def _language_names() -> dict[str, str]:
+    """The languages with a two-letter code, by their English names."""
+    from babel import Locale
+
+    names = Locale("en").languages.items()
+    return {name.casefold(): code for code, name in names if len(code) == 2}
+
+
+@cache
+def _countries() -> set[str]:
+    from babel import Locale
+
+    return {name.casefold() for pair in Locale("en").territories.items() for name in pair} | {"uk"}
