@@ -25,7 +25,7 @@ def published_tables() -> list[Table]:
 def lay_out(connection: Connection) -> None:
     tables, views = published_tables(), _in_order(catalog.views())
     for table in tables:
-        _create_table(connection, table)
+        create_table(connection, table)
     for view in views:
         connection.execute(f"CREATE VIEW {identifier(view.name)} AS {view.query}")
         _comment(connection, "VIEW", view.name, view.description, view.columns)
@@ -36,7 +36,7 @@ def lay_out(connection: Connection) -> None:
         _comment(connection, "MACRO", name, description, {})
 
 
-def _create_table(connection: Connection, table: Table) -> None:
+def create_table(connection: Connection, table: Table) -> None:
     columns = {column.name: column.description for column in table.columns if column.published}
     connection.from_arrow(table.schema.empty_table().select(columns)).create(identifier(table.name))
     _comment(connection, "TABLE", table.name, table.description, columns)

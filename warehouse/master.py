@@ -14,7 +14,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from mtassay.files import remove, stamp, writing
 from mtassay.project.fingerprint import code_version
-from warehouse.layout import lay_out, published_tables
+from warehouse.layout import create_table, lay_out, published_tables
 from warehouse.schema import Table
 from warehouse.sql import identifier, literal, parquet, scratch_connection
 
@@ -96,9 +96,14 @@ def _update(
     name = identifier(table.name)
     kept = held.keys() & _owners(content).keys() if isinstance(content, list) else set()
     gone = [owner for digest, owner in held.items() if digest not in kept]
-    if gone:
-        rows = " OR ".join(map(_condition, gone)) if kept else "true"
-        connection.execute(f"DELETE FROM {name} WHERE {rows}")
+    # DuckDB frees deleted rows only by the hundred thousand, so they would pile up in a table of
+    # a few long rows. Those that systems fill have many short ones.
+    if gone and kept and all("system" in owner for owner in gone):
+        connection.execute(f"DELETE FROM {name} WHERE {' OR '.join(map(_condition, gone))}")
+    elif gone:
+        connection.execute(f"DROP TABLE {name}")
+        create_table(connection, table)
+        kept = set()
     if isinstance(content, list):
         content = [piece for piece in content if piece.digest not in kept]
     if len(content):

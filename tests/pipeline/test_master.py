@@ -4,11 +4,13 @@ import random
 from hashlib import sha256
 
 import duckdb
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 from warehouse.master import Piece, update_master
+from warehouse.tables.residuals import RESIDUAL_SERIES
 from warehouse.tables.texts import TRANSLATIONS
 
 
@@ -39,6 +41,22 @@ def test_any_series_of_changes_ends_with_the_right_rows(update):
     owners = [(corpus, system) for corpus in ("x", "it's") for system in ("a", "b")]
     for _ in range(12):
         update({owner: draw.choice("12") for owner in owners if draw.random() < 0.7})
+
+
+def test_replacing_long_rows_again_and_again_does_not_swell_the_file(tmp_path):
+    def piece(corpus, seed):
+        row = {"corpus": corpus, "residuals": np.random.default_rng(seed).random(200_000)}
+        path = tmp_path / f"{corpus}{seed}"
+        pq.write_table(pa.Table.from_pylist([row], RESIDUAL_SERIES.schema), path)
+        return Piece(path, path.name, {"corpus": corpus})
+
+    sizes = [
+        update_master(tmp_path, {"residual_series": [piece("x", 0), piece("y", seed)]}, ())
+        .stat()
+        .st_size
+        for seed in range(8)
+    ]
+    assert max(sizes[4:]) < 1.2 * max(sizes[:4])
 
 
 def test_rows_that_have_not_changed_stay_where_they_are(update):
