@@ -55,7 +55,9 @@ def update_master(cache: Path, contents: Mapping[str, Content], inputs: Collecti
         file.parent.mkdir(parents=True)
     remove(inventory)
     with scratch_connection(cache) as connection:
-        connection.execute(f"ATTACH {literal(file)} AS warehouse (STORAGE_VERSION 'v1.0.0')")
+        # It needs no log: a master without an inventory is made again.
+        options = "STORAGE_VERSION 'v1.0.0', RECOVERY_MODE 'no_wal_writes'"
+        connection.execute(f"ATTACH {literal(file)} AS warehouse ({options})")
         connection.execute("USE warehouse; BEGIN")
         if held is None:
             lay_out(connection)

@@ -26,5 +26,10 @@ def parquet(paths: list[Path]) -> str:
 def scratch_connection(spill_folder: Path) -> duckdb.DuckDBPyConnection:
     """A database in memory, to which files are attached."""
     return duckdb.connect(
-        config={"memory_limit": _MEMORY_LIMIT, "temp_directory": str(spill_folder / ".spill")}
+        config={
+            "memory_limit": _MEMORY_LIMIT,
+            "temp_directory": str(spill_folder / ".spill"),
+            # Merging row groups that are not quite full would write most rows a second time.
+            "max_vacuum_tasks": 0,
+        }
     )

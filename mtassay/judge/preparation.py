@@ -77,6 +77,7 @@ def prepare(
 
 def balanced(lesson: Lesson, seed: int) -> Lesson:
     """Add pairs of the rarer class by SMOTE. Each has the texts of the nearest real one."""
+    from imblearn.over_sampling import SMOTE
     from sklearn.metrics import pairwise_distances_argmin
     from sklearn.preprocessing import StandardScaler
 
@@ -87,30 +88,17 @@ def balanced(lesson: Lesson, seed: int) -> Lesson:
             f"SMOTE needs more than {SMOTE_NEIGHBOURS} wins for each side in every fold.",
             "Add judgements, or leave smote out.",
         )
-    wanted = len(labels) - 2 * len(rare)
-    if not wanted:
-        return lesson
     scaler = StandardScaler()
     real = scaler.fit_transform(np.hstack([examples.a, examples.b]))
-    every = np.vstack([real, _between_neighbours(real[rare], wanted, seed)], dtype=real.dtype)
+    every, _ = SMOTE(k_neighbors=SMOTE_NEIGHBOURS, random_state=seed).fit_resample(real, labels)
+    if len(every) == len(real):
+        return lesson
     nearest = rare[pairwise_distances_argmin(every[len(real) :], real[rare])]
     grown = lesson.at(np.append(np.arange(len(real)), nearest))
     a, b = np.hsplit(scaler.inverse_transform(every), 2)
     return Lesson(
         Examples(examples.measures, a, b, grown.examples.texts), grown.labels, grown.units
     )
-
-
-def _between_neighbours(points: Floats, count: int, seed: int) -> Floats:
-    """SMOTE's new points (Chawla et al. 2002), with the draws of imbalanced-learn."""
-    from sklearn.neighbors import NearestNeighbors
-
-    search = NearestNeighbors(n_neighbors=SMOTE_NEIGHBOURS + 1).fit(points)
-    neighbours = search.kneighbors(points, return_distance=False)[:, 1:]
-    random = np.random.RandomState(seed)
-    own, other = np.divmod(random.randint(neighbours.size, size=count), SMOTE_NEIGHBOURS)
-    steps = random.uniform(size=(count, 1))
-    return points[own] + steps * (points[neighbours[own, other]] - points[own])
 
 
 def _leads_and_levels(examples: Examples) -> Floats:

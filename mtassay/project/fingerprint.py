@@ -18,7 +18,7 @@ _PLUG_IN_GROUP = "[mtassay.metrics]"
 # The libraries whose upgrade can move a number. The models' libraries are in their signatures.
 _DECISIVE_LIBRARY = re.compile(
     r"(sacrebleu|mecab\w*|ipadic|sentencex|charset_normalizer|simplemma|pystemmer"
-    r"|numpy|scipy|statsmodels|scikit_learn|wordfreq)-.*\.dist-info",
+    r"|numpy|scipy|scikit_learn|wordfreq)-.*\.dist-info",
     re.IGNORECASE,
 )
 
