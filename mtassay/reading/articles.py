@@ -6,7 +6,6 @@ from pathlib import Path
 
 from mtassay.errors import InputError
 from mtassay.files import entries
-from mtassay.reading.articles_wrapping import unwrapped
 from mtassay.reading.text import MEGABYTE, Language, check_size, nfc, read_text
 
 MAX_ARTICLE_BYTES = 128 * MEGABYTE
@@ -48,6 +47,9 @@ def article_key(name: str) -> str:
 
 def read_article(path: Path, language: Language = None, encoding: str | None = None) -> list[str]:
     """The headings and paragraphs of a file. Any suffix but a marked-up one means plain text."""
+    # Its patterns are slow to compile, and every command that reads a file imports this module.
+    from mtassay.reading.articles_wrapping import unwrapped
+
     if path.is_file():
         check_size(path.stat().st_size, MAX_ARTICLE_BYTES, path)
     blocks = _blocks(path, language, encoding)

@@ -10,7 +10,6 @@ from mtassay.files import entries, is_stray
 from mtassay.reading.bundle import Bundle, Key
 from mtassay.reading.choices import Choices
 from mtassay.reading.corpus_folder import add_systems, read_base, write_corpus
-from mtassay.reading.formats.spreadsheet import open_table, read_spreadsheet
 from mtassay.reading.inputs import STRUCTURED_SUFFIXES, read_bundle
 from mtassay.reading.languages import base_language
 from mtassay.reading.merging import merge
@@ -60,6 +59,8 @@ def open_file(path: Path, choices: Choices) -> Bundle | Table:
     """A file's texts or, for a rating sheet, its table."""
     if path.suffix.lower() not in TABLE_SUFFIXES:
         return read_bundle(path, choices)
+    from mtassay.reading.formats.spreadsheet import open_table, read_spreadsheet
+
     table = open_table(path, choices)
     return table if ITEM in table else read_spreadsheet(table, choices)
 

@@ -1,8 +1,8 @@
 """Several files as one corpus: files with one source lie side by side, and others end to end."""
 
-import os
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from mtassay.errors import InputError
@@ -33,11 +33,10 @@ def _corpus_name(files: Sequence[Bundle], text: Text, corpus: Bundle) -> str | N
     in their names or as their folder."""
     stems = [without_pair(file.path.stem) for file in files]
     if len(text.files) > 1 and len(files[0].columns) <= 1:
-        words = [re.split(r"(?=[._ -])", stem) for stem in stems]
-        stems = ["".join(os.path.commonprefix(words))]
-    folder = max(
-        set.intersection(*(set(file.path.resolve().parents) for file in files)), default=Path()
-    )
+        words = zip(*(re.split(r"(?=[._ -])", stem) for stem in stems), strict=False)
+        stems = ["".join(same[0] for same in takewhile(lambda w: len(set(w)) == 1, words))]
+    shared = set.intersection(*(set(file.path.resolve().parents) for file in files))
+    folder = max(shared, default=Path())
     systems = {key.name.casefold() for key in corpus.columns}
     for name in (safe_name(name, fallback="") for name in (stems[0], without_pair(folder.name))):
         if name and name.casefold() not in systems:

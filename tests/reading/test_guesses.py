@@ -18,6 +18,7 @@ def part(system, count=30, start=0):
         ("English source,German translation", "en-de", "references/ref.txt"),
         ("EN source,DE reference", "en-de", "references/reference.txt"),
         ("source_en,human_translation_de", "en-de", "references/human_translation.txt"),
+        ("Source (EN),MT (DE)", "en-de", "engines/MT.txt"),
         ("English (US),German (Germany)", "en-de", "references/ref.txt"),
         ("English (source),German (human)", "en-de", "references/human.txt"),
     ],
@@ -44,7 +45,7 @@ def test_systems_in_several_languages_need_a_choice(file, imported, refused):
 
 @pytest.mark.parametrize(
     "header",
-    ["Source,Ref,Engine (AB),My engine", "Source (EN),Ref (DE),DeepL (EN-DE),MS Translator"],
+    ["Source,Ref,Engine (AB),My translation", "Source (EN),Ref (DE),DeepL (EN-DE),MS Translator"],
 )
 def test_a_systems_name_is_not_taken_for_a_language(file, imported, header):
     assert len(imported(file("a.csv", f"{header}\nOne,a,b,c\n"), "-l", "en-de")) == 3

@@ -81,6 +81,10 @@ def _headings(
     ):
         bare = [c for c in headings if len(c) == 2 and c not in choices.languages]
         headings |= {column: Heading(table.headers[column]) for column in bare}
+    # "DE reference" is German beside "EN source"; alone, "My translation" is not Burmese.
+    leading = [c for c, h in headings.items() if h.label and c.startswith(f"{h.language}_")]
+    if len(leading) == 1 and headings[leading[0]].language not in choices.languages:
+        headings[leading[0]] = Heading(table.headers[leading[0]])
     return headings
 
 

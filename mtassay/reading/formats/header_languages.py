@@ -19,8 +19,8 @@ _LAST = re.compile(rf"(.*?)(?<![^\W_])({_CODE}|[a-z]{{4,}})[\W_]*", re.IGNORECAS
 _FIRST = re.compile(rf"\W*({_CODE}|[a-z]{{4,}})[\W_]+(.+)", re.IGNORECASE | re.DOTALL)
 # "English (US)", "German (Germany)".
 _WITH_COUNTRY = re.compile(r"([a-z]{4,})\s*\(([\w ]+)\)", re.IGNORECASE)
-# Maltese, Indonesian and Norwegian, but far more often something else.
-_FALSE_LANGUAGES = {"mt", "id", "no", "nr", "ht"}
+# Maltese, Indonesian, Norwegian and so on, but far more often something else.
+_FALSE_LANGUAGES = {"mt", "id", "no", "nr", "ht", "tl"}
 _LONGEST_HEADER = 100
 
 
