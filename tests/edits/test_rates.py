@@ -155,8 +155,8 @@ def test_character_flags_a_search_that_meets_its_limit():
 
 def test_a_search_too_large_for_memory_is_refused_but_a_runaway_output_is_not():
     assert scores(Ter, ["a " * 30_000], ["a b"]) == pytest.approx([100 * 29_999 / 2])
-    with pytest.raises(InputError, match="30,000 words and its reference of 15,000 are over"):
-        scores(Ter, ["a " * 30_000], ["a " * 15_000])
+    with pytest.raises(InputError, match=r"30,000 words .* of 15,000 are over.*: the ferry a a"):
+        scores(Ter, ["b", "the ferry " + "a " * 29_998], ["b", "a " * 15_000])
 
 
 @pytest.mark.parametrize("metric", ORACLES)

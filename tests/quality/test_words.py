@@ -46,7 +46,9 @@ def test_a_source_that_served_one_engine_serves_the_next_alike():
     for texts in ["Sturgoen paid 54.", "On Youtube (now."], ["Sturgeon paid.", "Sturgoen, (now."]:
         rows = pd.DataFrame({"segment": [1, 2], "article": "a", "source": sources, "text": texts})
         found = assess(rows, None, ("de", "en"), QualitySettings()).findings["message"].tolist()
-        assert found == [finding.message for finding in check(texts, "de-en", sources).findings]
+        assert found and found == [
+            finding.message for finding in check(texts, "de-en", sources).findings
+        ]
 
 
 def test_what_is_kept_is_made_once_or_else_each_time(tmp_path, monkeypatch):

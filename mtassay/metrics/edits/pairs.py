@@ -13,6 +13,7 @@ from mtassay.metrics.sequences import Characters, Ids, Offsets, Tokens
 
 # A search keeps a few bits for each output word and reference word: some 250 MB at this length.
 MAX_WORDS = 20_000
+_WORDS_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -69,10 +70,13 @@ def extents(tokens: Tokens, outputs: Ids, references: Ids) -> tuple[int, int]:
     """The most words on each side of these pairs, which a search needs room for."""
     rows, columns = tokens.lengths[outputs], tokens.lengths[references]
     if len(too_long := np.flatnonzero(rows * columns > MAX_WORDS**2)):
+        pair = too_long[0]
+        opening = tokens.ids[tokens.offsets[outputs[pair]] :][:_WORDS_SHOWN]
         raise InputError(
-            f"an output of {rows[too_long[0]]:,} words and its reference of "
-            f"{columns[too_long[0]]:,} are over the limit of {MAX_WORDS:,} × {MAX_WORDS:,} for "
-            "TER, TERp, CharacTER and METEOR; split the segment"
+            f"an output of {rows[pair]:,} words and its reference of {columns[pair]:,} are over "
+            f"the limit of {MAX_WORDS:,} × {MAX_WORDS:,} for TER, TERp, CharacTER, METEOR and the "
+            "error classes; split the segment. Its first words are: "
+            + " ".join(tokens.words[word] for word in opening)
         )
     return int(rows.max(initial=0)), int(columns.max(initial=0))
 
