@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 import dagster as dg
 import pyarrow as pa
+from msgspec.structs import replace
 
 import mtassay
 from assets.building.build import Build
@@ -17,6 +18,7 @@ from mtassay.files import digest, stamp
 from mtassay.project.archive import Archive
 from mtassay.project.corpus import Corpus
 from mtassay.project.fingerprint import code_version, fingerprint, input_hashes
+from mtassay.project.settings import Settings
 from warehouse.files import reading
 from warehouse.history import History, Run, Score
 from warehouse.master import Content, Piece
@@ -69,8 +71,8 @@ def _publish(build: Build, run_id: str) -> dict[str, Content]:
     contents = {**_cached_tables(build, made), **_accounts(made), **history.tables(*runs)}
     contents[CORPORA.name] = pa.Table.from_pylist(corpora, CORPORA.schema)
     sound = [corpus for name, corpus in project.corpora.items() if name not in build.faults]
-    inputs = {digest(path) for corpus in sound for path in corpus.files}
-    publish(out, contents, inputs, stale=[str(row["corpus"]) for row in corpora if row["stale"]])
+    stale = [str(row["corpus"]) for row in corpora if row["stale"]]
+    publish(out, contents, input_marks(sound, project.settings), stale)
 
     for run in runs:
         history.save(run)
@@ -80,6 +82,13 @@ def _publish(build: Build, run_id: str) -> dict[str, Content]:
         build.store.keep_only(made.values())
     _receipt(build, made).save(out)
     return contents
+
+
+def input_marks(corpora: list[Corpus], settings: Settings) -> set[str]:
+    """Hashes of all that the user wrote. A new engine adds to them, and takes none away."""
+    files = [digest(path) for corpus in corpora for path in corpus.files]
+    sections = [*settings.engines.items(), replace(settings, engines={})]
+    return {*files, *map(fingerprint, sections)}
 
 
 def _make_everything(build: Build) -> Made:

@@ -56,6 +56,12 @@ _TOOLKIT = "import sys; from translate.storage import factory; factory.getobject
 
 
 def measure() -> Iterator[Result]:
+    # Kernels are compiled, and word lists prepared, once on a machine.
+    for kind in {kind for kind, *_ in PROJECTS}:
+        with TemporaryDirectory() as folder, patch.dict(os.environ, MTASSAY_MODELS="off"):
+            project = write_project(Path(folder), kind, segments=100, engines=2)
+            list(on_files(Case(kind, False, project, next((project / "corpora").iterdir()))))
+            run_process([*MTASSAY, "run", project])
     largest = int(os.environ.get("MTASSAY_LARGEST", "100000"))
     for kind, engines, sizes in PROJECTS:
         pace: dict[str, float] = {}

@@ -11,6 +11,7 @@ class InputError(ValueError):
     def __init__(self, cause: str, path: Path | str | None = None, line: int | None = None) -> None:
         place = f"{path}, line {line}" if path and line else path
         super().__init__(f"{place}: {cause}" if place else cause)
+        self.path = path
 
 
 class NotComputable(Exception):

@@ -1,5 +1,6 @@
 """What takes long to derive from installed packages, kept in the user's cache folder."""
 
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -11,9 +12,10 @@ from mtassay.files import writing
 def kept(name: str, make: Callable[[], bytes]) -> bytes:
     """Made on first use. The name must change with whatever the content depends on."""
     path = user_cache_path("mtassay") / name
-    with suppress(OSError):
-        return path.read_bytes()
+    with suppress(OSError, zlib.error):
+        return zlib.decompress(path.read_bytes())
     content = make()
     with suppress(OSError), writing(path) as scratch:
-        scratch.write_bytes(content)
+        # Not for the size, but for the checksum.
+        scratch.write_bytes(zlib.compress(content, level=0))
     return content

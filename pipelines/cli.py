@@ -1,9 +1,6 @@
 """The `mtassay` command. Each module of `pipelines.commands` gives the command of its name."""
 
-import atexit
-import gc
 import logging
-import os
 import pkgutil
 from importlib import import_module
 from typing import Any
@@ -11,9 +8,7 @@ from typing import Any
 import click
 
 import mtassay
-from pipelines import commands
-
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+from pipelines import commands, process
 
 
 class BadInput(click.ClickException):
@@ -47,13 +42,7 @@ class Commands(click.Group):
 @click.version_option(mtassay.__version__, prog_name="mtassay")
 def main() -> None:
     """Which machine translation engine is better, whether the difference is real, and why."""
-    # Our matrices are small. On a busy machine, threads that spin over them slow a run severalfold.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Arrow's own allocator keeps what its threads have freed, from everything else.
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    # Looking for cycles among Dagster's and pandas' objects, above all on the way out, takes 2 s.
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
+    process.tune()
     notices = logging.getLogger("mtassay")
     notices.handlers = [logging.StreamHandler()]
     notices.setLevel(logging.INFO)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mtassay.errors import InputError
 from mtassay.project.project import Project, open_project
+from pipelines.process import share_one_heap
 from pipelines.translating import translate
 from warehouse.receipt import Receipt, is_up_to_date, last_receipt
 
@@ -36,6 +37,7 @@ def run(
 def _evaluate(project: Project, scheduler: str | None) -> list[Receipt]:
     if not project.corpora:
         raise InputError("\n".join(map(str, project.faults.values())))
+    share_one_heap()
     # Dagster takes a second to import, which a run with nothing to do must not pay.
     from pipelines.definitions import build_definitions
     from pipelines.instance import execute, opened_instance

@@ -48,10 +48,16 @@ def workbook_sheets(
             if "corpus" in columns[name]
             else "true"
         )
+        # A table's own order tells only which rows were published first.
+        table = catalog.tables().get(name)
+        key = (
+            [identifier(column) for column in table.key if column in columns[name]] if table else []
+        )
+        order = f" ORDER BY {', '.join(key)}" if key else ""
         if chosen:
-            queries[name] = f"FROM {identifier(name)} WHERE {wanted}"
+            queries[name] = f"FROM {identifier(name)} WHERE {wanted}{order}"
         elif name not in _LEFT_OUT and _is_worth_a_sheet(connection, name, wanted):
-            queries[name] = f"FROM {_source(connection, name)} WHERE {wanted}"
+            queries[name] = f"FROM {_source(connection, name)} WHERE {wanted}{order}"
     if not chosen:
         said = [(name, text) for name in corpora for text in answer(results, name).sentences]
         yield _sheet("answer", said, ("corpus", "answer"))

@@ -46,7 +46,7 @@ class _Inventory(msgspec.Struct):
 
 
 def update_master(cache: Path, contents: Mapping[str, Content], inputs: Collection[str]) -> Path:
-    """Make the master hold these rows, which come from files with the digests in `inputs`."""
+    """Make the master hold these rows, which come from what `inputs` has the hashes of."""
     file = cache / "master" / "warehouse.duckdb"
     inventory = file.with_name("inventory.json")
     held = _reusable_pieces(file, inventory, inputs)

@@ -25,7 +25,7 @@ def publish(
 ) -> None:
     """Publish these tables, with the last warehouse's rows for the `stale` corpora.
 
-    `inputs` are the digests of the user's files that the rows come from.
+    `inputs` are hashes of the user's files and settings that the rows come from.
     """
     master = update_master(out.cache, contents, inputs)
     older = published_files(out)

@@ -19,7 +19,7 @@ _COSTS = f"""
     CREATE OR REPLACE TEMP TABLE costs AS
     WITH scores AS (SELECT corpus, count(*) AS scores FROM segment_scores GROUP BY corpus),
     pairs AS (
-        SELECT corpus, sum(len(segment_numbers)) AS residuals FROM residual_series GROUP BY corpus
+        SELECT corpus, sum(len(bands)) AS residuals FROM residual_series GROUP BY corpus
     ),
     changes AS (SELECT corpus, count(*) AS edits FROM edits GROUP BY corpus),
     faults AS (SELECT corpus, segment, count(*) AS findings FROM findings GROUP BY corpus, segment),

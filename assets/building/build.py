@@ -175,7 +175,9 @@ class Build:
         except InputError as fault:
             if not unit.is_corpus:
                 raise
-            self.faults.setdefault(unit.corpus.name, fault)
+            place = unit.system.path if unit.system else unit.corpus.folder
+            placed = fault if fault.path else InputError(str(fault), place)
+            self.faults.setdefault(unit.corpus.name, placed)
             # What was made for the whole project rested on this corpus.
             for made in [made for made in list(self.shards) if made[1].name is None]:
                 del self.shards[made]

@@ -119,7 +119,8 @@ class Archive:
     def _sighting(self, engine: System) -> Sighting:
         """The ledger's entry for the text of an engine's file, which becomes its last."""
         own = [seen for seen in self._sightings if seen.system == engine.name]
-        text = text_digest(engine.path)
+        same = (seen.text_digest for seen in own if seen.output.startswith(digest(engine.path)))
+        text = next(same, None) or text_digest(engine.path)
         sighting = next((seen for seen in own if seen.text_digest == text), None)
         if sighting is None:
             today = datetime.now(UTC).date().isoformat()

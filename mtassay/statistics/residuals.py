@@ -36,7 +36,7 @@ def residual_series(sheet: ScoreSheet, pairs: pd.DataFrame) -> Iterator[dict[str
         band_means, band_sds = _moments(residuals, bands, noise)
         bounds = np.searchsorted(members[shared], np.arange(len(corpora) + 1))
         for corpus, own in zip(corpora, map(slice, bounds, bounds[1:]), strict=True):
-            if own.start < own.stop:
+            if len(segments := numbers[shared[own]]):
                 yield {
                     "baseline": baseline,
                     "system": system,
@@ -45,10 +45,10 @@ def residual_series(sheet: ScoreSheet, pairs: pd.DataFrame) -> Iterator[dict[str
                     "sd": sd,
                     "band_means": band_means,
                     "band_sds": band_sds,
-                    "segment_numbers": numbers[shared[own]],
+                    "segment_numbers": None if segments[-1] == len(segments) else segments,
                     "residuals": residuals[own],
                     "bands": bands[own],
-                    "capped": either_capped[own],
+                    "capped": either_capped[own] if either_capped[own].any() else None,
                 }
 
 

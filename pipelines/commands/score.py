@@ -1,9 +1,6 @@
 """`mtassay score`: files in, scores out, with no project and no Dagster."""
 
-import gc
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -26,17 +23,6 @@ DRAWS = click.IntRange(1, 1_000_000)
 
 def flag(*names: str, help: str) -> Any:
     return click.option(*names, is_flag=True, default=None, help=help)
-
-
-@contextmanager
-def _loading() -> Iterator[None]:
-    """Spare the collector what imports make: going through it costs a fifth of a short run."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 @click.command()
@@ -115,9 +101,8 @@ def command(
     \b
         mtassay score google.txt deepl.txt -r ref.txt -l en-sk --paired-ar
     """
-    with _loading():
-        from mtassay.metrics import arguments, listing, scoring
-        from mtassay.metrics.files import read_parallel
+    from mtassay.metrics import arguments, listing, scoring
+    from mtassay.metrics.files import read_parallel
 
     # sacrebleu's users write `-m bleu chrf`, which leaves a metric among the files.
     strays = [path for path in hypotheses if metrics and _is_metric(path)]

@@ -9,6 +9,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from assets.publishing import input_marks
+from mtassay.project.project import open_project
 from warehouse.master import Piece, update_master
 from warehouse.tables.residuals import RESIDUAL_SERIES
 from warehouse.tables.texts import TRANSLATIONS
@@ -77,3 +79,25 @@ def test_a_damaged_master_is_made_again(update, name):
     file, _ = update({("x", "a"): "one"})
     file.with_name(name).write_bytes(b"damaged")
     assert len(update({("x", "a"): "one", ("x", "b"): "two"})[1]) == 2
+
+
+def test_only_additions_keep_the_inputs(project, write_files, texts):
+    def inputs():
+        opened = open_project(project)
+        return input_marks(list(opened.corpora.values()), opened.settings)
+
+    settings = '[quality]\nglossary = "terms.csv"\n[engines.good]\nvendor = "A"\n'
+    write_files(project, {"mtassay.toml": settings, "terms.csv": "de,en\nSatz,secret"})
+    first = inputs()
+    settings += '[engines.new]\nvendor = "B"\n'
+    engine = "corpora/news.de-en/engines/new.txt"
+    write_files(project, {"mtassay.toml": settings, engine: texts(5, 0.2)})
+    assert first < inputs()
+    for edit in (
+        {"terms.csv": "de,en\nSatz,line"},
+        {"mtassay.toml": settings.replace('"A"', '"C"')},
+        {engine: texts(6, 0.2)},
+    ):
+        before = inputs()
+        write_files(project, edit)
+        assert not before <= inputs()

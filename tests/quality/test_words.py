@@ -56,3 +56,10 @@ def test_what_is_kept_is_made_once_or_else_each_time(tmp_path, monkeypatch):
     assert [kept("a", lambda n=n: n) for n in (b"1", b"2")] == [b"1", b"1"]
     # A file stands where the folder would be.
     assert [kept("a/b", lambda n=n: n) for n in (b"1", b"2")] == [b"1", b"2"]
+
+
+def test_a_damaged_file_in_the_users_cache_is_made_again(tmp_path, monkeypatch):
+    monkeypatch.setattr("mtassay.user_cache.user_cache_path", lambda _: tmp_path)
+    kept("a", lambda: b"whole")
+    (tmp_path / "a").write_bytes((tmp_path / "a").read_bytes()[:-5])
+    assert kept("a", lambda: b"again") == b"again"

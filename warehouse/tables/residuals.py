@@ -41,10 +41,10 @@ RESIDUAL_SERIES = Table(
         Column("sd", NUMBER, "Their sample standard deviation."),
         Column("band_means", pa.list_(NUMBER), "The mean in each band of reference lengths."),
         Column("band_sds", pa.list_(NUMBER), "The standard deviation in each band."),
-        Column("segment_numbers", pa.list_(INTEGER), "The segments that the pair shares."),
+        Column("segment_numbers", pa.list_(INTEGER), "The pair's segments; NULL for 1, 2, 3, …"),
         Column("residuals", pa.list_(NUMBER), "Each segment's residual."),
         Column("bands", pa.list_(pa.int8()), "Each segment's band, from 0."),
-        Column("capped", pa.list_(FLAG), "For each segment, whether a score was capped."),
+        Column("capped", pa.list_(FLAG), "Whether each had a capped score; NULL if none had."),
     ),
     key=(*SHEET_KEY, "baseline", "system", "member_corpus"),
 )
@@ -67,7 +67,8 @@ RESIDUALS = View(
         SELECT
             corpus, reference, metric, baseline, system, member_corpus, higher_is_better, verdict,
             mean, sd, band_means, band_sds,
-            unnest(segment_numbers) AS segment,
+            unnest(coalesce(segment_numbers, generate_series(1, len(bands))::INTEGER[]))
+                AS segment,
             unnest(residuals) AS residual,
             unnest(bands) + 1 AS band,
             unnest(capped) AS capped
@@ -79,7 +80,8 @@ RESIDUALS = View(
         (residual - band_means[band]) / nullif(band_sds[band], 0) AS z_length,
         CASE WHEN abs(z) > {OUTLIER_Z} THEN if((z > 0) = higher_is_better, 'better', 'worse') END
             AS outlier,
-        capped, verdict
+        coalesce(capped, false) AS capped,
+        verdict
     FROM unpacked
     """,
 )
