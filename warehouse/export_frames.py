@@ -28,7 +28,7 @@ _FIRST = (
 # These serve the page alone, or repeat one of the first.
 _LEFT_OUT = ("residual_bands", "anova_verdicts", "engine_groups", "runs")
 # A longer sheet makes the whole workbook slow to open.
-_MAX_UNASKED_ROWS = 100_000
+_MAX_UNASKED_ROWS = 250_000
 BATCH_ROWS = 10_000
 _MAX_POINTS = 10_000
 

@@ -125,10 +125,11 @@ OUTLIERS = View(
         t.text AS system_text
     FROM residuals AS r
     JOIN segments AS s ON s.corpus = r.member_corpus AND s.segment = r.segment
-    JOIN translations AS b
-        ON b.corpus = r.member_corpus AND b.segment = r.segment AND b.system = r.baseline
     JOIN translations AS t
         ON t.corpus = r.member_corpus AND t.segment = r.segment AND t.system = r.system
+    -- Every row has a match. An inner join would let the planner pair all engines' texts first.
+    LEFT JOIN translations AS b
+        ON b.corpus = r.member_corpus AND b.segment = r.segment AND b.system = r.baseline
     LEFT JOIN translations AS named
         ON named.corpus = r.member_corpus AND named.segment = r.segment
         AND named.system = r.reference
