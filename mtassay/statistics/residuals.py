@@ -29,7 +29,7 @@ def residual_series(sheet: ScoreSheet, pairs: pd.DataFrame) -> Iterator[dict[str
         if not len(shared):
             continue
         scores, capped = sheet.capped(sheet.scores[pair].take(shared, axis=1))
-        residuals, either_capped = scores[1] - scores[0], capped.any(axis=0)
+        residuals, either_capped = scores[1] - scores[0], capped[0] | capped[1]
         noise = ROUNDING * np.abs(scores).max()
         bands = length_bands(sheet.reference_words[shared])
         (mean,), (sd,) = _moments(residuals, np.zeros_like(bands), noise)

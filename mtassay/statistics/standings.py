@@ -135,8 +135,8 @@ def _why_apart(sheet: ScoreSheet, row: int) -> str:
     if sheet.own_reference[row]:
         return "not ranked: the reference is its own post-edit"
     if sheet.coverage[row] < MIN_COVERAGE:
-        corpora = sheet.segments["corpus"]
-        own, scored = (set(corpora[on].unique()) for on in (sheet.scored[row], sheet.scored.any(0)))
+        corpora = sheet.segments["corpus"].array
+        own, scored = (set(corpora[on].unique()) for on in (sheet.scored[row], sheet.scored.max(0)))
         if own and (lacking := ", ".join(sorted(scored - own))):
             return f"not ranked: groups pool by name, and none of this name is scored in {lacking}"
         has, possible = sheet.scored[row].sum(), sheet.scored.any(axis=0).sum()
