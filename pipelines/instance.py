@@ -1,18 +1,22 @@
 """The Dagster instance of a project, and running a job on it from the command line."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
 import dagster as dg
 import yaml
+from platformdirs import user_cache_path
 
 from mtassay.errors import InputError
 from mtassay.files import writing
+from mtassay.project.fingerprint import fingerprint
 from mtassay.project.out import Out
 from pipelines.retention import TICK_RETENTION, forget_old_runs
 
 _MANAGED = "# mtassay rewrites this file, unless you remove this line.\n"
+_PATTERN_OR_URL_SYNTAX = re.compile(r"[*?\[%]")
 # Dagster's own messages are in the UI; the terminal gets our progress and results.
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
@@ -21,12 +25,13 @@ def dagster_home(out: Out) -> Path:
     """DAGSTER_HOME if it is set, and else a folder in `out` that has telemetry off."""
     if chosen := os.environ.get("DAGSTER_HOME"):
         return Path(chosen)
-    file, wanted = out.dagster / "dagster.yaml", _MANAGED + yaml.safe_dump(_settings(out))
+    home = _plain_path(out.dagster)
+    file, wanted = out.dagster / "dagster.yaml", _MANAGED + yaml.safe_dump(_settings(home))
     found = file.read_text(encoding="utf-8") if file.exists() else _MANAGED
     if found != wanted and found.startswith(_MANAGED):
         with writing(file) as scratch:
             scratch.write_text(wanted, encoding="utf-8")
-    return out.dagster
+    return home
 
 
 def opened_instance(out: Out) -> dg.DagsterInstance:
@@ -36,7 +41,17 @@ def opened_instance(out: Out) -> dg.DagsterInstance:
     return instance
 
 
-def _settings(out: Out) -> dict[str, object]:
+def _plain_path(folder: Path) -> Path:
+    """A link to the folder, if Dagster would misread its path and so ignore its settings."""
+    if not _PATTERN_OR_URL_SYNTAX.search(str(folder)):
+        return folder
+    link = user_cache_path("mtassay") / "dagster" / fingerprint(ascii(folder))
+    with writing(link, durable=False) as scratch:
+        scratch.symlink_to(folder)
+    return link
+
+
+def _settings(home: Path) -> dict[str, object]:
     return {
         "telemetry": {"enabled": False},
         # Dagster's sign-up dialog.
@@ -45,7 +60,7 @@ def _settings(out: Out) -> dict[str, object]:
         "event_log_storage": {
             "module": "pipelines.event_log",
             "class": "PooledEventLog",
-            "config": {"base_dir": str(out.dagster / "history" / "runs")},
+            "config": {"base_dir": str(home / "history" / "runs")},
         },
         # Capturing a run's output would start four more processes, for progress bars.
         "compute_logs": {

@@ -62,3 +62,13 @@ def test_the_ui_names_a_port_that_is_taken(tmp_path, cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert f"port {port} cannot be used" in cli("ui", tmp_path, "--port", port, status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["pilot [final]", "which?", "100%20"])
+def test_telemetry_is_off_whatever_the_folder_is_called(tmp_path, name):
+    out = Out.of(tmp_path / name)
+    with opened_instance(out) as instance:
+        assert not instance.telemetry_enabled
+        add_run(instance, "evaluation")
+    assert (out.dagster / "history" / "runs.db").stat().st_size
+    assert [path.name for path in tmp_path.iterdir()] == [name]
