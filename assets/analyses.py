@@ -37,7 +37,7 @@ def corpus_scores(sheets: Sheets, analysis: AnalysisSettings) -> Results:
             tests = standings.comparisons(sheet, analysis.alpha)
             yield _rows(COMPARISONS, sheet, tests)
         except NotComputable as refusal:
-            yield refusal.with_traceback(None)
+            yield refusal
         yield _rows(SYSTEM_SCORES, sheet, scores)
         yield _rows(STANDINGS, sheet, standings.standings(sheet, scores, tests), verdict=verdict)
         scale = {"higher_is_better": [sheet.metric.higher_is_better], "cap": [sheet.metric.cap]}
@@ -61,7 +61,7 @@ def segment_means(sheets: Sheets, analysis: AnalysisSettings) -> Results:
         try:
             design = Design.of(sheet)
         except NotComputable as refusal:
-            yield refusal.with_traceback(None)
+            yield refusal
             return
         effects, lacking = design.anova()
         # Only some engines have post-edits, and their metadata is not what is lacking.

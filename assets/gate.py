@@ -1,10 +1,7 @@
 """The gate on engines' new versions, and its alarm."""
 
-from functools import cache
-
 import dagster as dg
 import pandas as pd
-import pyarrow.compute as pc
 
 from assets.building.recipe import Flag, Results, Scope, table_asset
 from assets.building.sheets import Sheets
@@ -30,11 +27,9 @@ def version_tests(
     gate: GateSettings,
 ) -> Results:
     """Test each engine's newest version against the one before, and against its pinned one."""
-    # Not read at all where no engine has two versions.
-    rows = cache(lambda: translations.read(["system", "segment", "text"]))
 
     def texts(system: str) -> pd.Series:
-        own = rows().filter(pc.field("system") == system)
+        own = translations.of([system]).read(["segment", "text"])
         return own.to_pandas().set_index("segment")["text"]
 
     wanted = list(trials(corpus, gate))

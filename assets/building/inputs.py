@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import cache
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
@@ -122,8 +123,8 @@ def _constant(value: Callable[["Build"], object]) -> Callable[["Build", Unit], I
 
 
 def _unread(given: Input) -> Input:
-    """As a function, for an asset that may turn out not to need the value."""
-    return Input(given.key, lambda: given.load)
+    """As a function, for an asset that may turn out not to need the value. It reads once."""
+    return Input(given.key, lambda: cache(given.load))
 
 
 _SHEET_TABLES = ("segment_scores", "segments", "systems")

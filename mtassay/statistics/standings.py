@@ -135,10 +135,10 @@ def _why_apart(sheet: ScoreSheet, row: int) -> str:
     if sheet.own_reference[row]:
         return "not ranked: the reference is its own post-edit"
     if sheet.coverage[row] < MIN_COVERAGE:
-        corpora = sheet.segments["corpus"].array
-        own, scored = (set(corpora[on].unique()) for on in (sheet.scored[row], sheet.scored.max(0)))
+        corpora, by_any = sheet.segments["corpus"].array, sheet.scored.max(axis=0)
+        own, scored = (set(corpora[on].unique()) for on in (sheet.scored[row], by_any))
         if own and (lacking := ", ".join(sorted(scored - own))):
             return f"not ranked: groups pool by name, and none of this name is scored in {lacking}"
-        has, possible = sheet.scored[row].sum(), sheet.scored.any(axis=0).sum()
+        has, possible = sheet.scored[row].sum(), by_any.sum()
         return f"not ranked: scored on {has:,} of {possible:,} segments, under {MIN_COVERAGE:.0%}"
     return "not ranked: no segment is common to all engines"
