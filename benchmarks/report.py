@@ -94,8 +94,5 @@ def multiply(connection: duckdb.DuckDBPyConnection) -> None:
         """)
     lists = ("residuals", "bands", "capped")
     repeated = ", ".join(f"{name} = repeat({name}, {COPIES})" for name in lists)
-    connection.execute(f"""
-        UPDATE residual_series SET {repeated}, segment_numbers = flatten([
-            [segment + copy * {SEGMENTS} FOR segment IN segment_numbers] FOR copy IN range({COPIES})
-        ])
-    """)
+    # Every engine has every segment, so segment_numbers is NULL, and counts on by itself.
+    connection.execute(f"UPDATE residual_series SET {repeated}")
