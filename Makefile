@@ -1,20 +1,25 @@
-# The core lives in .venv. The extras have .venv-all, because COMET holds NumPy below 2.
+# Any Python 3 will do here: it only runs uv, which finds or installs the one in .python-version.
 PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+TOOLS := .venv-uv
 CORE := .venv
 ALL := .venv-all
+# The extra `neural` alone, on newer releases of torch and transformers than `all` allows.
+NEURAL := .venv-neural
 
 # uv does not read pip's own setting for a folder of wheels.
 ifdef PIP_FIND_LINKS
 export UV_FIND_LINKS ?= $(PIP_FIND_LINKS)
 endif
-UV := $(CORE)/bin/uv
+UV := $(TOOLS)/bin/uv
 # Without bytecode, start-up takes twice as long.
-INSTALL := $(UV) pip install --quiet --compile-bytecode
+INSTALL := $(UV) pip install --quiet --compile-bytecode -p $(CORE) -c constraints/core.txt
 # Most of torch and transformers is never imported, so Python is left to compile the rest.
-INSTALL_EXTRAS := $(UV) pip install --quiet -p $(ALL) -c constraints/all.txt
+INSTALL_ALL := $(UV) pip install --quiet -p $(ALL) -c constraints/all.txt
+INSTALL_NEURAL := $(UV) pip install --quiet -p $(NEURAL) -c constraints/neural.txt
 
-.PHONY: demo demo-all install install-all install-test-all
-.PHONY: test test-all lint bench bench-all docs pins
+.PHONY: demo demo-all install install-all install-test-all install-test-neural
+.PHONY: test test-all test-neural lint bench bench-all docs pins
 
 demo: install
 	$(CORE)/bin/mtassay demo
@@ -28,13 +33,19 @@ install-all: $(ALL)/.product
 
 install-test-all: $(ALL)/.tests
 
+install-test-neural: $(NEURAL)/.tests
+
 # Reordered, the files of a few slow tests would come last, and leave the other cores idle.
 test: $(CORE)/.tests
 	$(CORE)/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
-# With the extras, on NumPy 1. TESTS narrows it: make test-all TESTS="-m models"
+# The tests that need a model. Each worker holds its own copy of torch.
+MODEL_TESTS := pytest -m models --numprocesses auto --maxprocesses 2 --dist loadfile
 test-all: $(ALL)/.tests
-	$(ALL)/bin/pytest --numprocesses auto --maxprocesses 2 --dist loadfile $(TESTS)
+	$(ALL)/bin/$(MODEL_TESTS)
+
+test-neural: $(NEURAL)/.tests
+	$(NEURAL)/bin/$(MODEL_TESTS)
 
 lint: $(CORE)/.tests
 	$(CORE)/bin/ruff check .
@@ -51,32 +62,43 @@ bench-all: $(CORE)/.peers
 docs: install
 	$(CORE)/bin/python -m warehouse.manual > docs/tables.md
 
-PIN := $(UV) pip compile --quiet --python-version 3.11 --no-header --no-annotate
+PIN := $(UV) pip compile --quiet --upgrade --python-version $(VERSION) --no-header --no-annotate
 pins: $(UV)
 	$(PIN) pyproject.toml --group test --group lint --group bench -o constraints/core.txt
 	$(PIN) pyproject.toml --extra all --group test --group test-models -o constraints/all.txt
+	$(PIN) pyproject.toml --extra neural --group test --group test-models -o constraints/neural.txt
 
+# From another folder, as pyenv's python3 refuses to start beside a .python-version that it lacks.
 $(UV):
-	$(PYTHON) -m venv $(CORE)
-	$(CORE)/bin/python -m pip install --quiet uv
+	cd / && $(PYTHON) -m venv "$(CURDIR)/$(TOOLS)"
+	$(TOOLS)/bin/python -m pip install --quiet uv
 
-$(CORE)/.product: $(UV) pyproject.toml constraints/core.txt
-	$(INSTALL) -p $(CORE) -c constraints/core.txt -e .
+# An environment of another Python is replaced. It gets pip, which the manual's commands use.
+%/.python-$(VERSION): | $(UV)
+	$(UV) venv --quiet --clear --seed --python $(VERSION) $*
 	touch $@
 
-$(CORE)/.tests: $(CORE)/.product
-	$(INSTALL) -p $(CORE) -c constraints/core.txt --group test --group lint
+$(CORE)/.product: $(CORE)/.python-$(VERSION) pyproject.toml constraints/core.txt | $(UV)
+	$(INSTALL) -e .
 	touch $@
 
-$(CORE)/.peers: $(CORE)/.tests
-	$(INSTALL) -p $(CORE) -c constraints/core.txt --group bench
+$(CORE)/.tests: $(CORE)/.product | $(UV)
+	$(INSTALL) --group test --group lint
 	touch $@
 
-$(ALL)/.product: $(UV) pyproject.toml constraints/all.txt
-	$(PYTHON) -m venv $(ALL)
-	$(INSTALL_EXTRAS) -e '.[all]'
+$(CORE)/.peers: $(CORE)/.tests | $(UV)
+	$(INSTALL) --group bench
 	touch $@
 
-$(ALL)/.tests: $(ALL)/.product
-	$(INSTALL_EXTRAS) --group test --group test-models
+$(ALL)/.product: $(ALL)/.python-$(VERSION) pyproject.toml constraints/all.txt | $(UV)
+	$(INSTALL_ALL) -e '.[all]'
+	$(INSTALL_ALL) --no-deps unbabel-comet==2.2.7
+	touch $@
+
+$(ALL)/.tests: $(ALL)/.product | $(UV)
+	$(INSTALL_ALL) --group test --group test-models
+	touch $@
+
+$(NEURAL)/.tests: $(NEURAL)/.python-$(VERSION) pyproject.toml constraints/neural.txt | $(UV)
+	$(INSTALL_NEURAL) -e '.[neural]' --group test --group test-models
 	touch $@

@@ -17,6 +17,7 @@ from mtassay.metrics.settings import ScoringSettings
 from mtassay.models import hub
 from mtassay.models.bertscore import BertScore
 from mtassay.models.comet import Comet
+from mtassay.models.comet_compat import import_comet
 from mtassay.models.labse import Labse
 from mtassay.models.metric import ModelMetric
 from mtassay.models.pretrained import Work
@@ -42,7 +43,7 @@ class Workload:
     gpu: bool
 
     @classmethod
-    def read(cls, segments: int | None, gpu: bool) -> "Workload":
+    def read(cls, segments: int | None, gpu: bool) -> Workload:
         files = [FLORES / "source.txt", FLORES / "references" / "ref.txt"]
         files += sorted((FLORES / "engines").iterdir())
         source, reference, *engines = (lines(file)[:segments] for file in files)
@@ -89,12 +90,10 @@ def measure() -> Iterator[Result]:
 
 
 def _comet(work: Workload, folder: Path, encoder: Path, shape: dict[str, int]) -> Iterator[Result]:
-    import comet
-
     scores = [layer / 1000 for layer in range(shape["num_hidden_layers"] + 1)]
     sizes = [3 * shape["hidden_size"], shape["hidden_size"]]
     path = stand_ins.comet_checkpoint(folder / "comet", encoder, scores, hidden_sizes=sizes)
-    peer = comet.load_from_checkpoint(str(path / "checkpoints" / "model.ckpt"))
+    peer = import_comet().load_from_checkpoint(str(path / "checkpoints" / "model.ckpt"))
 
     def predict(outputs: list[str], copies: int = 1) -> None:
         sources, references = work.source * copies, work.reference * copies

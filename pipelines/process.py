@@ -18,7 +18,13 @@ def tune() -> None:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # Looking for cycles among Dagster's and pandas' objects, above all on the way out, takes 2 s.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_final_collection)
+
+
+def _skip_final_collection() -> None:
+    # Triton, which torch may import, would report each of its uncollected objects as a leak.
+    if "triton" not in sys.modules:
+        gc.freeze()
 
 
 def share_one_heap() -> None:

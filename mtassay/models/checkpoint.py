@@ -10,6 +10,7 @@ from zipfile import is_zipfile
 
 from mtassay.errors import InputError, unknown
 from mtassay.models import hub
+from mtassay.models.comet_compat import checkpoint_overrides, import_comet
 from mtassay.models.pretrained import Work
 from mtassay.models.runtime import Runtime, loading
 
@@ -40,7 +41,7 @@ class Checkpoint:
     tokeniser: Path
 
     @classmethod
-    def find(cls, name: str, work: Work) -> "Checkpoint":
+    def find(cls, name: str, work: Work) -> Checkpoint:
         """From a hub name, a model's folder, or a file in its `checkpoints` folder."""
         import yaml
 
@@ -79,11 +80,13 @@ class Checkpoint:
 
     def load(self, runtime: Runtime) -> Any:
         with loading(self.label, runtime):
-            import comet
+            comet = import_comet()
             from transformers.modeling_utils import no_init_weights
 
             kind = self.settings["class_identifier"]
-            lean = _lean(comet.models.str2model[kind], self.tokeniser)
+            overrides = checkpoint_overrides(self.settings)
+            overrides["pretrained_model"] = str(self.tokeniser)
+            lean = _lean(comet.models.str2model[kind], overrides)
             with (
                 patch.dict(comet.models.str2model, {kind: lean}),
                 patch("pytorch_lightning.core.saving.pl_load", _mapped),
@@ -132,13 +135,13 @@ def _mapped(path: Path, **_: Any) -> Any:
     return torch.load(path, map_location="cpu", weights_only=True, mmap=is_zipfile(path))
 
 
-def _lean(model_class: Any, tokeniser: Path) -> type:
+def _lean(model_class: Any, overrides: Mapping[str, str]) -> type:
     """The class, made to load with one copy of the weights in memory and with no network."""
 
     class Lean(model_class):
         @classmethod
         def load_from_checkpoint(cls, **options: Any) -> Any:
-            return super().load_from_checkpoint(**options, pretrained_model=str(tokeniser))
+            return super().load_from_checkpoint(**{**options, **overrides})
 
         def load_state_dict(self, state: Mapping[str, Any], strict: bool) -> Any:
             report = super().load_state_dict(state, strict=strict, assign=True)

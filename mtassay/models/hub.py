@@ -16,8 +16,14 @@ from mtassay.models.store import remembered
 
 log = logging.getLogger(__name__)
 
-# The module that shows whether an extra is installed.
-EXTRAS = {"stanza": "stanza", "comet": "comet", "neural": "sentence_transformers"}
+# The modules that show whether an extra is installed.
+EXTRAS = {
+    "stanza": ("stanza",),
+    "comet": ("comet", "entmax", "pytorch_lightning"),
+    "neural": ("sentence_transformers",),
+}
+# The extra cannot name this package, whose own requirements rule out Python 3.14.
+INSTALL_COMET = "pip install --no-deps unbabel-comet"
 PATIENCE_SECONDS = 5
 HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*(?<!\.ckpt)", re.ASCII)
 SHA256 = re.compile("[0-9a-f]{64}")
@@ -61,14 +67,15 @@ SENTENCE_ENCODER = Layout("sentence-transformers model", ("modules.json",), ENCO
 
 
 def is_installed(extra: str) -> bool:
-    return find_spec(EXTRAS[extra]) is not None
+    return all(find_spec(module) for module in EXTRAS[extra])
 
 
 def require(extra: str, user: str) -> None:
     if not is_installed(extra):
+        second_step = f" && {INSTALL_COMET}" if extra == "comet" else ""
         raise NotComputable(
             f"{user} is optional, and the extra '{extra}' that it needs is not installed.",
-            f'To have it, run in mtassay\'s folder: pip install ".[{extra}]"',
+            f'To have it, run in mtassay\'s folder: pip install ".[{extra}]"{second_step}',
         )
 
 
@@ -149,7 +156,7 @@ def _downloaded(name: str) -> Path | None:
 
     try:
         return Path(snapshot_download(name, local_files_only=True))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
 
 

@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from mtassay.models import hub
 from mtassay.models.runtime import quietly
 from tests.models import stand_ins
 
@@ -35,7 +36,8 @@ def encoder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def build_checkpoint(tmp_path_factory, encoder):
-    needing("comet")
+    if not hub.is_installed("comet"):
+        pytest.skip("needs the extra 'comet'")
 
     def build(layer_scores=LAYER_SCORES, **settings):
         if settings.get("kind") != "ranking_metric":

@@ -5,6 +5,9 @@ import io
 import random
 from pathlib import Path
 
+from mtassay.models.comet_compat import import_comet
+from mtassay.models.runtime import quietly
+
 # wmt22-comet-da's settings, apart from the encoder and the estimator's size.
 COMET_22 = {"layer": "mix", "layer_transformation": "sparsemax", "layer_norm": False, "pool": "avg"}
 SMALL = {"hidden_size": 32, "num_hidden_layers": 4, "num_attention_heads": 2}
@@ -66,8 +69,7 @@ def encoder(folder, texts, vocabulary=120, **shape):
             hard_vocab_limit=False,
             minloglevel=2,
         )
-    transformers.XLMRobertaTokenizer(str(pieces), model_max_length=512).save_pretrained(folder)
-    tokeniser = transformers.XLMRobertaTokenizerFast.from_pretrained(folder)
+    tokeniser = transformers.XLMRobertaTokenizerFast.from_pretrained(folder, model_max_length=512)
     tokeniser.save_pretrained(folder)
     shape = SMALL | shape
     config = transformers.XLMRobertaConfig(
@@ -86,24 +88,29 @@ def encoder(folder, texts, vocabulary=120, **shape):
 
 def sentence_encoder(folder, encoder_folder):
     """LaBSE's stack: first-token pooling, a dense layer, normalising."""
-    from sentence_transformers import SentenceTransformer, models
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer import modules
 
-    words = models.Transformer(str(encoder_folder), max_seq_length=256)
+    words = modules.Transformer(str(encoder_folder), max_seq_length=256)
     width = words.auto_model.config.hidden_size
-    stack = [words, models.Pooling(width, "cls"), models.Dense(width, width), models.Normalize()]
+    stack = [words, modules.Pooling(width, "cls"), modules.Dense(width, width), modules.Normalize()]
     SentenceTransformer(modules=stack, device="cpu").save(str(folder), create_model_card=False)
     return folder
 
 
+def _comet():
+    with quietly():
+        return import_comet()
+
+
 def comet_checkpoint(folder, encoder_name, layer_scores, kind="regression_metric", **settings):
     """A model's folder as on the hub. Without further settings, it has wmt22-comet-da's."""
-    import comet
     import pytorch_lightning
     import torch
     import yaml
 
     torch.manual_seed(0)
-    model_class = comet.models.str2model[kind]
+    model_class = _comet().models.str2model[kind]
     if "unified" not in kind and "xcomet" not in kind:
         settings = COMET_22 | settings
     model = model_class(pretrained_model=str(encoder_name), **settings)
@@ -130,10 +137,8 @@ def comet_checkpoint(folder, encoder_name, layer_scores, kind="regression_metric
 
 def comet_predictions(model, sources, outputs, references=None, **options):
     """Scores from unbabel-comet itself; `model` is one of its models or a folder."""
-    import comet
-
     if isinstance(model, Path):
-        model = comet.load_from_checkpoint(str(model / "checkpoints" / "model.ckpt"))
+        model = _comet().load_from_checkpoint(str(model / "checkpoints" / "model.ckpt"))
     rows = zip(sources, outputs, *([references] if references else []), strict=True)
     samples = [dict(zip(("src", "mt", "ref"), row, strict=False)) for row in rows]
     return model.predict(samples, **{"gpus": 0, "progress_bar": False} | options).scores

@@ -130,9 +130,9 @@ def test_each_text_is_encoded_once_across_runs(checkpoint, texts, tmp_path, enco
 def test_long_texts_are_flagged_exactly_where_comet_cuts_them(checkpoint, caplog):
     metric = comet(checkpoint)
     tokeniser = metric._model.network.encoder.tokenizer
-    assert len(tokeniser("Der " * 508)["input_ids"]) == 510
+    assert len(tokeniser("Hof " * 508)["input_ids"]) == 510
     rows = batch(
-        ["Hof"] * 4, ["Der " * n for n in (508, 509, 600, 1)], ["Zug"] * 3 + ["Der " * 600]
+        ["Hof"] * 4, ["Hof " * n for n in (508, 509, 600, 1)], ["Zug"] * 3 + ["Hof " * 600]
     )
     assert metric.assess(rows).truncated.tolist() == [False, True, True, True]
     assert np.isfinite(metric.scores(rows)).all()
@@ -161,6 +161,26 @@ def test_sparsemax_is_obeyed_and_layers_without_weight_are_dropped(build_checkpo
     mixed = model.layerwise_attention(list(torch.eye(2))) / model.layerwise_attention.gamma
     assert mixed.tolist() == pytest.approx([0.7, 0.3])
     assert len(model.encoder.model.encoder.layer) == 1
+
+
+def test_a_checkpoint_marked_sparsemax_patch_is_scored_with_softmax(build_checkpoint, texts):
+    marked = build_checkpoint()
+    as_sparsemax = comet(marked).scores(batch(*texts))
+    settings = marked / "hparams.yaml"
+    settings.write_text(settings.read_text().replace("sparsemax", "sparsemax_patch"))
+    expected = comet_predictions(build_checkpoint(layer_transformation="softmax"), *texts)
+    assert as_sparsemax != pytest.approx(expected, abs=1e-4)
+    assert comet(marked).scores(batch(*texts)) == pytest.approx(expected, abs=1e-4)
+
+
+def test_importing_comet_leaves_functools_as_it_was(checkpoint, python):
+    code = """
+        import functools
+        from mtassay.models.comet_compat import import_comet
+        before = set(vars(functools))
+        print(import_comet().__name__, set(vars(functools)) - before)
+    """
+    assert python(code) == "comet set()"
 
 
 def test_an_unknown_setting_is_an_error_in_either_place(build_checkpoint):
@@ -198,7 +218,7 @@ def test_a_change_behind_the_same_name_is_scored_anew(
     other = build_checkpoint(layer_scores=[0, 0, 0, 0, 1])
     shutil.copy(other / "checkpoints" / "model.ckpt", path / "checkpoints")
     score()
-    tokeniser.write_text(tokeniser.read_text("utf-8").replace("▁Der", "▁Das"), "utf-8")
+    tokeniser.write_text(tokeniser.read_text("utf-8").replace("▁Hof", "▁Huf"), "utf-8")
     score()
     monkeypatch.setattr("mtassay.models.comet.version", lambda _: "9.0")
     score()

@@ -1,4 +1,4 @@
-"""The oracles are bert-score 0.3.13 and sentence-transformers 5."""
+"""The oracles are bert-score 0.3.13 and sentence-transformers."""
 
 import numpy as np
 import pytest
@@ -13,6 +13,17 @@ from mtassay.models.labse import Labse
 from mtassay.models.settings import ModelSettings
 
 pytestmark = pytest.mark.models
+
+
+@pytest.fixture(autouse=True)
+def _oracle_reads_empty_lines(monkeypatch):
+    """For an empty line, bert-score calls a method that transformers 5 no longer has."""
+    monkeypatch.setattr(
+        pytest.importorskip("transformers").PreTrainedTokenizerBase,
+        "build_inputs_with_special_tokens",
+        lambda self, ids: [self.cls_token_id, *ids, self.sep_token_id],
+        raising=False,
+    )
 
 
 def our_bertscore(encoder, layer=3):

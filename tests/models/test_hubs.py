@@ -122,9 +122,19 @@ def test_stanza_is_tried_again_downloaded_once_and_then_needs_nothing(
     ],
 )
 def test_a_missing_extra_gives_the_command_that_installs_it(monkeypatch, extra, use):
-    monkeypatch.setitem(sys.modules, hub.EXTRAS[extra], None)
+    monkeypatch.setitem(sys.modules, hub.EXTRAS[extra][0], None)
     with pytest.raises(NotComputable, match=rf'pip install ".\[{extra}\]"'):
         use()
+
+
+@pytest.mark.parametrize("missing", hub.EXTRAS["comet"])
+def test_half_an_install_of_comet_gives_both_commands(monkeypatch, missing):
+    monkeypatch.setitem(sys.modules, missing, None)
+    with pytest.raises(NotComputable) as raised:
+        Comet(ScoringSettings(), "de")
+    assert raised.value.remedy.endswith(
+        'pip install ".[comet]" && pip install --no-deps unbabel-comet'
+    )
 
 
 @pytest.mark.parametrize("by_environment", [False, True])

@@ -178,7 +178,7 @@ def test_a_corpus_with_no_reference_is_scored(project, frame_of, tmp_path):
 def test_missing_extras_are_skipped_unless_asked_for_by_name(
     frame_of, write_files, tmp_path, monkeypatch
 ):
-    for module in hub.EXTRAS.values():
+    for module, *_ in hub.EXTRAS.values():
         monkeypatch.setitem(sys.modules, module, None)
     run, shards = build(write_files(tmp_path, TEXTS), first_pass=True)
     assert not run.pending
@@ -214,7 +214,8 @@ def test_models_that_are_turned_off_read_no_text_and_leave_no_trace(
 def test_a_hub_that_is_down_is_asked_once_in_a_run_and_again_in_the_next(
     frame_of, write_files, tmp_path, monkeypatch
 ):
-    pytest.importorskip("comet")
+    if not hub.is_installed("comet"):
+        pytest.skip("needs the extra 'comet'")
     asked = []
 
     def down(name, **_):
