@@ -28,7 +28,7 @@ from warehouse.shards import Shard
 from warehouse.tables.runs import CORPORA, RUNS, SCORE_HISTORY, SKIPPED, WARNINGS
 from warehouse.tables.texts import ERROR_ANNOTATIONS, JUDGEMENTS
 
-Made = dict[tuple[Recipe, Unit], Shard]
+type Made = dict[tuple[Recipe, Unit], Shard]
 
 
 def publishing_asset() -> dg.AssetsDefinition:

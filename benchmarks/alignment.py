@@ -16,7 +16,7 @@ from pipelines.printing import print_rows
 
 TEXTS = {"textberg/dev": ("de", "fr"), "orwell/1984": ("ro", "en")}
 REPEATS = 3
-Sentences = tuple[tuple[int, ...], ...]
+type Sentences = tuple[tuple[int, ...], ...]
 
 
 def measure() -> Iterator[Result]:

@@ -44,7 +44,7 @@ def write_project(folder: Path, kind: str, segments: int, engines: int) -> Path:
     rare = [new.title() if old.istitle() else new for old, new in zip(longest, drawn, strict=True)]
 
     def translate(name: str, heads: list[str], tails: list[str]) -> None:
-        texts = map(str.replace, spliced(heads, tails), longest, rare)
+        texts = map(str.replace, spliced(heads, tails), longest, rare, strict=True)
         _write(corpus / name, map(in_ideographs, texts) if kind == "chinese" else texts)
 
     _write(corpus / "source.txt", spliced(source, source))

@@ -33,7 +33,7 @@ LONG_SEGMENT = 2000
 # NLTK runs without WordNet, as we do.
 NO_SYNONYMS = SimpleNamespace(synsets=lambda _word: [])
 
-Pair = tuple[str, str]
+type Pair = tuple[str, str]
 
 
 def measure() -> Iterator[Result]:

@@ -23,7 +23,7 @@ from pipelines.instance import opened_instance
 from warehouse import catalog
 from warehouse.files import reading
 
-Command = Sequence[str | Path]
+type Command = Sequence[str | Path]
 
 # The kind of text, how many engines, and the sizes in segments. Two engines get human work too.
 PROJECTS = [

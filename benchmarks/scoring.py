@@ -43,7 +43,7 @@ class Sample:
     references: list[str]
 
     @classmethod
-    def read(cls, name: str, corpus: str, engine: str) -> "Sample":
+    def read(cls, name: str, corpus: str, engine: str) -> Sample:
         folder = DATA / corpus
         files = folder / "engines" / f"{engine}.txt", min((folder / "references").iterdir())
         return cls(name, corpus.rpartition("-")[2], *(lines(file) for file in files))

@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 from numba.core import event
@@ -21,9 +21,6 @@ logger = logging.getLogger(__name__)
 RANGES_PER_THREAD = 8
 MIN_RANGE = 32
 MAX_ITEMS_AT_ONCE = 4
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
@@ -60,7 +57,9 @@ def spread(work: Callable[..., object], rows: int, *arguments: Any) -> None:
         list(pool.map(work_from, range(0, rows, step)))
 
 
-def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_threads[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     """`map` for work that frees the GIL. It runs only a few items ahead, to bound memory."""
     threads = min(thread_count(), MAX_ITEMS_AT_ONCE)
     with ThreadPoolExecutor(threads) as pool:

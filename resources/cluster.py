@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 import dagster as dg
@@ -15,8 +15,7 @@ from mtassay.errors import InputError
 if TYPE_CHECKING:
     from distributed import Client
 
-Item = TypeVar("Item")
-Compute = Callable[..., Any]
+type Compute = Callable[..., Any]
 
 _CONNECT_SECONDS = 10
 # More calls in flight than workers, so that none idles while rows are read and stored.
@@ -26,24 +25,24 @@ _CALLS_PER_WORKER = 2
 class Workers:
     """This process."""
 
-    def compute(self, function: Callable[..., Item], *arguments: object) -> Item:
+    def compute[Item](self, function: Callable[..., Item], *arguments: object) -> Item:
         """Call a top-level function of the library, whose arguments hold no paths."""
         return function(*arguments)
 
-    def map(self, work: Callable[[Item], None], items: Iterable[Item]) -> Iterator[None]:
+    def map[Item](self, work: Callable[[Item], None], items: Iterable[Item]) -> Iterator[None]:
         """Do pieces of work that each call `compute`, as many at once as is useful."""
         return map(work, items)
 
 
 class DaskWorkers(Workers):
-    def __init__(self, client: "Client") -> None:
+    def __init__(self, client: Client) -> None:
         self._client = client
 
-    def compute(self, function: Callable[..., Item], *arguments: object) -> Item:
+    def compute[Item](self, function: Callable[..., Item], *arguments: object) -> Item:
         # The arguments travel inside the task, so the scheduler can send it again if a worker dies.
         return self._client.submit(partial(function, *arguments), key=uuid4().hex).result()
 
-    def map(self, work: Callable[[Item], None], items: Iterable[Item]) -> Iterator[None]:
+    def map[Item](self, work: Callable[[Item], None], items: Iterable[Item]) -> Iterator[None]:
         with ThreadPoolExecutor(_CALLS_PER_WORKER * max(1, len(self._client.nthreads()))) as pool:
             yield from pool.map(work, items)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from pydantic import PrivateAttr
 
@@ -20,8 +20,6 @@ from mtassay.project.corpus import Corpus
 from mtassay.project.project import Project
 from resources.cluster import Compute, DaskWorkers
 from resources.tool import Tool
-
-Model = TypeVar("Model", bound=Pretrained)
 
 
 class Models:
@@ -56,7 +54,7 @@ class Models:
         scoring = self.project.settings.scoring
         return self._once(name, work, lambda: build(scoring, None, self.settings, work))
 
-    def _once(self, name: str, work: Work, find: Callable[[], Model]) -> Model:
+    def _once[Model: Pretrained](self, name: str, work: Work, find: Callable[[], Model]) -> Model:
         if work.effort is Effort.NONE:
             return find()
         with self._lock:

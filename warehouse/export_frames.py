@@ -18,7 +18,7 @@ from warehouse.sql import identifier, literal
 if TYPE_CHECKING:
     import pandas as pd
 
-Connection = duckdb.DuckDBPyConnection
+type Connection = duckdb.DuckDBPyConnection
 log = logging.getLogger("mtassay.export")
 
 _FIRST = (
@@ -125,7 +125,7 @@ def residual_points(connection: Connection, band: Row) -> list[Row]:
     return connection.sql(query, params=key).to_arrow_table().to_pylist()
 
 
-def texts_to_rate(connection: Connection, corpus: str) -> tuple["pd.DataFrame", "pd.DataFrame"]:
+def texts_to_rate(connection: Connection, corpus: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The corpus's segments, and the translations of each engine's newest two versions."""
     segments = "SELECT segment, article, sentence, source FROM segments WHERE corpus = ?"
     translations = """

@@ -6,7 +6,6 @@ No analyst writes to it, so a run need only change the rows that differ from the
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
 
 import msgspec
 import pyarrow as pa
@@ -19,7 +18,7 @@ from warehouse.schema import Table
 from warehouse.sql import identifier, literal, parquet, scratch_connection
 
 # The values that a piece's rows have, and no others of its table: its corpus and its system.
-Owner: TypeAlias = dict[str, str]
+type Owner = dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Piece:
 
 
 # A table's rows. Those in memory are written anew each time.
-Content: TypeAlias = list[Piece] | pa.Table
+type Content = list[Piece] | pa.Table
 
 
 class _Inventory(msgspec.Struct):
@@ -78,7 +77,7 @@ def _reusable_pieces(
 ) -> dict[str, dict[str, Owner]] | None:
     try:
         last = msgspec.json.decode(inventory.read_bytes(), type=_Inventory)
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return None
     # Deleted rows leave their bytes in the file. Text that a user has taken out of the project
     # must not travel on in it, so the master starts afresh once any input is gone.

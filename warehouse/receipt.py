@@ -35,7 +35,7 @@ def last_receipt(out: Out) -> Receipt | None:
     """The receipt of the warehouse that is there now."""
     try:
         receipt = msgspec.json.decode(_path(out).read_bytes(), type=Receipt)
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return None
     return receipt if receipt.warehouse == warehouse_name(out) and out.warehouse.exists() else None
 

@@ -10,7 +10,7 @@ from mtassay.report.results import Results
 from warehouse import catalog
 from warehouse.sql import identifier
 
-Connection = duckdb.DuckDBPyConnection
+type Connection = duckdb.DuckDBPyConnection
 
 # A table past this is abridged, so that a page stays small with many engines or corpora.
 MAX_ROWS = 60_000

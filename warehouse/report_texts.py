@@ -4,7 +4,7 @@ import duckdb
 
 from mtassay.report.results import Texts
 
-Connection = duckdb.DuckDBPyConnection
+type Connection = duckdb.DuckDBPyConnection
 
 # What all corpora's segments may add to the page, in bytes.
 BUDGET = 15_000_000

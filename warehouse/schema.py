@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -15,7 +15,7 @@ FLAG = pa.bool_()
 DATE = pa.date32()
 MOMENT = pa.timestamp("us")
 
-Frame: TypeAlias = pd.DataFrame | pa.Table | Mapping[str, Any]
+type Frame = pd.DataFrame | pa.Table | Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Table:
     def schema(self) -> pa.Schema:
         return pa.schema([(column.name, column.type) for column in self.columns])
 
-    def rows(self, frame: Frame, **constants: object) -> "Rows":
+    def rows(self, frame: Frame, **constants: object) -> Rows:
         """Rows for this table; `constants` fill columns that hold one value throughout."""
         return Rows(self, frame, constants)
 

@@ -86,7 +86,7 @@ class ShardStore:
         try:
             shard = msgspec.json.decode(self._index(key).read_bytes(), type=Shard)
             whole = all(digest(self.path(part)) == part.digest for part in shard.parts.values())
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return None
         return shard if whole and shard.lasting else None
 

@@ -28,7 +28,7 @@ class Input:
     load: Callable[[], object]
 
 
-def resolve(parameter: inspect.Parameter, build: "Build", unit: Unit) -> Input:
+def resolve(parameter: inspect.Parameter, build: Build, unit: Unit) -> Input:
     name = parameter.name
     if name in _DERIVED:
         return _DERIVED[name][0](build, unit)
@@ -57,14 +57,14 @@ def reads_settings(recipe: Recipe) -> bool:
     return any(name in Settings.__struct_fields__ for name in recipe.parameters)
 
 
-def _corpus(_: "Build", unit: Unit) -> Input:
+def _corpus(_: Build, unit: Unit) -> Input:
     # A system's work must outlive the arrival of other systems, so they are not in its key.
     corpus = unit.corpus
     systems = [] if unit.system else [(_identity(s), s.age) for s in corpus.systems]
     return Input((corpus.source_language, corpus.target_language, systems), lambda: corpus)
 
 
-def _system(_: "Build", unit: Unit) -> Input:
+def _system(_: Build, unit: Unit) -> Input:
     system = unit.system
     return Input(system and (system.name, system.role), lambda: system)
 
@@ -73,7 +73,7 @@ def _identity(system: System) -> dict[str, object]:
     return {**asdict(system), "path": system.path.suffix, "age": None}
 
 
-def _pairings(build: "Build", unit: Unit) -> Input:
+def _pairings(build: Build, unit: Unit) -> Input:
     assert unit.system is not None
     choices = reference_choices(unit.corpus, unit.system, build.project.settings.scoring.references)
     segments, outputs = build.rows("segments", unit), build.rows("translations", unit)
@@ -95,29 +95,29 @@ def _pairings(build: "Build", unit: Unit) -> Input:
     return Input((segments.digests, outputs.digests, references), load)
 
 
-def _references(build: "Build", unit: Unit) -> Input:
+def _references(build: Build, unit: Unit) -> Input:
     engine = unit.system is not None and unit.system.role == "engine"
     human = unit.corpus.with_role("reference") if engine else []
     rows = {text.name: build.rows("translations", Unit.of(unit.corpus, text)) for text in human}
     return Input({name: own.digests for name, own in rows.items()}, lambda: rows)
 
 
-def _sheets(build: "Build", unit: Unit) -> Input:
+def _sheets(build: Build, unit: Unit) -> Input:
     sheets = build.sheets(unit)
     return Input(sheets.key, lambda: sheets)
 
 
-def _sheets_by_corpus(build: "Build", unit: Unit) -> Input:
+def _sheets_by_corpus(build: Build, unit: Unit) -> Input:
     sheets: dict[str, Sheets] = {c.name: build.sheets(Unit.of(c)) for c in unit.corpora}
     return Input({name: own.key for name, own in sheets.items()}, lambda: sheets)
 
 
-def _reference(build: "Build", unit: Unit) -> Input:
+def _reference(build: Build, unit: Unit) -> Input:
     name = main_reference(unit.corpus, build.project.settings.analysis.reference)
     return Input(name, lambda: name)
 
 
-def _constant(value: Callable[["Build"], object]) -> Callable[["Build", Unit], Input]:
+def _constant(value: Callable[[Build], object]) -> Callable[[Build, Unit], Input]:
     """An input that decides how or when the work is done, but not its result."""
     return lambda build, _: Input(None, lambda: value(build))
 
@@ -129,7 +129,7 @@ def _unread(given: Input) -> Input:
 
 _SHEET_TABLES = ("segment_scores", "segments", "systems")
 # Each with the tables that it is made from.
-_DERIVED: dict[str, tuple[Callable[["Build", Unit], Input], tuple[str, ...]]] = {
+_DERIVED: dict[str, tuple[Callable[[Build, Unit], Input], tuple[str, ...]]] = {
     "corpus": (_corpus, ()),
     "system": (_system, ()),
     "pairings": (_pairings, ("segments", "translations")),

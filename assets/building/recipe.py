@@ -32,7 +32,7 @@ class Flag:
     message: str
 
 
-Results = Iterable[Rows | Flag | NotComputable]
+type Results = Iterable[Rows | Flag | NotComputable]
 
 
 @dataclass(frozen=True)

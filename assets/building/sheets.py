@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,8 +20,6 @@ from mtassay.project.pairing import ALL, NONE, POST_EDIT, main_reference, origin
 from mtassay.statistics.settings import AnalysisSettings
 from mtassay.statistics.sheet import ScoreSheet
 from mtassay.statistics.units import Integers
-
-Item = TypeVar("Item")
 
 
 class Sheets:
@@ -73,7 +71,7 @@ class Sheets:
     def __iter__(self) -> Iterator[ScoreSheet]:
         return (self[name] for name in self.names)
 
-    def chain(self, analyse: Callable[[ScoreSheet], Iterable[Item]]) -> Iterator[Item]:
+    def chain[Item](self, analyse: Callable[[ScoreSheet], Iterable[Item]]) -> Iterator[Item]:
         """What an analysis yields for each sheet, in order. Several are worked on at once."""
         for items in in_threads(lambda name: list(analyse(self[name])), self.names):
             yield from items

@@ -30,10 +30,10 @@ class StoredRows:
     def __len__(self) -> int:
         return sum(part.rows for part in self.parts)
 
-    def __add__(self, other: "StoredRows") -> "StoredRows":
+    def __add__(self, other: StoredRows) -> StoredRows:
         return replace(self, parts=self.parts + other.parts, systems=self.systems + other.systems)
 
-    def of(self, systems: Iterable[str]) -> "StoredRows":
+    def of(self, systems: Iterable[str]) -> StoredRows:
         """Only the rows that were made for these systems."""
         wanted = set(systems)
         chosen = [system in wanted for system in self.systems]

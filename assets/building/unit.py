@@ -15,7 +15,7 @@ class Unit:
     system: System | None = None
 
     @classmethod
-    def of(cls, corpus: Corpus, system: System | None = None) -> "Unit":
+    def of(cls, corpus: Corpus, system: System | None = None) -> Unit:
         return cls(corpus.name, (corpus,), system)
 
     @property

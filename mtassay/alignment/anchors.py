@@ -28,7 +28,7 @@ MARGIN = 10
 # Where no probe is found, the search keeps this near to the diagonal.
 BLIND_MARGIN = 60
 
-Rung = tuple[int, int]
+type Rung = tuple[int, int]
 
 
 def first_band(model: Model, corners: np.ndarray) -> Band:

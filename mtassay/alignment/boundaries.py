@@ -56,7 +56,7 @@ def _kinds(texts: Sequence[Text]) -> np.ndarray:
     kinds = [PARAGRAPH]
     for text in texts:
         following = [*text.sentences[1:], ""]
-        kinds += map(_kind, text.sentences, text.endings, following)
+        kinds += map(_kind, text.sentences, text.endings, following, strict=False)
     return np.array(kinds)
 
 

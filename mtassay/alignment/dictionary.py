@@ -7,7 +7,7 @@ from mtassay.errors import InputError
 from mtassay.reading.text import Language, read_lines
 
 # Phrases of the source language, each with a translation.
-Dictionary = list[tuple[str, str]]
+type Dictionary = list[tuple[str, str]]
 # Each word of an entry is paired with each word of its translation.
 MAX_ENTRY_CHARACTERS = 2000
 _SEPARATOR = re.compile(r"(?:^|\s)@(?:\s|$)")

@@ -65,7 +65,7 @@ def align_lines(
     numbers = [[k for k, line in enumerate(side) if line not in PARAGRAPH_MARKS] for side in sides]
     source, target = texts = list(map(presplit, sides))
     del sides
-    links = method.links(*map(_without_marks, texts, numbers))
+    links = method.links(*map(_without_marks, texts, numbers, strict=True))
     by_line = _renumbered(links, numbers, [len(source), len(target)])
     return Pair(source, target, list(by_line), languages)
 
@@ -102,7 +102,7 @@ def _renumbered(links: list[Link], numbers: list[list[int]], counts: list[int]) 
 
 
 def _marks(starts: list[int], stops: list[int]) -> Iterator[Link]:
-    for pair in zip_longest(*map(range, starts, stops)):
+    for pair in zip_longest(*map(range, starts, stops, strict=True)):
         source, target = (
             range(stop, stop) if line is None else range(line, line + 1)
             for line, stop in zip(pair, stops, strict=True)

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from mtassay.alignment.links import CONFIDENT, Link
 from mtassay.alignment.sentences import Text
 
-Kind = Literal["matched", "split", "merged", "omitted", "added"]
+type Kind = Literal["matched", "split", "merged", "omitted", "added"]
 # An engine's link is doubtful if it is this likely to be part of a merge.
 LIKELY_MERGED = 0.5
 

@@ -19,7 +19,7 @@ LINK_COLUMNS = (
     *("corrected", "segment", "source_text", "target_text"),
 )
 # Each article's paragraphs.
-Articles = Mapping[str, Sequence[str]]
+type Articles = Mapping[str, Sequence[str]]
 
 
 class Segment(NamedTuple):

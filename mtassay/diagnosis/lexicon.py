@@ -15,9 +15,9 @@ from simplemma.strategies.dictionaries.dictionary_factory import DATA_FOLDER
 from mtassay.metrics.edits.bits import in_place, inner, wide
 from mtassay.metrics.sequences import Ids
 
-Bytes = NDArray[np.uint8]
+type Bytes = NDArray[np.uint8]
 # Where the next record starts, and the lengths of the key and the value just read.
-Cursor = tuple[int, int, int]
+type Cursor = tuple[int, int, int]
 
 MAGIC = b"SMFC1"
 # In place of the number of bytes by which a key is cut to begin its value.
@@ -54,7 +54,7 @@ class Lexicon:
         size = _look_up(*self._arrays, np.frombuffer(keys, np.uint8), _room(2), values)
         return values[: size - 1].tobytes()[:: self._direction].decode()
 
-    def get_dictionary(self, lang: str) -> "Lexicon":
+    def get_dictionary(self, lang: str) -> Lexicon:
         """With `get`, all that simplemma's strategies ask of a factory of dictionaries."""
         return self
 

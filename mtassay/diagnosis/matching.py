@@ -31,7 +31,7 @@ DIGEST_LENGTH = 8
 # Threads that met a new file together would each load it.
 _LOADING = threading.Lock()
 
-Keys = Sequence[Sequence[Hashable]]
+type Keys = Sequence[Sequence[Hashable]]
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Matcher:
     files: WordLists
 
     @classmethod
-    def of(cls, settings: MatchingSettings, language: str | None) -> "Matcher":
+    def of(cls, settings: MatchingSettings, language: str | None) -> Matcher:
         """Text in no stated language is taken to be English, as TERp and METEOR take it."""
         tag = _tag(language or ENGLISH)
         base = base_language(tag)

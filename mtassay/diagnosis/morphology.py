@@ -36,7 +36,7 @@ _ARABIC_ARTICLES = ("وال", "فال", "بال", "كال", "وبال", "ولل"
 _ARABIC_ARTICLE = re.compile(f"(?m)^(?:{'|'.join(_ARABIC_ARTICLES)})(?=.{{{SHORTEST_STEMMED}}})")
 
 # Gives a form of each word of a language.
-Finder = Callable[[list[str], str], list[str]]
+type Finder = Callable[[list[str], str], list[str]]
 dictionary = lru_cache(maxsize=LANGUAGES_LOADED)(Lexicon)
 
 

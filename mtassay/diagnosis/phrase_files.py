@@ -12,7 +12,7 @@ from mtassay.reading.tables import read_table
 from mtassay.reading.text import nfc, read_lines
 
 # A phrase of the reference, a phrase of the output, and the probability that they mean the same.
-Paraphrase = tuple[str, str, float]
+type Paraphrase = tuple[str, str, float]
 
 MAX_PARAPHRASES = 5_000_000
 _WORKBOOKS = (".xlsx", ".xls", ".ods")
@@ -62,7 +62,7 @@ def _parsed(lines: Iterable[str], path: Path) -> Iterator[tuple[int, Paraphrase]
     for number, line in enumerate(lines, 1):
         try:
             paraphrase = _parse(line) if line and not line.startswith("# ") else None
-        except (ValueError, IndexError, OverflowError):
+        except ValueError, IndexError, OverflowError:
             cause = "expected 'phrase ||| paraphrase ||| probability', or a line of PPDB or TERp"
             raise InputError(cause, path, number) from None
         if paraphrase:

@@ -26,7 +26,7 @@ class Tally:
     @classmethod
     def by_reference(
         cls, counts: pd.DataFrame, segments: pd.DataFrame
-    ) -> Iterator[tuple[str, "Tally"]]:
+    ) -> Iterator[tuple[str, Tally]]:
         key, articles = ["corpus", "segment"], article_codes(segments)
         index = pd.MultiIndex.from_frame(segments[key])
         for reference, rows in counts.groupby("reference"):

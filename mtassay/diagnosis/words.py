@@ -38,11 +38,11 @@ class Words:
     tokens: Tokens
 
     @classmethod
-    def of(cls, batch: Batch) -> "Words":
+    def of(cls, batch: Batch) -> Words:
         return batch.memo(cls, lambda: cls._cut(batch))
 
     @classmethod
-    def _cut(cls, batch: Batch) -> "Words":
+    def _cut(cls, batch: Batch) -> Words:
         pieces = batch.words(_PIECES)
         mixed = "\n".join(filterfalse(str.isalpha, pieces.words))
         parts = iter(" ".join(_WORD.findall(mixed)).split("\n"))

@@ -18,7 +18,7 @@ from mtassay.files import writing
 log = logging.getLogger(__name__)
 
 # A row of the table `gate_verdicts`.
-Verdict = Mapping[Any, Any]
+type Verdict = Mapping[Any, Any]
 
 _TIMEOUT = 10
 _RETRIES = 2

@@ -36,7 +36,7 @@ class Source:
         )
 
     @cached_property
-    def segments(self) -> "pd.DataFrame":
+    def segments(self) -> pd.DataFrame:
         from mtassay.alignment.corpus import source_segments
         from mtassay.reading.corpus_files import read_segments
 

@@ -20,7 +20,7 @@ _SHORTHANDS = {
 def check_schedule(cron: str, timezone: str) -> None:
     try:
         now = datetime.now(ZoneInfo(timezone))
-    except (ZoneInfoNotFoundError, ValueError, OSError):
+    except ZoneInfoNotFoundError, ValueError, OSError:
         raise ValueError(f"unknown `timezone` '{timezone}'; write it as Europe/Prague") from None
     line = _SHORTHANDS.get(cron, cron)
     try:

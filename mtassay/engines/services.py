@@ -69,7 +69,7 @@ class Service(Engine):
         try:
             reply = msgspec.json.decode(response.content)
             return msgspec.convert(self.texts(reply, segments), list[str])
-        except (msgspec.DecodeError, LookupError, TypeError, ValueError, AttributeError):
+        except msgspec.DecodeError, LookupError, TypeError, ValueError, AttributeError:
             host = self.endpoint.name
             raise EngineError(f"the reply of {host} holds no translation; check `url`") from None
 

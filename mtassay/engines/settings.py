@@ -7,7 +7,9 @@ from urllib.parse import urlsplit
 
 from mtassay.project.section import Section
 
-Kind = Literal["command", "huggingface", "openai", "deepl", "google", "microsoft", "libretranslate"]
+type Kind = Literal[
+    "command", "huggingface", "openai", "deepl", "google", "microsoft", "libretranslate"
+]
 
 _LOCAL_KINDS = ("command", "huggingface")
 _REQUIRED = {

@@ -13,7 +13,7 @@ PASSED, WORSE, LOST, ACCEPTED, UNTESTED = "passed", "worse", "lost", "accepted",
 # The models' scores run from 0 to 1, where `min_delta` speaks of 0 to 100.
 _MODEL_POINT = 0.01
 
-Test = Mapping[Any, Any]
+type Test = Mapping[Any, Any]
 
 
 def decide(tests: pd.DataFrame, settings: GateSettings, alpha: float) -> pd.DataFrame:

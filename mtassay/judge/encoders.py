@@ -24,7 +24,7 @@ class Encoders(msgspec.Struct):
     signatures: dict[str, str]
 
     @classmethod
-    def of(cls, settings: ModelSettings, metrics: Iterable[ModelMetric]) -> "Encoders":
+    def of(cls, settings: ModelSettings, metrics: Iterable[ModelMetric]) -> Encoders:
         return cls(settings, {metric.name: _signature(metric) for metric in metrics})
 
     @property

@@ -24,19 +24,19 @@ class Examples:
     def __len__(self) -> int:
         return len(self.a)
 
-    def swapped(self) -> "Examples":
+    def swapped(self) -> Examples:
         return Examples(self.measures, self.b, self.a, self.texts[:, [B, A, REFERENCE]])
 
-    def at(self, rows: Integers | Flags | slice) -> "Examples":
+    def at(self, rows: Integers | Flags | slice) -> Examples:
         return Examples(self.measures, self.a[rows], self.b[rows], self.texts[rows])
 
-    def only(self, measures: Sequence[Measure]) -> "Examples":
+    def only(self, measures: Sequence[Measure]) -> Examples:
         if tuple(measures) == self.measures:
             return self
         columns = [self.measures.index(measure) for measure in measures]
         return Examples(tuple(measures), self.a[:, columns], self.b[:, columns], self.texts)
 
-    def tamed(self) -> "Examples":
+    def tamed(self) -> Examples:
         return replace(self, a=tamed(self.a, self.measures), b=tamed(self.b, self.measures))
 
     def lead(self, name: str) -> Floats:
@@ -80,5 +80,5 @@ class Lesson:
     # Each pair's article or segment, which any inner validation holds out whole.
     units: Integers
 
-    def at(self, rows: Integers | Flags) -> "Lesson":
+    def at(self, rows: Integers | Flags) -> Lesson:
         return Lesson(self.examples.at(rows), self.labels[rows], self.units[rows])

@@ -30,7 +30,7 @@ LEAST_USES = 2
 WEIGHTS = "weights."
 
 # What the network takes: word ids, and then the blocks of features.
-Inputs = list[Tensor]
+type Inputs = list[Tensor]
 
 
 class Design(msgspec.Struct):

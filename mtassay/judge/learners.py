@@ -18,7 +18,7 @@ from mtassay.statistics.units import Flags
 if TYPE_CHECKING:
     from sklearn.ensemble import RandomForestClassifier
 
-Arrays = dict[str, np.ndarray]
+type Arrays = dict[str, np.ndarray]
 
 # The default's ridge penalty, on inputs of unit spread. It is a prior, so it does not grow with
 # the pairs. Anchors are scaled up to escape it: from few pairs the judge is little more than chrF.
@@ -128,7 +128,7 @@ class Forest(Learner):
         return logit(votes.clip(1 - SUREST, SUREST))
 
 
-def flattened(forest: "RandomForestClassifier") -> Arrays:
+def flattened(forest: RandomForestClassifier) -> Arrays:
     """All trees' nodes in one list. A leaf is its own child."""
     trees = [estimator.tree_ for estimator in forest.estimators_]
     sizes = np.array([tree.node_count for tree in trees])

@@ -41,7 +41,7 @@ class Outputs:
         translations: pa.Table,
         references: Sequence[str],
         engines: Mapping[str, str],
-    ) -> "Outputs":
+    ) -> Outputs:
         """From a corpus's tables, the names of its references, and each system's engine."""
 
         def texts(system: str) -> pa.Array:
@@ -65,7 +65,7 @@ class Outputs:
         sources: Sequence[str],
         references: Sequence[Sequence[str]],
         systems: Mapping[str, Sequence[str]],
-    ) -> "Outputs":
+    ) -> Outputs:
         return cls(
             language,
             pd.DataFrame({"segment": np.arange(len(sources)) + 1, "article": None}),
@@ -97,7 +97,7 @@ class Outputs:
         """Segments × systems, as Python's strings."""
         return np.column_stack([texts.to_numpy(False) for texts in self.texts.values()])
 
-    def at(self, rows: Integers) -> "Outputs":
+    def at(self, rows: Integers) -> Outputs:
         whole = len(rows) == len(self) and (rows == np.arange(len(self))).all()
         return (
             self
@@ -112,7 +112,7 @@ class Outputs:
             )
         )
 
-    def parts(self) -> Iterator[tuple[Integers, "Outputs"]]:
+    def parts(self) -> Iterator[tuple[Integers, Outputs]]:
         """Runs of segments that fit in a batch, each with its rows."""
         sizes = sum(_lengths(texts) + OUTPUT_SIZE for texts in self.texts.values())
         cuts = np.flatnonzero(np.diff(np.cumsum(sizes) // BATCH_SIZE)) + 1
@@ -129,7 +129,7 @@ class Outputs:
             self.sources.to_numpy(False)[rows].tolist(),
         )
 
-    def _with_reference(self) -> "Outputs":
+    def _with_reference(self) -> Outputs:
         lengths = [_lengths(pc.utf8_trim_whitespace(texts)) for texts in self.references]
         return self.at(np.flatnonzero(np.any(lengths, axis=0)))
 

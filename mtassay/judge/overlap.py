@@ -68,7 +68,7 @@ def _word_sets(counts: Ids) -> dict[str, Floats]:
     return measures | {"distinct": own.sum(axis=0)}
 
 
-def _ngram_sets(counts: Ids, others: np.ndarray, n: int) -> dict[str, Floats]:
+def _ngram_sets(counts: np.ndarray, others: np.ndarray, n: int) -> dict[str, Floats]:
     own, shared, reference = counts[[OWN, SHARED, REFERENCE]]
     backing = counts[VOTES] - counts[SHARED_VOTES] - (own - shared)
     overlooked = counts[REFERENCE_VOTES] - counts[SHARED_VOTES]

@@ -27,7 +27,7 @@ class Merits:
     out_of_fold: Flags
 
     @classmethod
-    def of(cls, outputs: Outputs, trial: Trial, settings: JudgeSettings) -> "Merits":
+    def of(cls, outputs: Outputs, trial: Trial, settings: JudgeSettings) -> Merits:
         """A segment with human pairs gets the model of the fold that held it out."""
         whole = train(learner_of(DEFAULT), trial.study.lesson, trial.experiment, settings)
         models, chosen = [whole], np.zeros(len(outputs), int)
@@ -43,7 +43,7 @@ class Merits:
             values[rows, columns] = terms.sum(axis=1)
         return cls(outputs, values, chosen > 0)
 
-    def among(self, systems: Collection[str]) -> "Merits":
+    def among(self, systems: Collection[str]) -> Merits:
         return replace(
             self, values=np.where(self.outputs.systems.isin(systems), self.values, np.nan)
         )

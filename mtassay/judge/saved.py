@@ -95,7 +95,7 @@ class Judge:
         settings: JudgeSettings,
         languages: list[str],
         encoders: Encoders,
-    ) -> "Judge":
+    ) -> Judge:
         device = encoders.settings.device
         learner, variants, models = learner_of(experiment.model, device), [], []
         # Ten folds of each variant of a network would take too long.
@@ -119,7 +119,7 @@ class Judge:
             raise InputError(f"cannot be written: {error.strerror}", path) from error
 
     @classmethod
-    def load(cls, path: Path) -> "Judge":
+    def load(cls, path: Path) -> Judge:
         try:
             with path.open("rb") as file:
                 arrays = dict(NpzFile(file, allow_pickle=False))

@@ -27,13 +27,13 @@ class Study:
     examples: Examples
 
     @classmethod
-    def of(cls, outputs: Outputs, pairs: pd.DataFrame, groups: Sequence[str] = GROUPS) -> "Study":
+    def of(cls, outputs: Outputs, pairs: pd.DataFrame, groups: Sequence[str] = GROUPS) -> Study:
         """Take these groups' measures, and the baselines', of the result of `usable_pairs`."""
         measures = [m for m in at_hand(outputs) if m.group in groups or m.name in BASELINES]
         return cls(pairs, examples_of(outputs, *_places(outputs, pairs), measures))
 
     @classmethod
-    def pooled(cls, studies: Sequence["Study"]) -> "Study":
+    def pooled(cls, studies: Sequence[Study]) -> Study:
         pairs = pd.concat([study.pairs for study in studies], ignore_index=True)
         return cls(pairs, joined([study.examples for study in studies]))
 
@@ -54,7 +54,7 @@ class Study:
             folds = [shuffled[: math.ceil(TESTED_SHARE * len(shuffled))]]
         return (np.isin(units, fold) for fold in folds)
 
-    def between(self, sides: tuple[str, str] | None, systems: pd.DataFrame) -> "Study":
+    def between(self, sides: tuple[str, str] | None, systems: pd.DataFrame) -> Study:
         """The pairs that set one side against the other, turned so that the first is a."""
         if sides is None:
             return self

@@ -14,7 +14,7 @@ from mtassay.metrics.base import Floats
 from mtassay.progress import progress
 from mtassay.statistics.units import Flags
 
-Row = dict[str, object]
+type Row = dict[str, object]
 VALIDATIONS = (CROSS_VALIDATION, SPLIT)
 # Importances come from at most so many held-out pairs.
 SHUFFLED_PAIRS = 4000

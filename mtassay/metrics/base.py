@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from mtassay.metrics.batch import Batch
     from mtassay.metrics.settings import ScoringSettings
 
-Floats = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 # The number of references where it differs between segments.
 VARYING = -1
@@ -33,14 +33,14 @@ class Metric(ABC):
     # Where a runaway output's segment score is capped for analyses of means; None for no cap.
     cap: ClassVar[float | None] = None
 
-    def __init__(self, settings: "ScoringSettings", language: str | None) -> None:
+    def __init__(self, settings: ScoringSettings, language: str | None) -> None:
         self.settings = settings
         self.language = language
         # A model, once it is found, may turn out to need none.
         self.reads_references = self.needs_reference
 
     @abstractmethod
-    def statistics(self, batch: "Batch") -> Floats:
+    def statistics(self, batch: Batch) -> Floats:
         """One row of additive statistics for each row of the batch."""
 
     @abstractmethod
@@ -71,10 +71,10 @@ class MeanMetric(Metric):
     """A metric whose corpus score is the mean of its segments': the statistics are (score, 1)."""
 
     @abstractmethod
-    def scores(self, batch: "Batch") -> Floats:
+    def scores(self, batch: Batch) -> Floats:
         """A score for each row of the batch."""
 
-    def statistics(self, batch: "Batch") -> Floats:
+    def statistics(self, batch: Batch) -> Floats:
         scores = self.scores(batch)
         return np.column_stack([scores, np.ones_like(scores)])
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -13,8 +13,6 @@ from mtassay.metrics.sequences import Characters, Ids, Tokens
 from mtassay.metrics.tokens import Tokeniser
 
 MISSING = -1
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +32,7 @@ class Batch:
         outputs: Sequence[str],
         references: Sequence[Sequence[str | None]],
         sources: Sequence[str | None] | None = None,
-    ) -> "Batch":
+    ) -> Batch:
         """Each stream of references runs parallel to the outputs. A blank one is missing."""
         pool: dict[str, int] = {}
 
@@ -65,7 +63,7 @@ class Batch:
         """The tokens of every text."""
         return self.memo(tokeniser, lambda: tokeniser.apply(self.strings, self._pieces(tokeniser)))
 
-    def memo(self, key: object, compute: Callable[[], Result]) -> Result:
+    def memo[Result](self, key: object, compute: Callable[[], Result]) -> Result:
         """What `compute` gives, worked out once for this batch. Callers must not change it."""
         if key not in self._memo:
             self._memo[key] = compute()

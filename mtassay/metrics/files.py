@@ -13,7 +13,7 @@ from mtassay.reading.text import fit_lines, read_stream_lines
 PIPE = Path("-")
 PIPE_NAME = "stdin"
 
-Reader = Callable[[Path, inputs.Languages, str | None], inputs.Contents]
+type Reader = Callable[[Path, inputs.Languages, str | None], inputs.Contents]
 
 
 class _Text(NamedTuple):

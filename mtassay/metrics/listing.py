@@ -10,7 +10,7 @@ from mtassay.metrics import paired
 from mtassay.metrics.base import Floats
 from mtassay.metrics.scoring import MetricScores, Scores
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 
 def system_rows(

@@ -14,8 +14,8 @@ from mtassay.metrics.registry import LEXICAL, MODEL_METRICS, canonical, metric_c
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.models.settings import ModelSettings
 
-Rows = NDArray[np.int64]
-Visitor = Callable[[Rows, Batch], None]
+type Rows = NDArray[np.int64]
+type Visitor = Callable[[Rows, Batch], None]
 
 # The characters of a batch, which takes some 30 bytes for each while it is scored.
 BATCH_SIZE = 3_000_000

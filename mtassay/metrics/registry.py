@@ -56,7 +56,7 @@ def canonical(name: str) -> str:
     raise InputError(unknown("metric", name, [*_BUILT_IN, *_third_party()]))
 
 
-def metric_class(name: str) -> type["Metric"]:
+def metric_class(name: str) -> type[Metric]:
     name = canonical(name)
     return resolve_name(_BUILT_IN.get(name) or _third_party()[name])
 

@@ -59,7 +59,7 @@ class Scores:
     metrics: list[MetricScores]
 
     @cached_property
-    def systems(self) -> "pd.DataFrame":
+    def systems(self) -> pd.DataFrame:
         """system, metric, score, signature."""
         import pandas as pd
 
@@ -71,7 +71,7 @@ class Scores:
         return pd.DataFrame(rows, columns=["system", "metric", "score", "signature"])
 
     @cached_property
-    def segments(self) -> "pd.DataFrame":
+    def segments(self) -> pd.DataFrame:
         """system, segment (from 1), metric, score."""
         import pandas as pd
 

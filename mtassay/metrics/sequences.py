@@ -13,9 +13,9 @@ from mtassay.kernels import kernel
 if TYPE_CHECKING:
     import pyarrow as pa
 
-Ids = NDArray[np.int32]
-Offsets = NDArray[np.int64]
-Spans = NDArray[np.uint32]
+type Ids = NDArray[np.int32]
+type Offsets = NDArray[np.int64]
+type Spans = NDArray[np.uint32]
 
 LAST_SPACE = 0x3000
 # Unicode's whitespace as `str.split` knows it. The last entry stands for every later character.
@@ -35,7 +35,7 @@ class Characters(NamedTuple):
     offsets: Offsets
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> "Characters":
+    def of(cls, texts: Sequence[str]) -> Characters:
         offsets = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
         # NumPy holds strings as code points, and gives an empty one room for one.
         return cls(np.array(["".join(texts)], str).view(np.int32)[: offsets[-1]], offsets)
@@ -45,10 +45,10 @@ class Characters(NamedTuple):
         """All the texts, run together."""
         return str(self.ids.data, "utf-32-le", "surrogatepass")
 
-    def without_spaces(self) -> "Characters":
+    def without_spaces(self) -> Characters:
         return Characters(*_drop_spaces(*self))
 
-    def followed_by(self, others: "Characters") -> "Characters":
+    def followed_by(self, others: Characters) -> Characters:
         offsets = np.concatenate([self.offsets[:-1], others.offsets + len(self.ids)])
         return Characters(np.concatenate([self.ids, others.ids]), offsets)
 
@@ -63,7 +63,7 @@ class Tokens:
     spellings: Characters
 
     @classmethod
-    def split(cls, characters: Characters, ideographs: bool = False) -> "Tokens":
+    def split(cls, characters: Characters, ideographs: bool = False) -> Tokens:
         """Split at whitespace and, if asked, round each Chinese character."""
         spans, offsets = _find_words(*characters, ideographs)
         ids, *spellings = _number_words(characters.ids, spans)
@@ -75,7 +75,7 @@ class Tokens:
         return self.spellings.text.split()
 
     @cached_property
-    def vocabulary(self) -> "pa.LargeStringArray":
+    def vocabulary(self) -> pa.LargeStringArray:
         """The vocabulary in Arrow."""
         return arrow_strings(self.words)
 
@@ -83,7 +83,7 @@ class Tokens:
     def lengths(self) -> Offsets:
         return np.diff(self.offsets)
 
-    def joined(self, picks: Ids, offsets: Offsets) -> "Tokens":
+    def joined(self, picks: Ids, offsets: Offsets) -> Tokens:
         """New texts, of which the i-th joins our texts `picks[offsets[i]:offsets[i + 1]]`."""
         ids, new_offsets = _join(self.ids, self.offsets, picks, offsets)
         return Tokens(ids, new_offsets, self.spellings)
@@ -95,7 +95,7 @@ def offsets_of(lengths: Sequence[int] | NDArray[np.integer]) -> Offsets:
     return offsets
 
 
-def arrow_strings(texts: Sequence[str]) -> "pa.LargeStringArray":
+def arrow_strings(texts: Sequence[str]) -> pa.LargeStringArray:
     """Built from buffers, because `pa.array` imports pandas."""
     import pyarrow as pa
 

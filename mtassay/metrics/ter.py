@@ -25,7 +25,7 @@ class Ter(Searching, EditRate):
             tokens, outputs[narrow], references[narrow]
         )
         if (wide := ~narrow).any():
-            nothing = Matches.exact(len(tokens.spellings.offsets), wide.sum())
+            nothing = Matches.exact(len(tokens.spellings.offsets), int(wide.sum()))
             aligned = align(tokens, outputs[wide], references[wide], UNIT_COSTS, nothing)
             edits[wide], limited[wide] = aligned.costs, aligned.limited
         return rate_statistics(tokens, pairs, edits, limited)

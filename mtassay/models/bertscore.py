@@ -34,9 +34,9 @@ KEPT_BYTES = 256 << 20
 
 class Encoded(NamedTuple):
     # A unit vector for each token.
-    vectors: "torch.Tensor"
+    vectors: torch.Tensor
     # False for the markers, which can be matched but are not scored themselves.
-    counted: "torch.Tensor"
+    counted: torch.Tensor
     cut: bool
 
 

@@ -69,7 +69,7 @@ class CometModel(Embedder):
         encoder = self.network.encoder
         return tokenise(encoder.tokenizer, texts, encoder.max_positions - 2)
 
-    def forward(self, texts: list[str], tokens: list[list[int]]) -> "torch.Tensor":
+    def forward(self, texts: list[str], tokens: list[list[int]]) -> torch.Tensor:
         padding = self.network.encoder.tokenizer.pad_token_id
         return self.network.compute_sentence_embedding(
             *padded(tokens, padding, self.runtime.device)
@@ -97,7 +97,7 @@ class CometModel(Embedder):
                     bar.update(len(places))
 
     @property
-    def _device(self) -> "torch.device":
+    def _device(self) -> torch.device:
         return next(self.network.parameters()).device
 
     def _joint_lengths(self, rows: list[Texts]) -> tuple[np.ndarray, Flags]:

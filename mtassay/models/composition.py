@@ -8,7 +8,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from scipy.special import chdtrc
 
-Counts = NDArray[np.float64]
+type Counts = NDArray[np.float64]
 
 
 @dataclass(frozen=True)

@@ -21,9 +21,9 @@ from mtassay.progress import progress
 if TYPE_CHECKING:
     import torch
 
-Vectors = NDArray[np.float32]
-Flags = NDArray[np.bool_]
-Places = NDArray[np.intp]
+type Vectors = NDArray[np.float32]
+type Flags = NDArray[np.bool_]
+type Places = NDArray[np.intp]
 
 # Texts are sorted by length only within a block: neighbours then share shards, and scoring a
 # run of segments reads few.
@@ -57,9 +57,7 @@ def tokenise(tokeniser: Any, texts: list[str], limit: int) -> tuple[list[list[in
     return tokens, cut
 
 
-def padded(
-    tokens: list[list[int]], padding: int, device: str
-) -> tuple["torch.Tensor", "torch.Tensor"]:
+def padded(tokens: list[list[int]], padding: int, device: str) -> tuple[torch.Tensor, torch.Tensor]:
     """Token ids as one matrix, and its attention mask."""
     import torch
 
@@ -82,7 +80,7 @@ class Embedder(ABC):
     def tokenise(self, texts: list[str]) -> tuple[list[list[int]], Flags]: ...
 
     @abstractmethod
-    def forward(self, texts: list[str], tokens: list[list[int]]) -> "torch.Tensor": ...
+    def forward(self, texts: list[str], tokens: list[list[int]]) -> torch.Tensor: ...
 
     def embed(self, texts: Sequence[str]) -> tuple[Vectors, Flags]:
         """A vector for each text, and whether the text was cut."""
@@ -148,7 +146,7 @@ class SentenceEncoder(Embedder):
     def tokenise(self, texts: list[str]) -> tuple[list[list[int]], Flags]:
         return tokenise(self._model.tokenizer, texts, self._model.max_seq_length)
 
-    def forward(self, texts: list[str], tokens: list[list[int]]) -> "torch.Tensor":
+    def forward(self, texts: list[str], tokens: list[list[int]]) -> torch.Tensor:
         from torch.nn.functional import normalize
 
         vectors = self._model.encode(

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 # The source if the metric reads it, the output, and one reference if the metric reads those.
-Texts = tuple[str, ...]
+type Texts = tuple[str, ...]
 HASH_DIGITS = 12
 
 
@@ -45,7 +45,7 @@ class ModelMetric(MeanMetric, Pretrained):
 
     def __init__(
         self,
-        settings: "ScoringSettings",
+        settings: ScoringSettings,
         language: str | None,
         models: ModelSettings | None = None,
         work: Work | None = None,

@@ -19,7 +19,7 @@ REMOTE_ITEMS = 1024
 # A worker's threads take turns, since a model uses every core by itself.
 _BUSY = Lock()
 # The models that a worker has loaded, the longest unused first.
-_RESIDENT: dict[str, "Pretrained"] = {}
+_RESIDENT: dict[str, Pretrained] = {}
 MOST_RESIDENT = 3
 
 

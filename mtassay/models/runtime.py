@@ -35,7 +35,7 @@ class Runtime:
     precision: str
 
     @classmethod
-    def of(cls, settings: ModelSettings, work: Work) -> "Runtime":
+    def of(cls, settings: ModelSettings, work: Work) -> Runtime:
         device = settings.device.strip().casefold()
         if device == "auto":
             # A mere look must give the same before and after torch has been asked.
@@ -49,7 +49,7 @@ class Runtime:
     def batch_tokens(self) -> int:
         return CPU_BATCH_TOKENS if self.device == "cpu" else GPU_BATCH_TOKENS
 
-    def place(self, module: "torch.nn.Module") -> None:
+    def place(self, module: torch.nn.Module) -> None:
         """Make a model ready to predict here."""
         import torch
 
@@ -91,7 +91,7 @@ def loading(name: str, runtime: Runtime) -> Iterator[None]:
         with _LOADING, quietly():
             runtime.check()
             yield
-    except (InputError, NotComputable, Unavailable):
+    except InputError, NotComputable, Unavailable:
         raise
     except Exception as error:  # Loaders raise anything from KeyError to UnpicklingError.
         raise Unavailable(

@@ -45,7 +45,7 @@ class ModelSettings(Section, frozen=True):
         name = getattr(self, metric)
         return name if isinstance(name, str) else DEFAULT_COMET
 
-    def within(self, folder: Path) -> "ModelSettings":
+    def within(self, folder: Path) -> ModelSettings:
         """The same settings with paths taken from a project's folder, and hub names as they are."""
         paths = {
             model: folder / Path(name).expanduser()

@@ -24,7 +24,7 @@ SUPPORTS = ("pretrain", "forward_charlm", "backward_charlm")
 TRADITIONAL_CHINESE = {"Hant", "TW", "HK", "MO"}
 
 # Options of `stanza.Pipeline`, such as pos_model_path, and their files.
-Files = dict[str, Path]
+type Files = dict[str, Path]
 
 
 def stanza_code(language: str) -> str:
@@ -114,7 +114,7 @@ def _default_package(folder: Path, code: str) -> Files:
     try:
         listed: Mapping[str, Any] = json.loads((folder / "resources.json").read_bytes())[code]
         package = listed["packages"]["default"]
-    except (OSError, ValueError, KeyError):
+    except OSError, ValueError, KeyError:
         return {}
     files = {}
     for name in PROCESSORS:

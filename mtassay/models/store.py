@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from threading import RLock
-from typing import Any, TypeVar
+from typing import Any
 from uuid import uuid4
 
 import numpy as np
@@ -20,9 +20,8 @@ import pyarrow.parquet as pq
 
 from mtassay.files import writing
 
-Item = TypeVar("Item", str, tuple[str, ...])
 # Some of the results that were asked for: their places in the request, and their values.
-Piece = tuple[Iterable[int], pa.Array]
+type Piece = tuple[Iterable[int], pa.Array]
 
 KEY_BYTES = 16
 KEY = pa.binary(KEY_BYTES)
@@ -60,7 +59,7 @@ class Store:
         self._index: dict[Path, pa.Array] = {}
         self._lock = RLock()
 
-    def values(
+    def values[Item: (str, tuple[str, ...])](
         self, items: Sequence[Item], compute: Callable[[list[Item]], Iterator[Piece]]
     ) -> pa.Array:
         """A value for each of one or more items. `compute` gets the distinct ones not yet kept."""
@@ -72,11 +71,13 @@ class Store:
                 return found["value"].take(pc.index_in(keys, found["key"])).combine_chunks()
         raise OSError(f"files written to {self._folder} cannot be read back")
 
-    def fill(self, items: Sequence[Item], compute: Callable[[list[Item]], Iterator[Piece]]) -> None:
+    def fill[Item: (str, tuple[str, ...])](
+        self, items: Sequence[Item], compute: Callable[[list[Item]], Iterator[Piece]]
+    ) -> None:
         """As `values`, for more than memory should hold at once."""
         self._fill(items, _keys(items), compute)
 
-    def _fill(
+    def _fill[Item: (str, tuple[str, ...])](
         self,
         items: Sequence[Item],
         keys: pa.Array,
@@ -137,7 +138,7 @@ class Store:
         return found if found and pc.all(pc.is_in(keys, found["key"])).as_py() else None
 
 
-def _keys(items: Sequence[Item]) -> pa.Array:
+def _keys(items: Sequence[str | tuple[str, ...]]) -> pa.Array:
     digests = (hashlib.blake2b(ascii(item).encode(), digest_size=KEY_BYTES) for item in items)
     return pa.array([digest.digest() for digest in digests], KEY)
 
@@ -147,6 +148,6 @@ def _read_shard(path: Path, columns: list[str]) -> pa.Table | None:
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
             return file.read(columns).select(columns)
-    except (OSError, KeyError, ValueError, pa.ArrowNotImplementedError):
+    except OSError, KeyError, ValueError, pa.ArrowNotImplementedError:
         path.unlink(missing_ok=True)
         return None

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-Role = Literal["source", "reference", "engine", "post_edit"]
+type Role = Literal["source", "reference", "engine", "post_edit"]
 SOURCE = "source"
 
 

@@ -25,7 +25,7 @@ def still_translates(output: Path, old_source: Path, source: Path) -> bool:
     if old_source.is_dir() or source.is_dir():
         kept = len(set(old) & set(new)) if output.is_dir() else 0
     else:
-        kept = sum(map(bytes.__eq__, old, new)) if len(old) == len(new) else 0
+        kept = sum(map(bytes.__eq__, old, new, strict=True)) if len(old) == len(new) else 0
     # One mended line or article is always forgiven, however small the corpus.
     return kept > 0 and kept >= min(_SAME_TEST_SET * len(old), len(old) - 1)
 

@@ -16,7 +16,7 @@ class Out:
     folder: Path
 
     @classmethod
-    def of(cls, project: Path, out: Path | None = None) -> "Out":
+    def of(cls, project: Path, out: Path | None = None) -> Out:
         return cls((out or project / "out").absolute())
 
     @property

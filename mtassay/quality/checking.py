@@ -107,7 +107,7 @@ def check(
     *,
     source_language: str | None = None,
     articles: Iterable[Hashable] | None = None,
-    tokens: "pd.DataFrame | None" = None,
+    tokens: pd.DataFrame | None = None,
     settings: QualitySettings | None = None,
 ) -> Report:
     """Check a translation, given as its segments.

@@ -15,7 +15,7 @@ from mtassay.quality.glossary import Term, read_glossary
 from mtassay.quality.lines import WORD, Lines
 from mtassay.quality.place import Place
 from mtassay.quality.settings import Kind, QualitySettings
-from mtassay.quality.source import Fact, Source
+from mtassay.quality.source import Source
 from mtassay.quality.speller import Speller, speller_for
 from mtassay.reading.languages import base_language
 
@@ -44,7 +44,7 @@ class Check:
 
     name: str
     kind: Kind
-    find: Callable[["Delivery"], Iterator[Fault]]
+    find: Callable[[Delivery], Iterator[Fault]]
 
 
 @dataclass
@@ -57,9 +57,9 @@ class Delivery:
     source: Source | None = None
     source_language: str | None = None
     articles: Sequence[Hashable] | None = None
-    tokens: "pd.DataFrame | None" = None
+    tokens: pd.DataFrame | None = None
     _pieces: dict[Callable[[str], set[str]], tuple[int, set[str]]] = field(default_factory=dict)
-    _shared: dict[Callable[["Delivery"], Any], Any] = field(default_factory=dict)
+    _shared: dict[Callable[[Delivery], Any], Any] = field(default_factory=dict)
 
     @cached_property
     def language(self) -> str:
@@ -99,11 +99,11 @@ class Delivery:
             raise NotComputable("There is no source.", "Give the source text.")
         return self.source
 
-    def of_source(self, row: int, study: Callable[[str], Fact]) -> Fact:
+    def of_source[Fact](self, row: int, study: Callable[[str], Fact]) -> Fact:
         """What a function finds in a row's source; it is kept. No source is an empty one."""
         return self.source.of_row(row, study) if self.source else study("")
 
-    def shared(self, study: Callable[["Delivery"], Fact]) -> Fact:
+    def shared[Fact](self, study: Callable[[Delivery], Fact]) -> Fact:
         """What several checks need, worked out once."""
         if study not in self._shared:
             self._shared[study] = study(self)

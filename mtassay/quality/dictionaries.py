@@ -84,7 +84,7 @@ class HunspellDictionary:
         return self.knows(word) and any(stem.istitle() for stem in self._hunspell.stem(word))
 
 
-Dictionary = WordList | HunspellDictionary
+type Dictionary = WordList | HunspellDictionary
 
 
 def open_dictionary(path: Path, language: str) -> Dictionary:

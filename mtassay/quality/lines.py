@@ -43,7 +43,7 @@ class Occurrences(NamedTuple):
     # Which of the texts each one is.
     numbers: NDArray[np.intp]
 
-    def where(self, wanted: NDArray[np.bool_]) -> "Occurrences":
+    def where(self, wanted: NDArray[np.bool_]) -> Occurrences:
         return Occurrences(*(column[wanted] for column in self))
 
 

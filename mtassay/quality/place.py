@@ -42,5 +42,5 @@ class Place(NamedTuple):
         """Whether a capital here could be owed to the position alone."""
         return _SENTENCE_START.match(self.before) is not None
 
-    def moved(self, start: int = 0, end: int = 0) -> "Place":
+    def moved(self, start: int = 0, end: int = 0) -> Place:
         return Place(self.row, self.start + start, self.end + end, self.line)

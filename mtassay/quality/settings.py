@@ -7,8 +7,8 @@ from msgspec import field
 
 from mtassay.project.section import Section
 
-Severity = Literal["critical", "major", "minor"]
-Kind = Literal[
+type Severity = Literal["critical", "major", "minor"]
+type Kind = Literal[
     "inconsistency",
     "misspelling",
     "duplication",

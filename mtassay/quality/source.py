@@ -3,12 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from mtassay.quality.borrowing import names_in
 from mtassay.quality.lines import Lines, Occurrences, among
-
-Fact = TypeVar("Fact")
 
 
 class Source(Lines):
@@ -17,13 +15,13 @@ class Source(Lines):
         self._shared: dict[Callable[[Source], Any], Any] = {}
         self._of_rows: dict[Callable[[str], Any], dict[int, Any]] = defaultdict(dict)
 
-    def shared(self, study: Callable[["Source"], Fact]) -> Fact:
+    def shared[Fact](self, study: Callable[[Source], Fact]) -> Fact:
         """What a function finds in the whole."""
         if study not in self._shared:
             self._shared[study] = study(self)
         return self._shared[study]
 
-    def of_row(self, row: int, study: Callable[[str], Fact]) -> Fact:
+    def of_row[Fact](self, row: int, study: Callable[[str], Fact]) -> Fact:
         """What a function finds in one segment. As all are kept, it must be small."""
         known = self._of_rows[study]
         if row not in known:

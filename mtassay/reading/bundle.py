@@ -40,17 +40,17 @@ class Column:
     texts: dict[int, str] = field(default_factory=dict)
     efforts: dict[int, Effort] = field(default_factory=dict)
 
-    def moved(self, rows: Mapping[int, int]) -> "Column":
+    def moved(self, rows: Mapping[int, int]) -> Column:
         """The texts in these rows, each under its new number."""
         return Column(
             {rows[row]: text for row, text in self.texts.items() if row in rows},
             {rows[row]: effort for row, effort in self.efforts.items() if row in rows},
         )
 
-    def only(self, rows: Iterable[int]) -> "Column":
+    def only(self, rows: Iterable[int]) -> Column:
         return self.moved({row: row for row in rows})
 
-    def update(self, other: "Column") -> None:
+    def update(self, other: Column) -> None:
         self.texts |= other.texts
         self.efforts |= other.efforts
 

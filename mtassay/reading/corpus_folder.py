@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cache
-from itertools import islice, repeat
+from itertools import batched, repeat
 from operator import contains
 from pathlib import Path
 from uuid import uuid4
@@ -28,7 +28,7 @@ FOLDERS: dict[Role, str] = {
 _LINES_AT_ONCE = 256
 _NO_EFFORT = Effort()
 # Each system's file within the corpus, and the number of segments in it.
-Written = dict[Key, tuple[Path, int]]
+type Written = dict[Key, tuple[Path, int]]
 
 
 def write_corpus(corpus: Bundle, folder: Path, overwrite: bool) -> Written:
@@ -151,7 +151,7 @@ def _docs(corpus: Bundle) -> Iterator[str]:
         cells = [" ".join(name.split()) for name in names if name]
         return "\t".join(_quoted(cell) if ";" in cell or '"' in cell else cell for cell in cells)
 
-    return map(line, corpus.domains, corpus.articles)
+    return map(line, corpus.domains, corpus.articles, strict=False)
 
 
 def _has_breaks(texts: Iterable[str]) -> bool:
@@ -164,5 +164,5 @@ def _on_one_line(texts: list[str]) -> Iterator[str]:
 
 def _write_lines(path: Path, lines: Iterator[str]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
-        while block := list(islice(lines, _LINES_AT_ONCE)):
+        for block in batched(lines, _LINES_AT_ONCE, strict=False):
             file.write("\n".join(block) + "\n")

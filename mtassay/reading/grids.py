@@ -12,7 +12,7 @@ from mtassay.errors import InputError
 from mtassay.reading.text import MAX_TEXT_BYTES, nfc
 
 # A row's line number, and its cells.
-Row = tuple[int, list[str]]
+type Row = tuple[int, list[str]]
 
 MAX_COLUMNS = 1_000
 # A table is held as the rectangle round its cells, however few they are.

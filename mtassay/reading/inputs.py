@@ -26,7 +26,7 @@ STRUCTURED_SUFFIXES = (*TABLE_SUFFIXES, *XML_SUFFIXES, *PO_SUFFIXES, *SGML_SUFFI
 _MAX_SEGMENT_DIGITS = 6
 
 # The target's language, or the source's and the target's.
-Languages = str | tuple[str | None, str | None] | None
+type Languages = str | tuple[str | None, str | None] | None
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ def check_same_segments(
         }
         for what, own in marks.items():
             other, theirs = first.setdefault(what, (path, own)) if own else (path, own)
-            for row in compress(count(1), map(ne, own, theirs)):
+            for row in compress(count(1), map(ne, own, theirs, strict=False)):
                 cause = (
                     f"segment {row:,} has another {what} in {other}; `mtassay import` joins them"
                 )

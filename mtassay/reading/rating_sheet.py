@@ -32,8 +32,8 @@ _MAX_ROWS = 1_000_000
 def write_rating_sheet(
     path: Path,
     corpus: str,
-    segments: "pd.DataFrame",
-    translations: "pd.DataFrame",
+    segments: pd.DataFrame,
+    translations: pd.DataFrame,
     size: int = 100,
     seed: int = 0,
 ) -> int:

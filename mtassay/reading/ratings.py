@@ -17,7 +17,7 @@ from mtassay.reading.naming import safe_name
 from mtassay.reading.rating_sheet import BEST_SCORE, ITEM, seal
 from mtassay.reading.tables import Table, read_table
 
-Judgement = dict[str, str]
+type Judgement = dict[str, str]
 _COLUMNS = ("segment", "system", "rater", "ranking", "rank", "score")
 _IDENTITY = ("ranking", "system")
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain, compress, islice
 from pathlib import Path
-from typing import TypeVar
 
 from mtassay.errors import InputError
 from mtassay.reading import values
@@ -22,8 +21,6 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".tab", *JSON_SUFFIXES, *WORKBOOK_SUFFIXES)
 _TOP_ROWS = 50
 _TOP_CHARACTERS = 200_000
 _LARGEST_INTEGER = 2**31 - 1
-
-Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -86,7 +83,7 @@ class Table:
     def _numbers(self, cells: Collection[str]) -> dict[str, float]:
         return values.parse_numbers(cells, self.decimal_mark)
 
-    def _parsed(
+    def _parsed[Value](
         self, column: str, cells: list[str], parse: Callable[[Collection[str]], Mapping[str, Value]]
     ) -> list[Value]:
         try:

@@ -17,7 +17,7 @@ from mtassay.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
 logger = logging.getLogger(__name__)
 
 # A file's language, or its languages where it holds a source and a target.
-Language = str | Sequence[str] | None
+type Language = str | Sequence[str] | None
 
 MEGABYTE = 2**20
 MAX_TEXT_BYTES = 512 * MEGABYTE
@@ -171,7 +171,7 @@ def _tidy(text: str) -> str:
 def _codec(encoding: str, name: Path | str) -> str:
     try:
         "".encode(encoding)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise InputError(f"unknown encoding '{encoding}'", name) from None
     return codecs.lookup(encoding).name.removesuffix("-sig")
 

@@ -119,7 +119,7 @@ def _date(value: str, day_first: bool) -> datetime:
         except ValueError:
             moment = _spelt_moment(value, day_first)
         return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         raise BadValue(value, "is not a whole date; write YYYY-MM-DD") from None
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-Spec = dict[str, Any]
+type Spec = dict[str, Any]
 
 ROW = {"step": 28}
 # The parameter that holds a score's format.

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from mtassay.errors import NotComputable
 from mtassay.metrics.registry import canonical
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 
 @dataclass(frozen=True)

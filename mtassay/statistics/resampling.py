@@ -19,8 +19,8 @@ from mtassay.metrics.base import Floats
 from mtassay.statistics.units import MAX_UNITS, SEED, Integers
 
 # Turns summed statistics, which lie along the last axis of an array of any shape, into scores.
-Score = Callable[[Floats], Floats]
-Alternative = Literal["two-sided", "greater", "less"]
+type Score = Callable[[Floats], Floats]
+type Alternative = Literal["two-sided", "greater", "less"]
 
 BOOTSTRAP_DRAWS = 2000
 INTERVAL_QUANTILES = (0.025, 0.975)

@@ -1,6 +1,7 @@
 """Where two engines differ: one's segment scores minus the other's."""
 
 from collections.abc import Iterator
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,7 @@ def residual_series(sheet: ScoreSheet, pairs: pd.DataFrame) -> Iterator[dict[str
         (mean,), (sd,) = _moments(residuals, np.zeros_like(bands), noise)
         band_means, band_sds = _moments(residuals, bands, noise)
         bounds = np.searchsorted(members[shared], np.arange(len(corpora) + 1))
-        for corpus, own in zip(corpora, map(slice, bounds, bounds[1:]), strict=True):
+        for corpus, own in zip(corpora, starmap(slice, pairwise(bounds)), strict=True):
             if len(segments := numbers[shared[own]]):
                 yield {
                     "baseline": baseline,

@@ -58,7 +58,7 @@ class ScoreSheet:
     @cached_property
     def coverage(self) -> Floats:
         """Each system's share of the segments on which any system has a score."""
-        return self.scored.sum(axis=1) / max(self.scored.any(axis=0).sum(), 1)
+        return self.scored.sum(axis=1) / max(int(self.scored.any(axis=0).sum()), 1)
 
     @cached_property
     def tested(self) -> Integers:

@@ -50,7 +50,7 @@ def _scores(sheet: ScoreSheet, codes: Integers, parts: pd.DataFrame) -> pd.DataF
         if count.any()
     ]
     systems, places = np.nonzero(counts)
-    return parts.iloc[places].assign(
+    return parts.take(places).assign(
         system=sheet.systems["system"].array.take(systems),
         score=np.concatenate([[], *scores]),
         segments=counts[systems, places],

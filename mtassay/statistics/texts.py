@@ -36,7 +36,7 @@ class Text:
     def vocabulary(self) -> int:
         return len(self.tokens.vocabulary)
 
-    def counts(self, known: "Text | None" = None) -> csr_array:
+    def counts(self, known: Text | None = None) -> csr_array:
         """Segments × the words of `known`, or else our own, and a last column for all others."""
         known = known or self
         places = pc.index_in(self.tokens.vocabulary, known.tokens.vocabulary)
@@ -54,7 +54,7 @@ def composition(text: Text) -> dict[str, float]:
     sentences = len(lengths) or np.nan
     return {
         "sentences": len(lengths),
-        "words": lengths.sum(),
+        "words": int(lengths.sum()),
         "distinct_words": text.vocabulary,
         "mean_length": lengths.sum() / sentences,
         "short_share": np.count_nonzero(lengths < LONG_SENTENCE_WORDS) / sentences,

@@ -10,8 +10,8 @@ from scipy.sparse import csc_array
 
 from mtassay.metrics.base import Floats
 
-Integers = NDArray[np.intp]
-Flags = NDArray[np.bool_]
+type Integers = NDArray[np.intp]
+type Flags = NDArray[np.bool_]
 
 SEED = 12345
 MIN_ARTICLES = 20

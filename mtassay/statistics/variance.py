@@ -22,7 +22,7 @@ EFFECTS = ("system", *FACTORS, INTERACTION)
 _NOT_ALWAYS_DEFINED = ("f", "mauchly_w", "mauchly_chi2", "mauchly_df", "mauchly_p", "epsilon_gg")
 
 # A vendor and an approach, either of which may be unknown.
-Cell = tuple[str | None, str | None]
+type Cell = tuple[str | None, str | None]
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Design:
         """A row for each effect that the engines' metadata allows, and why others are missing."""
         rows, refusals = [], []
         shared = dict.fromkeys(_NOT_ALWAYS_DEFINED, np.nan)
-        shared |= {"segments": self.table.shape[1], "capped": self.capped.any(axis=0).sum()}
+        shared |= {"segments": self.table.shape[1], "capped": int(self.capped.any(axis=0).sum())}
         for effect in EFFECTS:
             try:
                 rows.append({"effect": effect, **shared, **self._test(effect)})

@@ -112,7 +112,7 @@ def _chosen(systems: dict[str, list[str]], name: str | None, path: Path) -> list
     return found
 
 
-def _print(report: "Report", form: str) -> None:
+def _print(report: Report, form: str) -> None:
     from mtassay.quality import listing
 
     if form == "table":

@@ -117,7 +117,7 @@ def _check(request: _Request) -> None:
             raise InputError(f"--{name.removesuffix('s')} does not apply to {kind}")
 
 
-def _write(connection: "DuckDBPyConnection", results: "Results", request: _Request) -> None:
+def _write(connection: DuckDBPyConnection, results: Results, request: _Request) -> None:
     from mtassay.files import writing
     from mtassay.reading.rating_sheet import write_rating_sheet
     from mtassay.report import papers, workbook
@@ -149,7 +149,7 @@ def _only(corpora: list[str]) -> str:
 
 
 def _plot(
-    connection: "DuckDBPyConnection", results: "Results", corpus: str, request: _Request
+    connection: DuckDBPyConnection, results: Results, corpus: str, request: _Request
 ) -> bytes:
     from mtassay.report import drawing
     from warehouse.export_frames import residual_points

@@ -13,7 +13,7 @@ from pipelines.printing import print_rows, printable
 if TYPE_CHECKING:
     from mtassay.project.project import Project
 
-Rows = Sequence[Mapping[str, Any]]
+type Rows = Sequence[Mapping[str, Any]]
 
 _COMPARISON = ("corpus", "system", "baseline")
 _SHOWN_CHARACTERS = 400
@@ -65,7 +65,7 @@ def _rows(connection: Any, query: str) -> Rows:
     return [dict(zip(result.columns, row, strict=True)) for row in result.fetchall()]
 
 
-def _doubts(project: "Project", verdicts: Rows, stale: Rows) -> list[str]:
+def _doubts(project: Project, verdicts: Rows, stale: Rows) -> list[str]:
     """What may be hiding a failure."""
     from mtassay.engines.tracks import tracks
     from mtassay.metrics.registry import MODEL_METRICS

@@ -56,7 +56,7 @@ class CumulativeLogit:
     def gradients_by(self, parameters: Floats, clusters: Integers) -> csc_array:
         """Clusters × parameters: the gradient of each cluster's log-likelihood."""
         up, down = self._pulls(parameters)
-        slopes = adder(clusters, clusters.max() + 1) @ (self.values * -(up + down)[:, None])
+        slopes = adder(clusters, int(clusters.max()) + 1) @ (self.values * -(up + down)[:, None])
         above, below = (csc_array((side, (clusters, self.levels))) for side in (up, down))
         return hstack([csc_array(slopes), above[:, :-1] + below[:, 1:]], format="csc")
 
@@ -112,7 +112,7 @@ def _covariance(model: CumulativeLogit, parameters: Floats, names: pd.Index) -> 
         slopes, thresholds = np.split(covariance @ model.gradient(parameters), [len(names)])
         if np.abs(np.concatenate([model.values @ slopes, thresholds])).max() < STEP_TOLERANCE:
             return covariance
-    culprit = names[np.abs(directions[: len(names), 0]).argmax()] if len(names) else "a term"
+    culprit = names[int(np.abs(directions[: len(names), 0]).argmax())] if len(names) else "a term"
     raise NotComputable(
         f"It does not converge: the estimate of {culprit} grows without bound, "
         "as it does when a term separates the ranks.",

@@ -94,8 +94,8 @@ def _batches(coded: pd.DataFrame, segments: int) -> Floats:
     screens = coded.dropna(subset="rank").groupby(["segment", "ranking"]).size()
     scored = coded.dropna(subset="score").groupby("segment")["system"].nunique()
     pairs = np.zeros((2, segments))
-    for total, sizes in zip(pairs, (screens, scored), strict=True):
-        np.add.at(total, sizes.index.get_level_values(0), (sizes * (sizes - 1) / 2).to_numpy())
+    for total, counts in zip(pairs, (screens, scored), strict=True):
+        np.add.at(total, counts.index.get_level_values(0), (counts * (counts - 1) / 2).to_numpy())
     order = np.random.default_rng(SEED).permutation(segments)
     sizes = pairs.max(axis=0)
     before = np.empty(segments)

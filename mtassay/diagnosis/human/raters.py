@@ -13,7 +13,7 @@ from mtassay.metrics.base import Floats
 from mtassay.statistics.resampling import Score, bootstrap_interval
 from mtassay.statistics.units import Integers, adder
 
-Row = dict[str, object]
+type Row = dict[str, object]
 
 
 def rater_agreement(
@@ -110,4 +110,4 @@ def _numbered(*keys: Integers) -> Integers:
 
 def _group_sums(groups: Integers, values: np.ndarray) -> Floats:
     """For each row, the sums over its group."""
-    return (adder(groups, groups.max(initial=0) + 1) @ values)[groups]
+    return (adder(groups, int(groups.max(initial=0)) + 1) @ values)[groups]

@@ -48,7 +48,7 @@ def tune(
     costs = fitter.fit(better, worse)
     ter, current = (_verdicts(metric(scoring, language), *whole) for metric in (Ter, Terp))
     units, ones = pairs.units, np.ones(len(pairs))
-    cost_columns = {
+    cost_columns: dict[str, object] = {
         "kind": KINDS,
         "cost": astuple(costs),
         "current_cost": astuple(scoring.matching.costs),

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from mtassay.kernels import kernel
 
-Bits = NDArray[np.uint64]
+type Bits = NDArray[np.uint64]
 Word = np.uint64
 
 WIDTH = 64

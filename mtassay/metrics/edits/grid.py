@@ -44,7 +44,7 @@ class Grid(NamedTuple):
     ends: Offsets
 
     @classmethod
-    def sized(cls, costs: Offsets, phrases: np.ndarray, outputs: int, references: int) -> "Grid":
+    def sized(cls, costs: Offsets, phrases: np.ndarray, outputs: int, references: int) -> Grid:
         savings = costs[MIS] + costs[EXT] - costs
         return cls(
             costs,

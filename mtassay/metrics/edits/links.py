@@ -20,12 +20,12 @@ class Relation(NamedTuple):
     keys: int
 
     @classmethod
-    def none(cls, words: int) -> "Relation":
+    def none(cls, words: int) -> Relation:
         nothing = Characters(np.empty(0, np.int32), np.zeros(words + 1, np.int64))
         return cls(nothing, nothing, 0)
 
     @classmethod
-    def identity(cls, words: int) -> "Relation":
+    def identity(cls, words: int) -> Relation:
         itself = Characters(np.arange(words, dtype=np.int32), np.arange(words + 1))
         return cls(itself, itself, words)
 

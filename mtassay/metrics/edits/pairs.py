@@ -25,11 +25,11 @@ class Pairs:
     of_rows: Offsets
 
     @classmethod
-    def of(cls, batch: Batch) -> "Pairs":
+    def of(cls, batch: Batch) -> Pairs:
         return batch.memo(cls, lambda: cls._distinct(batch))
 
     @classmethod
-    def _distinct(cls, batch: Batch) -> "Pairs":
+    def _distinct(cls, batch: Batch) -> Pairs:
         present, texts = batch.references != MISSING, max(1, len(batch.strings))
         keys = batch.outputs[:, None].astype(np.int64) * texts + batch.references
         distinct, places = np.unique(keys[present], return_inverse=True)

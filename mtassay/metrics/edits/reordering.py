@@ -40,7 +40,7 @@ class Reordering(NamedTuple):
     trial: Bits
 
     @classmethod
-    def sized(cls, vocabulary: int, outputs: int, references: int) -> "Reordering":
+    def sized(cls, vocabulary: int, outputs: int, references: int) -> Reordering:
         links = empty_links(outputs, references)
         rows = np.empty((outputs + 1, links.shape[1], 2), np.uint64)
         rows[0] = ALL, NONE

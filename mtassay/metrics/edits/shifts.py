@@ -14,9 +14,9 @@ from mtassay.metrics.edits.bits import NONE, ONE, WIDTH, Bits, inner, low_bits, 
 from mtassay.metrics.edits.links import empty_links, linked, window
 from mtassay.metrics.sequences import Ids, Offsets
 
-Flags = NDArray[np.bool_]
+type Flags = NDArray[np.bool_]
 # A span's start, its length, and where it starts afterwards.
-Shift = tuple[int, int, int]
+type Shift = tuple[int, int, int]
 NO_SHIFT = (0, 0, 0)
 
 BEAM = 25
@@ -45,7 +45,7 @@ class Search(NamedTuple):
     shifts: Ids
 
     @classmethod
-    def sized(cls, outputs: int, references: int) -> "Search":
+    def sized(cls, outputs: int, references: int) -> Search:
         return cls(
             empty_links(outputs, references),
             np.empty(outputs, np.int32),

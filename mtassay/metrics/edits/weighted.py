@@ -63,7 +63,7 @@ class Matches(NamedTuple):
     stop_words: Flags
 
     @classmethod
-    def exact(cls, words: int, pairs: int) -> "Matches":
+    def exact(cls, words: int, pairs: int) -> Matches:
         unrelated, phrases = Relation.none(words), np.empty(0, PHRASE)
         return cls(
             Relation.identity(words),

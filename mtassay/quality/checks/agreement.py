@@ -30,7 +30,9 @@ def agreement(delivery: Delivery) -> Iterator[Fault]:
     coordinated = set(zip(joined["segment"], joined["head"], strict=True))
     counts = tokens[tokens["relation"].str.startswith(("nummod", "det:num"), na=False)]
     counted = set(zip(counts["segment"], counts["head"], strict=True))
-    clashing = list(map(bool, map(_clashes, pairs["features"], pairs["features_noun"])))
+    clashing = list(
+        map(bool, map(_clashes, pairs["features"], pairs["features_noun"], strict=True))
+    )
     for pair in pairs.loc[clashing].to_dict("records"):
         clashes, segment = _clashes(pair["features"], pair["features_noun"]), pair["segment"]
         noun = segment, pair["head"]

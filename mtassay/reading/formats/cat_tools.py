@@ -13,7 +13,7 @@ from mtassay.reading.formats.markup import Element, local_name
 from mtassay.reading.naming import safe_name
 
 # A unit's children by their names, whatever their namespace.
-Parts = dict[str, list[Element]]
+type Parts = dict[str, list[Element]]
 
 PHRASE = "{http://www.memsource.com/mxlf/2.0}"
 MEMOQ = "{MQXliff}"

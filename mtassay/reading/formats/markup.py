@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TypeAlias
 
 from lxml import etree
 
@@ -13,7 +12,7 @@ from mtassay.errors import InputError
 from mtassay.reading.choices import Choices
 from mtassay.reading.text import MEGABYTE, UTF_8, check_size, decode, nfc, note_encoding
 
-Element: TypeAlias = etree._Element
+type Element = etree._Element
 
 MAX_XML_BYTES = 2048 * MEGABYTE
 MAX_INLINE_DEPTH = 100

@@ -21,7 +21,7 @@ from mtassay.reading.formats.markup import Element, XmlFile, local_name
 from mtassay.reading.languages import base_language, known_language
 
 # A segment's id, source and target.
-Segment = tuple[str | None, Element | None, Element | None]
+type Segment = tuple[str | None, Element | None, Element | None]
 
 _PROPOSALS = {"alt-trans", "matches", "seg-defs"}
 _UNTRANSLATED = {"new", "needs-translation"}
