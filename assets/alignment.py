@@ -2,17 +2,17 @@
 
 import pyarrow as pa
 
-from assets.building.recipe import (
+from assets.building.declaration import (
     LINK_FILES,
     REFERENCE_FILES,
     TRANSLATION_FILES,
-    Flag,
+    CheckFailure,
     Results,
     Scope,
     table_asset,
 )
 from mtassay.alignment.settings import AlignmentSettings
-from mtassay.project.corpus import Corpus, System
+from mtassay.core.corpus import Corpus, System
 from mtassay.reading.settings import ReadingSettings
 from resources.cluster import Compute
 from warehouse.tables.alignment import ALIGNED_SENTENCES, ALIGNMENT_LINKS
@@ -44,4 +44,4 @@ def alignment_links(
     found = align_system(corpus, system, segments.to_pandas(), alignment, reading.encoding, compute)
     yield ALIGNMENT_LINKS.rows(found.links)
     yield ALIGNED_SENTENCES.rows(found.translations)
-    yield from (Flag("well_aligned", warning) for warning in found.warnings)
+    yield from (CheckFailure("well_aligned", warning) for warning in found.warnings)

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 import pandas as pd
 import pyarrow as pa
 
-from assets.building.recipe import Results, Scope, table_asset
-from assets.building.sheets import Sheets
-from mtassay.errors import NotComputable
-from mtassay.project.pairing import POST_EDIT
-from mtassay.statistics import pairs, slices, standings
+from assets.building.declaration import Results, Scope, table_asset
+from assets.building.score_matrices import ScoreMatrices
+from mtassay.core.errors import NotComputable
+from mtassay.metrics.pairing import POST_EDIT
+from mtassay.statistics import pairs, ranking, slices
+from mtassay.statistics.anova import Design
 from mtassay.statistics.correlations import Correlator, MetricScores
 from mtassay.statistics.normality import normality
 from mtassay.statistics.residuals import residual_series
+from mtassay.statistics.score_matrix import ScoreMatrix
 from mtassay.statistics.settings import AnalysisSettings
-from mtassay.statistics.sheet import ScoreSheet
-from mtassay.statistics.variance import Design
 from warehouse.schema import Frame, Rows, Table
 from warehouse.tables.analyses import ANOVA, CORRELATIONS, HOMOGENEOUS_GROUPS, NORMALITY, POST_HOC
 from warehouse.tables.residuals import COMPARED_PAIRS, RESIDUAL_SERIES
@@ -27,19 +27,19 @@ from warehouse.tables.standings import COMPARISONS, METRICS, STANDINGS, SYSTEM_S
     *(SYSTEM_SCORES, COMPARISONS, STANDINGS, METRICS, ARTICLE_SCORES, DOMAIN_SCORES, LENGTH_SCORES),
     scope=Scope.CORPUS_AND_GROUP,
 )
-def corpus_scores(sheets: Sheets, analysis: AnalysisSettings) -> Results:
+def corpus_scores(sheets: ScoreMatrices, analysis: AnalysisSettings) -> Results:
     """Score each engine as a whole and in parts, test each pair, and rank them."""
 
-    def analyse(sheet: ScoreSheet) -> Results:
+    def analyse(sheet: ScoreMatrix) -> Results:
         verdict = (sheet.reference, sheet.metric.name) == sheets.verdict
-        scores, tests = standings.system_scores(sheet), None
+        scores, tests = ranking.system_scores(sheet), None
         try:
-            tests = standings.comparisons(sheet, analysis.alpha)
+            tests = ranking.comparisons(sheet, analysis.alpha)
             yield _rows(COMPARISONS, sheet, tests)
         except NotComputable as refusal:
             yield refusal
         yield _rows(SYSTEM_SCORES, sheet, scores)
-        yield _rows(STANDINGS, sheet, standings.standings(sheet, scores, tests), verdict=verdict)
+        yield _rows(STANDINGS, sheet, ranking.standings(sheet, scores, tests), verdict=verdict)
         scale = {"higher_is_better": [sheet.metric.higher_is_better], "cap": [sheet.metric.cap]}
         yield _rows(METRICS, sheet, scale, alpha=analysis.alpha, verdict=verdict)
         yield _rows(ARTICLE_SCORES, sheet, slices.article_scores(sheet))
@@ -52,10 +52,10 @@ def corpus_scores(sheets: Sheets, analysis: AnalysisSettings) -> Results:
 @table_asset(
     ANOVA, POST_HOC, HOMOGENEOUS_GROUPS, NORMALITY, CORRELATIONS, scope=Scope.CORPUS_AND_GROUP
 )
-def segment_means(sheets: Sheets, analysis: AnalysisSettings) -> Results:
+def segment_means(sheets: ScoreMatrices, analysis: AnalysisSettings) -> Results:
     """Analyse the variance and the distribution of segment scores, and correlate the metrics."""
 
-    def analyse(sheet: ScoreSheet) -> Iterator[MetricScores | Rows | NotComputable]:
+    def analyse(sheet: ScoreMatrix) -> Iterator[MetricScores | Rows | NotComputable]:
         yield MetricScores.of(sheet)
         yield _rows(NORMALITY, sheet, normality(sheet))
         try:
@@ -87,12 +87,12 @@ def compared_pairs(systems: pd.DataFrame, analysis: AnalysisSettings) -> pd.Data
 
 
 @table_asset(RESIDUAL_SERIES, scope=Scope.CORPUS_AND_GROUP)
-def segment_residuals(sheets: Sheets, compared_pairs: pd.DataFrame) -> Results:
+def segment_residuals(sheets: ScoreMatrices, compared_pairs: pd.DataFrame) -> Results:
     """Subtract each baseline's segment scores from its partner's."""
     if compared_pairs.empty:
         raise NotComputable("Residuals need two engines.", "Add a second engine or version.")
 
-    def analyse(sheet: ScoreSheet) -> Results:
+    def analyse(sheet: ScoreMatrix) -> Results:
         yield _rows(
             RESIDUAL_SERIES,
             sheet,
@@ -104,5 +104,5 @@ def segment_residuals(sheets: Sheets, compared_pairs: pd.DataFrame) -> Results:
     return sheets.chain(analyse)
 
 
-def _rows(table: Table, sheet: ScoreSheet, frame: Frame, **constants: object) -> Rows:
+def _rows(table: Table, sheet: ScoreMatrix, frame: Frame, **constants: object) -> Rows:
     return table.rows(frame, reference=sheet.reference, metric=sheet.metric.name, **constants)

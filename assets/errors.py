@@ -5,13 +5,13 @@ from collections.abc import Generator, Sequence
 import pandas as pd
 import pyarrow as pa
 
-from assets.building.recipe import Flag, Results, Scope, table_asset
+from assets.building.declaration import CheckFailure, Results, Scope, table_asset
+from mtassay.core.corpus import Corpus, System
 from mtassay.diagnosis.edit_rows import score_and_classify
-from mtassay.diagnosis.profiles import Tally
-from mtassay.metrics.edits.limits import limited_rows
+from mtassay.diagnosis.error_profiles import Tally
+from mtassay.metrics.edits.search_limits import limited_rows
+from mtassay.metrics.pairing import Pairing, reference_choices
 from mtassay.metrics.settings import ScoringSettings
-from mtassay.project.corpus import Corpus, System
-from mtassay.project.pairing import Pairing, reference_choices
 from resources.cluster import Compute
 from warehouse.schema import Rows
 from warehouse.tables.errors import (
@@ -35,7 +35,7 @@ def assess(
     metrics: Sequence[str],
     scoring: ScoringSettings,
     compute: Compute,
-) -> Generator[Rows | Flag, None, pa.Table]:
+) -> Generator[Rows | CheckFailure, None, pa.Table]:
     """Return an engine's scores, and yield the edits that TERp found on the way."""
     reference = pairing.reference
     names = [text.name for text in reference_choices(corpus, system, scoring.references)[reference]]
@@ -47,7 +47,7 @@ def assess(
     for table, frames in zip(EDIT_TABLES, (*found, [limited]), strict=True):
         yield from (table.rows(frame, reference=reference) for frame in frames)
     if count := len(limited["segment"].unique()):
-        yield Flag(
+        yield CheckFailure(
             "within_limit",
             f"Against '{reference}', the search for shifts met its work limit on {count:,} of the "
             "segments; see limited_scores.",

@@ -3,14 +3,14 @@
 import dagster as dg
 import pandas as pd
 
-from assets.building.recipe import Flag, Results, Scope, table_asset
-from assets.building.sheets import Sheets
-from assets.building.stored import StoredRows
-from mtassay.engines.alarm import describe, tell
-from mtassay.engines.gate import examine, trials
-from mtassay.engines.settings import GateSettings
-from mtassay.engines.verdicts import decide
-from mtassay.project.corpus import Corpus
+from assets.building.declaration import CheckFailure, Results, Scope, table_asset
+from assets.building.score_matrices import ScoreMatrices
+from assets.building.stored_rows import StoredRows
+from mtassay.core.corpus import Corpus
+from mtassay.gate.comparison import examine, trials
+from mtassay.gate.settings import GateSettings
+from mtassay.gate.status import decide
+from mtassay.gate.webhook import describe, tell
 from mtassay.statistics.settings import AnalysisSettings
 from warehouse.files import reading
 from warehouse.tables.gate import GATE_SEGMENTS, GATE_VERDICTS, VERSION_TESTS
@@ -21,7 +21,7 @@ NO_REGRESSION = "no_regression"
 @table_asset(VERSION_TESTS, GATE_SEGMENTS)
 def version_tests(
     corpus: Corpus,
-    sheets: Sheets,
+    sheets: ScoreMatrices,
     segments: pd.DataFrame,
     translations: StoredRows,
     gate: GateSettings,
@@ -54,7 +54,7 @@ def gate_verdicts(
     verdicts = decide(version_tests, gate, analysis.alpha)
     yield GATE_VERDICTS.rows(verdicts)
     failures = (row for row in verdicts.to_dict("records") if not row["passed"])
-    yield from (Flag(NO_REGRESSION, describe(failure)) for failure in failures)
+    yield from (CheckFailure(NO_REGRESSION, describe(failure)) for failure in failures)
 
 
 @dg.asset(deps=["warehouse"], group_name="gate", required_resource_keys={"build"})

@@ -3,25 +3,31 @@
 import pandas as pd
 import pyarrow.compute as pc
 
-from assets.building.recipe import Results, Scope, table_asset
-from assets.building.sheets import Sheets
-from assets.building.stored import StoredRows
-from mtassay.diagnosis.human import agreement, ranks
-from mtassay.diagnosis.human.annotations import Annotations
-from mtassay.diagnosis.human.impact import Regression
-from mtassay.diagnosis.human.preferences import Preferences
-from mtassay.diagnosis.human.raters import rater_agreement
-from mtassay.diagnosis.human.readings import TRANSLATION, readings
-from mtassay.diagnosis.human.texts import Texts
-from mtassay.diagnosis.human.weights import Weights
-from mtassay.diagnosis.human_settings import HumanSettings
-from mtassay.diagnosis.pairs import require_judgements
-from mtassay.errors import NotComputable
+from assets.building.declaration import Results, Scope, table_asset
+from assets.building.score_matrices import ScoreMatrices
+from assets.building.stored_rows import StoredRows
+from mtassay.core.corpus import Corpus
+from mtassay.core.errors import NotComputable
+from mtassay.human import ranks
+from mtassay.human.annotated_segments import TRANSLATION, readings
+from mtassay.human.annotations import Annotations
+from mtassay.human.error_impact import Regression
+from mtassay.human.metric_agreement import agreement_frames
+from mtassay.human.mqm_weights import Weights
+from mtassay.human.pair_texts import Texts
+from mtassay.human.pairs import require_judgements
+from mtassay.human.preferences import Preferences
+from mtassay.human.rater_agreement import rater_agreement
+from mtassay.human.settings import HumanSettings
+from mtassay.metrics.pairing import original_of, reference_choices
 from mtassay.metrics.settings import ScoringSettings
-from mtassay.project.corpus import Corpus
-from mtassay.project.pairing import original_of, reference_choices
 from mtassay.statistics.settings import AnalysisSettings
-from warehouse.tables.human import (
+from warehouse.tables.human.annotations import (
+    ANNOTATION_COUNTS,
+    ANNOTATION_SCORES,
+    ANNOTATION_TESTS,
+)
+from warehouse.tables.human.judgements import (
     ERROR_IMPACT,
     ERROR_MODELS,
     ERROR_THRESHOLDS,
@@ -30,12 +36,7 @@ from warehouse.tables.human import (
     RANK_DISTRIBUTION,
     RATER_AGREEMENT,
 )
-from warehouse.tables.human_annotations import (
-    ANNOTATION_COUNTS,
-    ANNOTATION_SCORES,
-    ANNOTATION_TESTS,
-)
-from warehouse.tables.human_metrics import METRIC_AGREEMENT, TUNED_COSTS, TUNING
+from warehouse.tables.human.metrics import METRIC_AGREEMENT, TUNED_COSTS, TUNING
 
 
 @table_asset(HUMAN_RANKS)
@@ -85,7 +86,7 @@ def metric_agreement(
     human_ranks: pd.DataFrame,
     segments: pd.DataFrame,
     translations: StoredRows,
-    sheets: Sheets,
+    sheets: ScoreMatrices,
 ) -> Results:
     """See what people prefer, and how far each metric and each other rater agrees with them."""
     require_judgements(judgements)
@@ -99,7 +100,7 @@ def metric_agreement(
             "Nothing was judged twice, so the raters' agreement is unknown.",
             "Give some of the segments to a second rater.",
         )
-    frames = list(agreement.metric_agreement(pairs, sheets))
+    frames = list(agreement_frames(pairs, sheets))
     yield from map(METRIC_AGREEMENT.rows, frames)
     if not frames:
         yield NotComputable(
@@ -123,7 +124,7 @@ def tuning(
         return
     require_judgements(judgements)
     # SciPy's optimisers are slow to import, which only tuning should cost.
-    from mtassay.diagnosis.human.tuning import tune
+    from mtassay.human.terp_tuning import tune
 
     references = {
         engine.name: [

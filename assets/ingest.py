@@ -4,20 +4,21 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from assets.building.recipe import (
+from assets.building.declaration import (
     JUDGEMENT_FILES,
     SOURCE_FILES,
     TRANSLATION_FILES,
-    Flag,
+    CheckFailure,
     Results,
     Scope,
     table_asset,
 )
+from mtassay.core.corpus import Corpus, System
+from mtassay.core.output_folder import OutputFolder
 from mtassay.project.archive import Archive
-from mtassay.project.binding import bound_to_versions
-from mtassay.project.corpus import Corpus, System
-from mtassay.project.out import Out
-from mtassay.reading import corpus_files, hygiene
+from mtassay.project.judged_versions import bound_to_versions
+from mtassay.reading import corpus_files
+from mtassay.reading.formats import output_artifacts
 from mtassay.reading.settings import ReadingSettings
 from warehouse.tables.texts import ERROR_ANNOTATIONS, JUDGEMENTS, SEGMENTS, SYSTEMS, TRANSLATIONS
 
@@ -66,15 +67,17 @@ def translations(
         )
     texts = frame["text"].tolist()
     if reading.clean:
-        frame["text"] = hygiene.cleaned(texts, language)
+        frame["text"] = output_artifacts.cleaned(texts, language)
     else:
-        yield from (Flag("plain_text", oddity) for oddity in hygiene.oddities(texts))
+        yield from (
+            CheckFailure("plain_text", oddity) for oddity in output_artifacts.oddities(texts)
+        )
     yield TRANSLATIONS.rows(frame)
 
 
 @table_asset(JUDGEMENTS, ERROR_ANNOTATIONS, files=(JUDGEMENT_FILES,))
 def judgements(
-    corpus: Corpus, segments: pd.DataFrame, reading: ReadingSettings, out: Out
+    corpus: Corpus, segments: pd.DataFrame, reading: ReadingSettings, out: OutputFolder
 ) -> Results:
     """Read people's ranks, scores and error marks, each bound to the version that they saw."""
     archive = Archive(out.history, corpus.name)

@@ -2,23 +2,30 @@
 
 import pandas as pd
 
-from assets.building.recipe import Flag, Results, table_asset
-from assets.building.stored import StoredRows
-from mtassay.diagnosis.pairs import require_judgements
-from mtassay.errors import NotComputable, Pending
-from mtassay.judge.catalogue import MEASURES
-from mtassay.judge.encoders import encoded
-from mtassay.judge.model import probabilities
-from mtassay.judge.outputs import Outputs
-from mtassay.judge.preferring import Merits
+from assets.building.declaration import CheckFailure, Results, table_asset
+from assets.building.stored_rows import StoredRows
+from mtassay.core.corpus import Corpus
+from mtassay.core.errors import NotComputable, Pending
+from mtassay.human.pairs import require_judgements
+from mtassay.judge.cross_validation import (
+    CrossValidationResult,
+    effects,
+    evaluation,
+    importances,
+    run_trial,
+    verdict,
+)
+from mtassay.judge.dataset import CROSS_VALIDATION, PairDataset, require_enough, usable_pairs
+from mtassay.judge.features.catalogue import MEASURES
+from mtassay.judge.features.encoders import encoded
+from mtassay.judge.features.outputs import Outputs
+from mtassay.judge.models.model import probabilities
+from mtassay.judge.predictions import Utilities
 from mtassay.judge.settings import FUSED, JudgeSettings
-from mtassay.judge.study import CROSS_VALIDATION, Study, require_enough, usable_pairs
-from mtassay.judge.trial import Trial, effects, evaluation, importances, run_trial, verdict
+from mtassay.metrics.learned.base import ModelMetric
+from mtassay.metrics.pairing import ALL, NONE, POST_EDIT, original_of
 from mtassay.models import hub
-from mtassay.models.metric import ModelMetric
 from mtassay.models.pretrained import Work
-from mtassay.project.corpus import Corpus
-from mtassay.project.pairing import ALL, NONE, POST_EDIT, original_of
 from resources.cluster import Compute
 from resources.models import Models
 from warehouse.schema import Rows
@@ -62,7 +69,7 @@ def judge_evaluation(
         outputs = encoded(outputs, encoder_metrics(model_metrics, work))
     except Pending:
         yield Pending("The judge does not yet read the models' scores.")
-    study, trials = Study.of(outputs, pairs), []
+    study, trials = PairDataset.of(outputs, pairs), []
     for experiment in judge.all_experiments:
         try:
             if experiment.model == FUSED:
@@ -78,7 +85,7 @@ def judge_evaluation(
             yield from _results(trials[-1], judge, is_default=len(trials) == 1)
     yield tables.JUDGE_EFFECTS.rows(pd.DataFrame(effects(trials)))
     yield _pairs(trials[0])
-    yield from _preferences(Merits.of(outputs, trials[0], judge), compared_pairs)
+    yield from _preferences(Utilities.of(outputs, trials[0], judge), compared_pairs)
 
 
 def judged_outputs(
@@ -125,7 +132,7 @@ def encoder_metrics(models: Models, work: Work) -> list[ModelMetric]:
     return metrics
 
 
-def _results(trial: Trial, settings: JudgeSettings, is_default: bool) -> Results:
+def _results(trial: CrossValidationResult, settings: JudgeSettings, is_default: bool) -> Results:
     name, pairs, rows = trial.experiment.label, trial.study.pairs, list(evaluation(trial))
     summary = trial.options | {"pairs": len(pairs), "share_a": pairs["a_preferred"].mean()}
     yield tables.JUDGE_EXPERIMENTS.rows(pd.DataFrame([summary]), experiment=name)
@@ -133,10 +140,10 @@ def _results(trial: Trial, settings: JudgeSettings, is_default: bool) -> Results
     found = pd.DataFrame(importances(trial, settings.seed))
     yield tables.JUDGE_IMPORTANCES.rows(found, experiment=name)
     if is_default and not rows[0]["beats_chrf"]:
-        yield Flag("beats_chrf", verdict(rows[0]))
+        yield CheckFailure("beats_chrf", verdict(rows[0]))
 
 
-def _pairs(trial: Trial) -> Rows:
+def _pairs(trial: CrossValidationResult) -> Rows:
     pairs, features = trial.study.pairs, trial.study.examples.columns()
     probability = probabilities(trial.margins[CROSS_VALIDATION])
     frame = pairs.assign(pair=pairs.index + 1, probability=probability)
@@ -144,7 +151,7 @@ def _pairs(trial: Trial) -> Rows:
     return tables.JUDGE_PAIRS.rows(frame.join(pd.DataFrame(features)), **lacking)
 
 
-def _preferences(merits: Merits, compared_pairs: pd.DataFrame) -> Results:
+def _preferences(merits: Utilities, compared_pairs: pd.DataFrame) -> Results:
     sides = compared_pairs[["baseline", "system"]].to_numpy()
     for a, b in sides:
         if a in merits.outputs.systems and b in merits.outputs.systems:

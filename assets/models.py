@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from assets.building.recipe import Flag, Results, Scope, table_asset
-from assets.building.stored import StoredRows
+from assets.building.declaration import CheckFailure, Results, Scope, table_asset
+from assets.building.stored_rows import StoredRows
 from assets.scores import score_table_rows
-from mtassay.errors import InputError, NotComputable, Pending
+from mtassay.core.corpus import Corpus, System
+from mtassay.core.errors import InputError, NotComputable, Pending
+from mtassay.diagnosis.pos_composition import compare, composition, tag_counts
 from mtassay.metrics.base import VARYING
 from mtassay.metrics.batch import MISSING, Batch
-from mtassay.models.composition import compare, composition, tag_counts
-from mtassay.models.metric import ModelMetric
-from mtassay.project.corpus import Corpus, System
-from mtassay.project.pairing import NONE, Pairing
+from mtassay.metrics.learned.base import ModelMetric
+from mtassay.metrics.pairing import NONE, Pairing
 from resources.cluster import Compute
 from resources.models import Models
 from warehouse.tables.models import MODEL_FLAGS, POS_COMPOSITION, POS_TESTS, TOKENS
@@ -135,8 +135,10 @@ def _scores(metric: ModelMetric, pairing: Pairing, judged: bool) -> Results:
     flagged = flagged[flagged["truncated"] | flagged["copies_source"]]
     yield MODEL_FLAGS.rows(flagged, reference=pairing.reference, metric=metric.name)
     if cut := flagged["truncated"].sum():
-        yield Flag("read_whole", f"{metric.name} read only the start of {cut:,} long segments.")
+        yield CheckFailure(
+            "read_whole", f"{metric.name} read only the start of {cut:,} long segments."
+        )
     if copies := flagged["copies_source"].sum():
-        yield Flag(
+        yield CheckFailure(
             "translated", f"{copies:,} outputs copy the source; {metric.name} may overrate them."
         )

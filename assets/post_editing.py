@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from assets.building.recipe import Results, Scope, table_asset
-from assets.building.sheets import Sheets
-from assets.building.stored import StoredRows
-from mtassay.errors import NotComputable
+from assets.building.declaration import Results, Scope, table_asset
+from assets.building.score_matrices import ScoreMatrices
+from assets.building.stored_rows import StoredRows
+from mtassay.core.corpus import Corpus
+from mtassay.core.errors import NotComputable
 from mtassay.metrics.settings import ScoringSettings
-from mtassay.project.corpus import Corpus
-from mtassay.quality.post_editing import summaries, timing
-from mtassay.quality.post_editing.work import TRANSLATION, human_work
+from mtassay.post_editing import summaries, timing
+from mtassay.post_editing.effort import TRANSLATION, human_work
 from mtassay.quality.settings import QualitySettings
 from warehouse.tables.post_editing import (
     EFFORT,
@@ -51,7 +51,7 @@ def effort(
     TIME_SAVINGS,
     scope=Scope.CORPUS_AND_GROUP,
 )
-def effort_summaries(human_work: pd.DataFrame, sheets: Sheets) -> Results:
+def effort_summaries(human_work: pd.DataFrame, sheets: ScoreMatrices) -> Results:
     """Sum the work up by engine, translator, article and period, and relate time to effort."""
     if human_work.empty:
         return

@@ -10,29 +10,32 @@ from msgspec.structs import replace
 
 import mtassay
 from assets.building.build import Build
-from assets.building.recipe import Recipe, declared
-from assets.building.unit import Unit
-from assets.building.wiring import table_spec
-from mtassay.errors import InputError
-from mtassay.files import digest, stamp
+from assets.building.dagster_assets import table_spec
+from assets.building.declaration import AssetDeclaration, declared
+from assets.building.partition import Partition
+from mtassay.core.corpus import Corpus
+from mtassay.core.errors import InputError
+from mtassay.core.files import digest, stamp
+from mtassay.core.fingerprint import code_version, fingerprint
 from mtassay.project.archive import Archive
-from mtassay.project.corpus import Corpus
-from mtassay.project.fingerprint import code_version, fingerprint, input_hashes
 from mtassay.project.settings import Settings
+from mtassay.project.state import input_hashes
 from warehouse.files import reading
 from warehouse.history import History, Run, Score
+from warehouse.manifest import RunManifest, warehouse_name
 from warehouse.master import Content, Piece
 from warehouse.publishing import publish
-from warehouse.receipt import Receipt, warehouse_name
 from warehouse.shards import Shard
 from warehouse.tables.runs import CORPORA, RUNS, SCORE_HISTORY, SKIPPED, WARNINGS
 from warehouse.tables.texts import ERROR_ANNOTATIONS, JUDGEMENTS
 
-type Made = dict[tuple[Recipe, Unit], Shard]
+type Made = dict[tuple[AssetDeclaration, Partition], Shard]
 
 
 def publishing_asset() -> dg.AssetsDefinition:
-    sources = [t.name for recipe in declared(Recipe) for t in recipe.tables if t.published]
+    sources = [
+        t.name for recipe in declared(AssetDeclaration) for t in recipe.tables if t.published
+    ]
     own_tables = (CORPORA, SKIPPED, WARNINGS, RUNS, SCORE_HISTORY)
     spec = dg.AssetSpec(
         "warehouse",
@@ -101,14 +104,16 @@ def _make_everything(build: Build) -> Made:
             raise InputError("\n".join(map(str, build.faults.values())))
         made = {
             (recipe, unit): shard
-            for recipe in declared(Recipe)
+            for recipe in declared(AssetDeclaration)
             for unit, shard in build.make(recipe, build.units(recipe)).items()
         }
     return made
 
 
 def _cached_tables(build: Build, made: Made) -> dict[str, Content]:
-    files: dict[str, list] = {t.name: [] for recipe in declared(Recipe) for t in recipe.tables}
+    files: dict[str, list] = {
+        t.name: [] for recipe in declared(AssetDeclaration) for t in recipe.tables
+    }
     for (_, unit), shard in made.items():
         for table, part in shard.parts.items():
             files[table].append(Piece(build.store.path(part), part.digest, unit.columns))
@@ -181,7 +186,7 @@ def verdicts_by_system(build: Build, corpus: Corpus) -> dict[str, list[str]]:
     """The identities of people's judgements and error marks, by system."""
     verdicts = defaultdict(list)
     for table in (JUDGEMENTS, ERROR_ANNOTATIONS):
-        rows = build.rows(table.name, Unit.of(corpus)).read()
+        rows = build.rows(table.name, Partition.of(corpus)).read()
         for system, identity in zip(
             *rows.select(["system", "identity"]).to_pydict().values(), strict=True
         ):
@@ -189,7 +194,7 @@ def verdicts_by_system(build: Build, corpus: Corpus) -> dict[str, list[str]]:
     return verdicts
 
 
-def _receipt(build: Build, made: Made) -> Receipt:
+def _receipt(build: Build, made: Made) -> RunManifest:
     project = build.project
     # What a model's download adds during the run is no news to the next.
     watched = [path for tool in build.tools.values() for path in tool.watched(project)]
@@ -197,7 +202,7 @@ def _receipt(build: Build, made: Made) -> Receipt:
     for recipe, unit in made:
         if (recipe, unit) in build.computed:
             computed.setdefault(recipe.name, []).append(unit.label)
-    return Receipt(
+    return RunManifest(
         state=build.state,
         watched={str(path): stamp(path) for path in watched} | build.named_files,
         warehouse=warehouse_name(project.out),

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from assets.building.recipe import Flag, Results, Scope, table_asset
-from mtassay.errors import NotComputable
-from mtassay.project.corpus import Corpus, System
+from assets.building.declaration import CheckFailure, Results, Scope, table_asset
+from mtassay.core.corpus import Corpus, System
+from mtassay.core.errors import NotComputable
 from mtassay.quality.frames import assess
 from mtassay.quality.settings import QualitySettings
 from warehouse.tables.quality import (
@@ -47,6 +47,8 @@ def rework(unfit: pd.DataFrame, checks_not_run: pd.DataFrame) -> Results:
     if len(unfit):
         roles = unfit["role"].value_counts().sort_index().items()
         counts = ", ".join(f"{count:,} in {str(role).replace('_', '-')}s" for role, count in roles)
-        yield Flag("above_the_bar", f"Segments below the quality bar: {counts}. See rework.")
+        yield CheckFailure(
+            "above_the_bar", f"Segments below the quality bar: {counts}. See rework."
+        )
     for lack in checks_not_run.drop_duplicates("reason").itertuples():
         yield NotComputable(str(lack.reason), str(lack.remedy))

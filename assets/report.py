@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 import dagster as dg
 
-from mtassay.files import writing
-from mtassay.project.fingerprint import code_version
+from mtassay.core.files import atomic_write
+from mtassay.core.fingerprint import code_version
 from mtassay.report.answer import answer
+from mtassay.report.export.ranking_svg import sketch
 from mtassay.report.figures import figures
-from mtassay.report.page import page
+from mtassay.report.html.page import page
 from mtassay.report.results import Results
-from mtassay.report.sketch import sketch
 from warehouse.files import reading
 from warehouse.report_frames import read_results
 from warehouse.report_texts import read_texts
@@ -44,7 +44,7 @@ def report(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
         connection.execute("SET temp_directory = ?", [str(out.cache / ".spill")])
         results = read_results(connection, build.project.folder.resolve().name)
         texts = read_texts(connection)
-    with writing(out.report) as scratch:
+    with atomic_write(out.report) as scratch:
         scratch.write_text(page(results, texts), encoding="utf-8")
     metadata = {
         "path": dg.MetadataValue.path(out.report),

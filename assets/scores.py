@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from assets.building.recipe import Results, Scope, table_asset
-from assets.building.stored import StoredRows
+from assets.building.declaration import Results, Scope, table_asset
+from assets.building.stored_rows import StoredRows
 from assets.errors import EDIT_CHECKS, EDIT_TABLES, assess
-from mtassay.errors import NotComputable
-from mtassay.metrics.registry import MODEL_METRICS, default_metrics
+from mtassay.core.corpus import Corpus, System
+from mtassay.core.errors import NotComputable
+from mtassay.metrics.learned.base import ModelMetric
+from mtassay.metrics.pairing import NONE, POST_EDIT, Pairing
+from mtassay.metrics.registry import default_metrics, metric_class
 from mtassay.metrics.settings import ScoringSettings
-from mtassay.project.corpus import Corpus, System
-from mtassay.project.pairing import NONE, POST_EDIT, Pairing
 from resources.cluster import Compute
 from warehouse.schema import Rows, Table
 from warehouse.tables.scores import LEXICAL_SCORES, SEGMENT_SCORES
@@ -28,7 +29,8 @@ def lexical_scores(
     compute: Compute,
 ) -> Results:
     """Score an engine and classify its errors, against each choice of references."""
-    metrics = [name for name in scoring.metrics or default_metrics() if name not in MODEL_METRICS]
+    named = scoring.metrics or default_metrics()
+    metrics = [name for name in named if not issubclass(metric_class(name), ModelMetric)]
     if len(pairings) == 1:
         yield NotComputable(
             "There is no reference, so there are no lexical scores or error classes.",

@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from assets.building.recipe import Results, Scope, table_asset
-from assets.building.stored import StoredRows
-from mtassay.errors import NotComputable
-from mtassay.project.corpus import SOURCE, Corpus, System
-from mtassay.statistics.texts import Text, WordAccuracy, composition, similarity
+from assets.building.declaration import Results, Scope, table_asset
+from assets.building.stored_rows import StoredRows
+from mtassay.core.corpus import SOURCE, Corpus, System
+from mtassay.core.errors import NotComputable
+from mtassay.statistics.word_counts import Text, WordAccuracy, composition, similarity
 from warehouse.tables.words import SIMILARITY, TEXT_COMPOSITION, WORD_ACCURACY
 
 

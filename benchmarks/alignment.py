@@ -10,8 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.harness import DATA, MTASSAY, Result, lines, run_process
+from mtassay.alignment.file_pair import Method, align_lines
 from mtassay.alignment.links import Link
-from mtassay.alignment.pair import Method, align_lines
 from pipelines.printing import print_rows
 
 TEXTS = {"textberg/dev": ("de", "fr"), "orwell/1984": ("ro", "en")}

@@ -10,11 +10,11 @@ from sacrebleu.metrics import TER
 
 import mtassay
 from benchmarks.harness import DATA, Result, cpu_seconds, lines
-from mtassay.diagnosis import morphology
-from mtassay.diagnosis.classes import error_counts
+from mtassay.diagnosis.error_classes import error_counts
 from mtassay.metrics.batch import Batch
-from mtassay.metrics.meteor import Meteor
-from mtassay.metrics.registry import LEXICAL
+from mtassay.metrics.lexical.meteor import Meteor
+from mtassay.metrics.matching import morphology
+from mtassay.metrics.registry import default_metrics
 from mtassay.metrics.settings import ScoringSettings
 
 # Lemmatising costs by the distinct word, so it weighs most on one engine alone.
@@ -57,7 +57,9 @@ def measure() -> Iterator[Result]:
         "2,000 words": (" ".join(output), " ".join(wanted)),
         "a phrase 500 times": (" ".join(wanted[:4] * 500), " ".join(wanted)),
     }.items():
-        seconds = cpu_seconds(partial(mtassay.score, pair[:1], [pair[1:]], LEXICAL, "cs"), 2)
+        seconds = cpu_seconds(
+            partial(mtassay.score, pair[:1], [pair[1:]], default_metrics(), "cs"), 2
+        )
         yield Result("twelve lexical metrics", name, seconds)
 
 

@@ -11,17 +11,17 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import DATA, Result, cpu_seconds, lines
-from mtassay.engines import gate
-from mtassay.engines.budget import Budget
-from mtassay.engines.planning import plan
-from mtassay.engines.settings import GateSettings
-from mtassay.engines.translating import update
-from mtassay.engines.verdicts import decide
+from mtassay.gate import comparison
+from mtassay.gate.settings import GateSettings
+from mtassay.gate.status import decide
 from mtassay.metrics.batch import Batch
-from mtassay.metrics.chrf import Chrf
+from mtassay.metrics.lexical.chrf import Chrf
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.project.project import open_project
-from mtassay.statistics.sheet import ScoreSheet
+from mtassay.project.translation.planning import plan
+from mtassay.project.translation.runner import update
+from mtassay.services.budget import Budget
+from mtassay.statistics.score_matrix import ScoreMatrix
 
 SEGMENTS = 100_000
 TRIALS = 1000
@@ -67,10 +67,12 @@ def false_alarms() -> dict[str, float]:
         engines = np.where((random.random(len(names)) < 0.5)[articles], pair, pair[::-1])
         dealt = statistics[engines, segments.index]
         new, old = map(pd.Series, texts[engines, segments.index])
-        lost = len(gate.lost_segments(new, old, None))
-        sheet = ScoreSheet("", Chrf, systems, segments, dealt[..., 0], dealt)
+        lost = len(comparison.lost_segments(new, old, None))
+        sheet = ScoreMatrix("", Chrf, systems, segments, dealt[..., 0], dealt)
         row = {"corpus": trial, "system": "new", "baseline": "old", "metric": "chrf"}
-        rows.append(row | {"lost_segments": lost, **(gate.measure(sheet, "new", "old") or {})})
+        rows.append(
+            row | {"lost_segments": lost, **(comparison.measure(sheet, "new", "old") or {})}
+        )
     verdicts = pd.concat(decide(pd.DataFrame([row]), GateSettings(), 0.05) for row in rows)
     return verdicts["verdict"].value_counts(normalize=True).to_dict()
 

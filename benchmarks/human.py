@@ -10,15 +10,15 @@ from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 from assets import human
 from assets.building.build import Build
+from assets.building.declaration import AssetDeclaration
 from assets.building.inputs import resolve
-from assets.building.recipe import Recipe
 from benchmarks.harness import DATA, Result, cpu_seconds
-from mtassay.diagnosis.human.agreement import Yardstick
-from mtassay.diagnosis.human.impact import Regression
-from mtassay.diagnosis.human.preferences import Preferences
-from mtassay.diagnosis.human_settings import TERMS
+from mtassay.human.error_impact import Regression
+from mtassay.human.metric_agreement import Yardstick
+from mtassay.human.preferences import Preferences
+from mtassay.human.settings import TERMS
 from mtassay.project.project import open_project
-from resources.tool import tools
+from resources.versioned import tools
 
 JUDGEMENTS = 1_000_000
 
@@ -38,12 +38,12 @@ def _build(name: str, out: Path) -> Build:
     return Build(open_project(DATA / name, out / name), {n: tool() for n, tool in tools().items()})
 
 
-def _inputs(recipe: Recipe, build: Build) -> dict:
+def _inputs(recipe: AssetDeclaration, build: Build) -> dict:
     [unit] = build.units(recipe)
     return {name: resolve(each, build, unit).load() for name, each in recipe.parameters.items()}
 
 
-def _asset(recipe: Recipe, build: Build, corpus: str) -> Result:
+def _asset(recipe: AssetDeclaration, build: Build, corpus: str) -> Result:
     inputs = _inputs(recipe, build)
     return Result(recipe.name, corpus, cpu_seconds(lambda: list(recipe.function(**inputs)), 2))
 

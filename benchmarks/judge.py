@@ -12,11 +12,11 @@ import sacrebleu
 from nltk.translate.meteor_score import single_meteor_score
 
 from benchmarks.harness import DATA, MTASSAY, Result, cpu_seconds, lines, run_process
-from mtassay.diagnosis.morphology import remembered
-from mtassay.judge.outputs import Outputs
+from mtassay.judge.cross_validation import evaluation, run_trial
+from mtassay.judge.dataset import PairDataset, usable_pairs
+from mtassay.judge.features.outputs import Outputs
 from mtassay.judge.settings import Experiment, JudgeSettings
-from mtassay.judge.study import Study, usable_pairs
-from mtassay.judge.trial import evaluation, run_trial
+from mtassay.metrics.matching.morphology import remembered
 
 PROJECT = DATA / "wmt16"
 CORPUS = PROJECT / "corpora" / "newstest2016.en-de"
@@ -39,12 +39,12 @@ def measure() -> Iterator[Result]:
     )
     judgements = pd.read_csv(CORPUS / "judgements.csv")
     pairs = usable_pairs(CORPUS.name, outputs, judgements, JudgeSettings())[:PAIRS]
-    study = Study.of(outputs, pairs)
+    study = PairDataset.of(outputs, pairs)
     examples = study.examples
 
     def features() -> None:
         remembered.cache_clear()
-        Study.of(outputs, pairs)
+        PairDataset.of(outputs, pairs)
 
     yield Result(
         f"judge: {len(examples.columns())} features",

@@ -13,18 +13,18 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.harness import DATA, Result, lines
 from mtassay.metrics.batch import Batch
+from mtassay.metrics.learned.base import ModelMetric
+from mtassay.metrics.learned.bertscore import BertScore
+from mtassay.metrics.learned.comet import Comet
+from mtassay.metrics.learned.labse import Labse
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.models import hub
-from mtassay.models.bertscore import BertScore
-from mtassay.models.comet import Comet
 from mtassay.models.comet_compat import import_comet
-from mtassay.models.labse import Labse
-from mtassay.models.metric import ModelMetric
 from mtassay.models.pretrained import Work
 from mtassay.models.runtime import quietly
 from mtassay.models.settings import ModelSettings
 from mtassay.models.tagging import Tagger
-from tests.models import stand_ins
+from tests.fixtures import stand_ins
 
 FLORES = DATA / "flores" / "corpora" / "devtest.en-sk"
 TREEBANK = DATA / "oracles" / "ud_slovak" / "sk_snk-ud-dev.conllu"

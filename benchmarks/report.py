@@ -16,9 +16,9 @@ from unittest.mock import patch
 import duckdb
 
 from benchmarks.harness import DATA, MTASSAY, Result, cpu_seconds, run_process
-from mtassay.project.out import Out
-from mtassay.report.page import page
-from mtassay.report.workbook import Sheet, write_workbook
+from mtassay.core.output_folder import OutputFolder
+from mtassay.report.export.workbook import Sheet, write_workbook
+from mtassay.report.html.page import page
 from warehouse.export_frames import BATCH_ROWS, translations_with_scores
 from warehouse.report_frames import read_results
 from warehouse.report_texts import read_texts
@@ -35,7 +35,9 @@ def measure() -> Iterator[Result]:
     with TemporaryDirectory() as name, patch.dict(os.environ, MTASSAY_MODELS="off"):
         folder = Path(name)
         run_process([*MTASSAY, "run", DATA / "wmt16", "--out", folder])
-        with duckdb.connect(copyfile(Out(folder).warehouse, folder / "copy.duckdb")) as connection:
+        with duckdb.connect(
+            copyfile(OutputFolder(folder).warehouse, folder / "copy.duckdb")
+        ) as connection:
             seconds, megabytes = build(connection)
             yield Result(
                 "report", "wmt16", seconds, "compare-mt", compare_mt(folder), 10, megabytes

@@ -18,7 +18,7 @@ import polib
 
 from benchmarks.corpora import add_human_work, write_project
 from benchmarks.harness import MTASSAY, Result, lines, run_process
-from mtassay.project.out import Out
+from mtassay.core.output_folder import OutputFolder
 from pipelines.instance import opened_instance
 from warehouse import catalog
 from warehouse.files import reading
@@ -145,13 +145,13 @@ def on_files(case: Case) -> Iterator[Result]:
 
 def steps(case: Case) -> Iterator[Result]:
     """Each asset's part of the last run, as Dagster timed it. The report is one."""
-    with opened_instance(Out.of(case.project)) as instance:
+    with opened_instance(OutputFolder.of(case.project)) as instance:
         for step in instance.get_run_step_stats(instance.get_runs(limit=1)[0].run_id):
             yield Result(f"asset: {step.step_key}", case.name, step.end_time - step.start_time)
 
 
 def views(case: Case) -> Iterator[Result]:
-    with reading(Out.of(case.project)) as connection:
+    with reading(OutputFolder.of(case.project)) as connection:
         for name in catalog.views():
             start = time.perf_counter()
             connection.sql(f"SELECT max(hash(*COLUMNS(*))) FROM {name}").fetchall()

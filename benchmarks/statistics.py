@@ -14,17 +14,17 @@ from scipy import stats
 
 import mtassay
 from assets import analyses
-from assets.building.recipe import Recipe
-from assets.building.sheets import Sheets
+from assets.building.declaration import AssetDeclaration
+from assets.building.score_matrices import ScoreMatrices
 from benchmarks.harness import DATA, Result, cpu_seconds, lines
-from mtassay.metrics.registry import LEXICAL
+from mtassay.metrics.registry import default_metrics
+from mtassay.statistics.anova import Design
 from mtassay.statistics.correlations import Correlator, MetricScores
 from mtassay.statistics.normality import normality
 from mtassay.statistics.pairs import compared_pairs
+from mtassay.statistics.ranking import comparisons
+from mtassay.statistics.score_matrix import ScoreMatrix
 from mtassay.statistics.settings import AnalysisSettings
-from mtassay.statistics.sheet import ScoreSheet
-from mtassay.statistics.standings import comparisons
-from mtassay.statistics.variance import Design
 from warehouse.schema import Rows
 
 CORPUS = next((DATA / "wmt16" / "corpora").glob("*.en-de"), DATA)
@@ -35,16 +35,16 @@ ARTICLE_SEGMENTS = 20
 LOST = 0.01
 
 
-class ResizedSheets(Sheets):
+class ResizedSheets(ScoreMatrices):
     """Sheets that are made as they are asked for, as the pipeline's are."""
 
     verdict = ("ref", "chrf")
 
-    def __init__(self, sheets: list[ScoreSheet], resize: Callable = lambda sheet: sheet) -> None:
+    def __init__(self, sheets: list[ScoreMatrix], resize: Callable = lambda sheet: sheet) -> None:
         self.sheets = {(sheet.reference, sheet.metric.name): sheet for sheet in sheets}
         self.names, self.resize = list(self.sheets), resize
 
-    def __getitem__(self, name: tuple[str, str]) -> ScoreSheet:
+    def __getitem__(self, name: tuple[str, str]) -> ScoreMatrix:
         return replace(self.resize(self.sheets[name]))
 
 
@@ -64,7 +64,7 @@ def measure() -> Iterator[Result]:
         )
 
 
-def against_peers(sheets: list[ScoreSheet], outputs: dict, reference: list) -> Iterator[Result]:
+def against_peers(sheets: list[ScoreMatrix], outputs: dict, reference: list) -> Iterator[Result]:
     chrf = next(sheet for sheet in sheets if sheet.metric.name == "chrf")
     wide = pd.DataFrame(chrf.scores.T, columns=chrf.names)
     long = wide.reset_index().melt("index")
@@ -103,13 +103,13 @@ def against_peers(sheets: list[ScoreSheet], outputs: dict, reference: list) -> I
         yield Result(feature, "wmt16", cpu_seconds(ours), peer, cpu_seconds(theirs, 2), target=2)
 
 
-def score_sheets(outputs: dict, reference: list[str], metrics=LEXICAL) -> list[ScoreSheet]:
-    scores = mtassay.score(outputs, [reference], metrics, "de")
+def score_sheets(outputs: dict, reference: list[str], metrics=None) -> list[ScoreMatrix]:
+    scores = mtassay.score(outputs, [reference], metrics or default_metrics(), "de")
     articles = [line.split("\t")[-1] for line in lines(CORPUS / "docs.txt")]
     segments = layout(articles, [len(line.split()) for line in reference])
     by_metric = np.moveaxis(scores.segment_scores(), -1, 0)
     return [
-        ScoreSheet(
+        ScoreMatrix(
             "ref",
             type(found.metric),
             engine_frame(len(outputs)),
@@ -122,8 +122,8 @@ def score_sheets(outputs: dict, reference: list[str], metrics=LEXICAL) -> list[S
 
 
 def resized(
-    sheet: ScoreSheet, segments: int, engines: int, articles: bool = True, lost: float = 0
-) -> ScoreSheet:
+    sheet: ScoreMatrix, segments: int, engines: int, articles: bool = True, lost: float = 0
+) -> ScoreMatrix:
     """Repeat the segments, and make each engine a random blend of two real ones."""
     rng = np.random.default_rng(0)
     real, length = sheet.scores.shape
@@ -136,7 +136,7 @@ def resized(
     scores[gaps], statistics[gaps] = np.nan, 0
     names = pa.array(np.arange(segments) // ARTICLE_SEGMENTS).cast(pa.string()).to_pandas()
     frame = layout(names if articles else None, sheet.reference_words[columns])
-    return ScoreSheet("ref", sheet.metric, engine_frame(engines), frame, scores, statistics)
+    return ScoreMatrix("ref", sheet.metric, engine_frame(engines), frame, scores, statistics)
 
 
 def layout(articles: object, lengths: list[int] | np.ndarray) -> pd.DataFrame:
@@ -153,13 +153,13 @@ def engine_frame(count: int) -> pd.DataFrame:
     )
 
 
-def analyse(sheets: Sheets) -> None:
+def analyse(sheets: ScoreMatrices) -> None:
     run(analyses.corpus_scores, sheets, SETTINGS)
     run(analyses.segment_means, sheets, SETTINGS)
     run(analyses.segment_residuals, sheets, compared_pairs(next(iter(sheets)).systems, SETTINGS))
 
 
-def run(recipe: Recipe, *inputs: object) -> None:
+def run(recipe: AssetDeclaration, *inputs: object) -> None:
     for item in recipe.function(*inputs):
         if isinstance(item, Rows):
             item.to_arrow(corpus="news")

@@ -3,14 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from mtassay.errors import InputError, NotComputable
+from mtassay.core.errors import InputError, NotComputable
+from mtassay.core.version import __version__
 
 if TYPE_CHECKING:
     from mtassay.metrics.scoring import score
     from mtassay.quality.checking import check
 
-__version__ = "0.1.0"
-__all__ = ["InputError", "NotComputable", "check", "score"]
+__all__ = ["InputError", "NotComputable", "__version__", "check", "score"]
 
 _HOMES = {"score": "mtassay.metrics.scoring", "check": "mtassay.quality.checking"}
 

@@ -5,26 +5,26 @@ from pathlib import Path
 
 import dagster as dg
 
-from assets.building.recipe import Recipe, declared
-from assets.building.wiring import as_asset, build_resource, file_specs
+from assets.building.dagster_assets import as_asset, build_resource, file_specs
+from assets.building.declaration import AssetDeclaration, declared
 from assets.publishing import publishing_asset
-from mtassay.project.out import Out
+from mtassay.core.output_folder import OutputFolder
 from pipelines import watching
 from pipelines.jobs import EVALUATION
 from resources.cluster import ClusterResource
 from resources.project import ProjectResource
-from resources.tool import tools
+from resources.versioned import tools
 
 
 def build_definitions(
     project: Path, out: Path | None = None, scheduler: str | None = None
 ) -> dg.Definitions:
     folder = project.absolute()
-    place = ProjectResource(folder=str(folder), out=str(Out.of(folder, out).folder))
+    place = ProjectResource(folder=str(folder), out=str(OutputFolder.of(folder, out).folder))
     evaluating = dg.Definitions(
         assets=[
             *file_specs(),
-            *map(as_asset, declared(Recipe)),
+            *map(as_asset, declared(AssetDeclaration)),
             publishing_asset(),
             *declared(dg.AssetsDefinition),
         ],

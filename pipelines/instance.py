@@ -9,10 +9,10 @@ import dagster as dg
 import yaml
 from platformdirs import user_cache_path
 
-from mtassay.errors import InputError
-from mtassay.files import writing
-from mtassay.project.fingerprint import fingerprint
-from mtassay.project.out import Out
+from mtassay.core.errors import InputError
+from mtassay.core.files import atomic_write
+from mtassay.core.fingerprint import fingerprint
+from mtassay.core.output_folder import OutputFolder
 from pipelines.retention import TICK_RETENTION, forget_old_runs
 
 _MANAGED = "# mtassay rewrites this file, unless you remove this line.\n"
@@ -21,7 +21,7 @@ _PATTERN_OR_URL_SYNTAX = re.compile(r"[*?\[%]")
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
-def dagster_home(out: Out) -> Path:
+def dagster_home(out: OutputFolder) -> Path:
     """DAGSTER_HOME if it is set, and else a folder in `out` that has telemetry off."""
     if chosen := os.environ.get("DAGSTER_HOME"):
         return Path(chosen)
@@ -29,12 +29,12 @@ def dagster_home(out: Out) -> Path:
     file, wanted = out.dagster / "dagster.yaml", _MANAGED + yaml.safe_dump(_settings(home))
     found = file.read_text(encoding="utf-8") if file.exists() else _MANAGED
     if found != wanted and found.startswith(_MANAGED):
-        with writing(file) as scratch:
+        with atomic_write(file) as scratch:
             scratch.write_text(wanted, encoding="utf-8")
     return home
 
 
-def opened_instance(out: Out) -> dg.DagsterInstance:
+def opened_instance(out: OutputFolder) -> dg.DagsterInstance:
     """The instance, to be used in a `with` block."""
     instance = dg.DagsterInstance.from_config(str(dagster_home(out)))
     forget_old_runs(instance, out)
@@ -46,7 +46,7 @@ def _plain_path(folder: Path) -> Path:
     if not _PATTERN_OR_URL_SYNTAX.search(str(folder)):
         return folder
     link = user_cache_path("mtassay") / "dagster" / fingerprint(ascii(folder))
-    with writing(link, durable=False) as scratch:
+    with atomic_write(link, durable=False) as scratch:
         scratch.symlink_to(folder)
     return link
 

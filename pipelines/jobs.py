@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from assets.building.wiring import FIRST_PASS_TAG, SYSTEMS, partition_keys
+from assets.building.dagster_assets import FIRST_PASS_TAG, SYSTEMS, partition_keys
 from mtassay.project.project import Project
 
 EVALUATION = dg.define_asset_job(

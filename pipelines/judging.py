@@ -6,19 +6,19 @@ from collections.abc import Sequence
 from typing import Any
 
 from assets.building.build import Build
+from assets.building.declaration import recipes_by_table
 from assets.building.inputs import resolve
-from assets.building.recipe import recipes_by_table
-from assets.building.unit import Unit
+from assets.building.partition import Partition
 from assets.judge import encoder_metrics, judged_outputs
-from mtassay.errors import InputError, NotComputable, unknown
-from mtassay.judge.encoders import Encoders, encoded
+from mtassay.core.corpus import Corpus
+from mtassay.core.errors import InputError, NotComputable, unknown_name
+from mtassay.judge.dataset import PairDataset, require_enough, usable_pairs
+from mtassay.judge.features.encoders import Encoders, encoded
 from mtassay.judge.saved import Judge
 from mtassay.judge.settings import BASELINES, ENCODER, Experiment
-from mtassay.judge.study import Study, require_enough, usable_pairs
-from mtassay.project.corpus import Corpus
 from mtassay.project.project import Project
 from resources.models import Models
-from resources.tool import tools
+from resources.versioned import tools
 
 log = logging.getLogger("mtassay.judge")
 
@@ -42,7 +42,7 @@ def trained_judge(project: Project, label: str, names: Sequence[str]) -> Judge:
             # Corpora that are each too small may be enough together.
             if pairs.empty:
                 require_enough(pairs, settings)
-            study = Study.of(encoded(outputs, metrics), pairs, experiment.groups)
+            study = PairDataset.of(encoded(outputs, metrics), pairs, experiment.groups)
             studies.append(study.between(experiment.engines, inputs["systems"]))
             languages.add(f"{corpus.source_language}-{corpus.target_language}")
         except NotComputable as lack:
@@ -52,13 +52,15 @@ def trained_judge(project: Project, label: str, names: Sequence[str]) -> Judge:
     for reason in lacks:
         log.warning("Left out %s", reason)
     encoders = Encoders.of(models.settings, metrics)
-    return Judge.trained(Study.pooled(studies), experiment, settings, sorted(languages), encoders)
+    return Judge.trained(
+        PairDataset.pooled(studies), experiment, settings, sorted(languages), encoders
+    )
 
 
 def _experiment(project: Project, label: str) -> Experiment:
     experiments = {each.label: each for each in project.settings.judge.all_experiments}
     if label not in experiments:
-        raise InputError(unknown("experiment", label, experiments))
+        raise InputError(unknown_name("experiment", label, experiments))
     if experiments[label].model in BASELINES:
         raise InputError(f"'{label}' is a plain score, with nothing to train")
     return experiments[label]
@@ -69,7 +71,7 @@ def _corpora(project: Project, names: Sequence[str]) -> list[Corpus]:
         if name in project.faults:
             raise project.faults[name]
         if name not in project.corpora:
-            raise InputError(unknown("corpus", name, project.corpora))
+            raise InputError(unknown_name("corpus", name, project.corpora))
     judged = [name for name, corpus in project.corpora.items() if corpus.judgements]
     if not (names or judged):
         raise InputError("no corpus has a judgements.csv to learn from", project.folder)
@@ -82,4 +84,6 @@ def _inputs(build: Build, corpus: Corpus) -> dict[str, Any]:
         build.make(recipe, [unit for unit in build.units(recipe) if unit.name == corpus.name])
     if corpus.name in build.faults:
         raise build.faults[corpus.name]
-    return {name: resolve(each, build, Unit.of(corpus)).load() for name, each in parameters.items()}
+    return {
+        name: resolve(each, build, Partition.of(corpus)).load() for name, each in parameters.items()
+    }

@@ -9,7 +9,7 @@ from dagster._core.execution.backfill import BulkActionsFilter, BulkActionStatus
 from dagster._core.storage.event_log import SqliteEventLogStorage
 from dagster._core.storage.event_log.schema import AssetCheckExecutionsTable
 
-from mtassay.project.out import Out
+from mtassay.core.output_folder import OutputFolder
 
 # Of each job, so that nightly probes do not push out the last evaluation.
 KEPT_RUNS = 20
@@ -22,7 +22,7 @@ TICK_RETENTION = {
 }
 
 
-def forget_old_runs(instance: dg.DagsterInstance, out: Out) -> None:
+def forget_old_runs(instance: dg.DagsterInstance, out: OutputFolder) -> None:
     """Delete all but each job's newest runs, and the files of all deleted runs."""
     events = instance.event_log_storage
     if not isinstance(events, SqliteEventLogStorage) or not _is_ours(instance, out):
@@ -48,7 +48,7 @@ def forget_old_runs(instance: dg.DagsterInstance, out: Out) -> None:
         _delete_remains(events, run_id)
 
 
-def _is_ours(instance: dg.DagsterInstance, out: Out) -> bool:
+def _is_ours(instance: dg.DagsterInstance, out: OutputFolder) -> bool:
     return Path(instance.root_directory).resolve() == out.dagster.resolve()
 
 

@@ -4,11 +4,11 @@ import logging
 from dataclasses import dataclass
 from pathlib import Path
 
-from mtassay.errors import InputError
+from mtassay.core.errors import InputError
 from mtassay.project.project import Project, open_project
 from pipelines.process import share_one_heap
 from pipelines.translating import translate
-from warehouse.receipt import Receipt, is_up_to_date, last_receipt
+from warehouse.manifest import RunManifest, is_up_to_date, last_receipt
 
 log = logging.getLogger("mtassay.run")
 
@@ -16,7 +16,7 @@ log = logging.getLogger("mtassay.run")
 @dataclass(frozen=True)
 class Outcome:
     # One for each pass; none if the warehouse was up to date.
-    receipts: list[Receipt]
+    receipts: list[RunManifest]
     failed_engines: list[str]
 
     @property
@@ -34,7 +34,7 @@ def run(
     return Outcome(receipts, failed_engines)
 
 
-def _evaluate(project: Project, scheduler: str | None) -> list[Receipt]:
+def _evaluate(project: Project, scheduler: str | None) -> list[RunManifest]:
     if not project.corpora:
         raise InputError("\n".join(map(str, project.faults.values())))
     share_one_heap()
@@ -47,7 +47,7 @@ def _evaluate(project: Project, scheduler: str | None) -> list[Receipt]:
     job = definitions.resolve_job_def(EVALUATION.name)
     with opened_instance(project.out) as instance:
 
-        def one_pass(first: bool) -> Receipt:
+        def one_pass(first: bool) -> RunManifest:
             execute(job, instance, evaluation_tags(instance, project, first_pass=first))
             receipt = last_receipt(project.out)
             assert receipt is not None

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import click
 import duckdb
 
-from mtassay.errors import InputError
-from mtassay.project.out import Out
+from mtassay.core.errors import InputError
+from mtassay.core.output_folder import OutputFolder
 from pipelines.printing import print_rows, printable
 from pipelines.running import Outcome
 from warehouse.files import reading
@@ -25,7 +25,7 @@ _LEADERBOARD_COLUMNS = (
 )
 
 
-def conclude(out: Out, outcome: Outcome, form: str) -> None:
+def conclude(out: OutputFolder, outcome: Outcome, form: str) -> None:
     """Print what was skipped, the leaderboard, and what was computed; then fail if need be."""
 
     def tell(*notes: str) -> None:

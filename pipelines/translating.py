@@ -1,9 +1,9 @@
 """Having the live engines translate, before the evaluation."""
 
-from mtassay.engines.budget import Budget
-from mtassay.engines.planning import estimates, plan
-from mtassay.errors import InputError
+from mtassay.core.errors import InputError
 from mtassay.project.project import Project
+from mtassay.project.translation.planning import estimates, plan
+from mtassay.services.budget import Budget
 
 
 def translate(project: Project, probe: bool) -> list[str]:

@@ -7,20 +7,20 @@ from pathlib import Path
 
 import dagster as dg
 
-from mtassay.engines import watch
+from mtassay.core.errors import InputError
+from mtassay.core.fingerprint import code_version, fingerprint
+from mtassay.core.output_folder import OutputFolder
 from mtassay.engines.settings import TranslationSettings
-from mtassay.engines.tracks import tracks
-from mtassay.errors import InputError
-from mtassay.project.fingerprint import code_version, fingerprint
-from mtassay.project.out import Out
+from mtassay.project import file_changes
 from mtassay.project.project import Project
 from mtassay.project.settings import read_settings
+from mtassay.project.translation.tasks import tracks
 from pipelines.jobs import EVALUATION, evaluation_tags
 from pipelines.retention import forget_old_runs
 from pipelines.translation_job import translation_config, translation_job
 from resources.engines import EnginesResource
 from resources.project import ProjectResource
-from warehouse.receipt import is_finished, last_receipt
+from warehouse.manifest import is_finished, last_receipt
 
 # The daemon looks every five seconds at most, and would miss every other turn if asked for five.
 TICK_SECONDS = 1
@@ -73,7 +73,7 @@ def _probe_schedule(cron: str, timezone: str) -> dg.ScheduleDefinition:
             return dg.SkipReason("mtassay.toml has turned the schedule off.")
         if not any(engine.live_kind for engine in settings.engines.values()):
             return dg.SkipReason("mtassay.toml declares no live engine.")
-        forget_old_runs(context.instance, Out(Path(project.out)))
+        forget_old_runs(context.instance, OutputFolder(Path(project.out)))
         return dg.RunRequest(run_config=_QUIET | translation_config(probe=True))
 
     return probe_engines
@@ -89,8 +89,8 @@ def changed_files(
 ) -> dg.RunRequest | dg.SkipReason:
     """Once the project's files have come to rest, translate what is new, and then evaluate."""
     try:
-        paths = watch.watched(Path(project.folder))
-        files = watch.snapshot(paths)
+        paths = file_changes.watched(Path(project.folder))
+        files = file_changes.snapshot(paths)
         quiet = _seconds_unchanged(context, files)
         if quiet < QUIET_SECONDS:
             return dg.SkipReason("Waiting for the files to come to rest.")
@@ -102,7 +102,7 @@ def changed_files(
         return dg.SkipReason("Nothing has changed since the last run.")
     if _is_busy(context.instance, opened):
         return dg.SkipReason("Waiting for a run to end.")
-    if quiet < OPEN_FILE_SECONDS and (path := watch.open_for_writing(paths)):
+    if quiet < OPEN_FILE_SECONDS and (path := file_changes.open_for_writing(paths)):
         return dg.SkipReason(f"{path} is still open for writing.")
     forget_old_runs(context.instance, opened.out)
     tags = {STEP_TAG: _step_tag(step, files)}

@@ -3,14 +3,14 @@
 from importlib.metadata import version
 from pathlib import Path
 
-from mtassay.project.corpus import Corpus
+from mtassay.core.corpus import Corpus
 from mtassay.project.project import Project
-from mtassay.quality.dictionaries import dictionary_folders, find_dictionaries, fingerprint
 from mtassay.quality.settings import QualitySettings
-from resources.tool import Tool
+from mtassay.quality.spelling.dictionaries import dictionary_folders, find_dictionaries, fingerprint
+from resources.versioned import VersionedResource
 
 
-class Checker(Tool):
+class Checker(VersionedResource):
     """Provides `[quality]`, which as a parameter's name would mean the table."""
 
     name = "checker"

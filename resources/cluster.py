@@ -10,7 +10,7 @@ from uuid import uuid4
 import dagster as dg
 from pydantic import Field
 
-from mtassay.errors import InputError
+from mtassay.core.errors import InputError
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -2,9 +2,9 @@
 
 import dagster as dg
 
-from mtassay.engines.budget import Budget
-from mtassay.engines.planning import plan
-from mtassay.engines.translating import Outcome, update
+from mtassay.project.translation.planning import plan
+from mtassay.project.translation.runner import Outcome, update
+from mtassay.services.budget import Budget
 from resources.project import ProjectResource
 
 

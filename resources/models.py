@@ -1,25 +1,23 @@
 """The tagger and the model metrics. Each is found, or found wanting, once in a run."""
 
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 from typing import Any, ClassVar
 
 from pydantic import PrivateAttr
 
-from mtassay.errors import InputError, NotComputable
-from mtassay.metrics.registry import MODEL_METRICS, metric_class
+from mtassay.core.corpus import Corpus
+from mtassay.core.errors import NotComputable
+from mtassay.metrics.learned.base import ModelMetric
+from mtassay.metrics.registry import all_metrics, metric_class
 from mtassay.models import hub, stanza_files
-from mtassay.models.checkpoint import Checkpoint
-from mtassay.models.metric import ModelMetric
 from mtassay.models.pretrained import Effort, Pretrained, Work
 from mtassay.models.runtime import machine
 from mtassay.models.tagging import Tagger
-from mtassay.project.corpus import Corpus
 from mtassay.project.project import Project
 from resources.cluster import Compute, DaskWorkers
-from resources.tool import Tool
+from resources.versioned import VersionedResource
 
 
 class Models:
@@ -30,10 +28,14 @@ class Models:
         self.settings = project.settings.models.within(project.folder)
         named = project.settings.scoring.metrics
         wanted = {*(named or ()), project.settings.analysis.metric}
-        self.asked_for = [name for name in MODEL_METRICS if name in wanted]
-        if named is None and self.settings.is_on("comet"):
-            wanted.add("comet")
-        self.metrics = [name for name in MODEL_METRICS if name in wanted]
+        classes = {name: metric_class(name) for name in all_metrics()}
+        self._classes = {name: c for name, c in classes.items() if issubclass(c, ModelMetric)}
+        self.asked_for = [name for name in self._classes if name in wanted]
+        self.metrics = [
+            name
+            for name, metric in self._classes.items()
+            if name in wanted or (named is None and metric.is_default(self.settings))
+        ]
         self._found: dict[Hashable, Any] = {}
         self._lock = Lock()
 
@@ -50,9 +52,12 @@ class Models:
         return self._once(language, work, lambda: Tagger(language, self.settings, work))
 
     def metric(self, name: str, work: Work) -> ModelMetric:
-        build: Any = metric_class(name)
+        build = self._classes[name]
         scoring = self.project.settings.scoring
         return self._once(name, work, lambda: build(scoring, None, self.settings, work))
+
+    def paths(self, name: str) -> list[Path]:
+        return self._classes[name].model_paths(self.settings, self.looking)
 
     def _once[Model: Pretrained](self, name: str, work: Work, find: Callable[[], Model]) -> Model:
         if work.effort is Effort.NONE:
@@ -69,7 +74,7 @@ class Models:
 
 
 class _ModelsOfRun:
-    """What the two tools share. It is no `Tool` itself, since every one of those is a resource."""
+    """What the two resources below share. A `VersionedResource` would be registered itself."""
 
     _models: Models | None
 
@@ -79,7 +84,7 @@ class _ModelsOfRun:
         return self._models
 
 
-class TaggerResource(_ModelsOfRun, Tool):
+class TaggerResource(_ModelsOfRun, VersionedResource):
     """Stanza's models for each language, from its hub or from the folder named in the settings."""
 
     name: ClassVar[str] = "tagger"
@@ -98,7 +103,7 @@ class TaggerResource(_ModelsOfRun, Tool):
         return [hub.home(str(settings.stanza)) if named else stanza_files.default_folder()]
 
 
-class ModelMetricsResource(_ModelsOfRun, Tool):
+class ModelMetricsResource(_ModelsOfRun, VersionedResource):
     """COMET, BERTScore and LaBSE, as far as the settings ask for them."""
 
     name: ClassVar[str] = "model_metrics"
@@ -113,14 +118,7 @@ class ModelMetricsResource(_ModelsOfRun, Tool):
 
     def watched(self, project: Project) -> list[Path]:
         models = self.provide(project)
-        if not any(map(hub.is_installed, ("comet", "neural"))):
-            return []
-        paths = [hub.home(models.settings.model_of(name)) for name in models.metrics]
-        if "comet" in models.metrics and hub.is_installed("comet"):
-            with suppress(NotComputable, InputError):
-                found = Checkpoint.find(models.settings.model_of("comet"), models.looking)
-                paths.append(hub.home(found.settings["pretrained_model"]))
-        return paths
+        return [path for name in models.metrics for path in models.paths(name)]
 
 
 def _identity(find: Callable[[str, Work], Pretrained], name: str, work: Work) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 import dagster as dg
 from pydantic import Field
 
-from mtassay.project.out import Out
+from mtassay.core.output_folder import OutputFolder
 from mtassay.project.project import Project, open_project
 
 
@@ -24,5 +24,5 @@ class ProjectResource(dg.ConfigurableResource):
     @contextmanager
     def opened(self) -> Iterator[Project]:
         """The project, once no other run is at work on it."""
-        with Out(Path(self.out)).locked():
+        with OutputFolder(Path(self.out)).locked():
             yield self.look()

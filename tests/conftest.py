@@ -7,6 +7,11 @@ from hypothesis import settings
 
 from pipelines.cli import main
 
+# The test folders mirror the source. Fixtures that several of them use are in tests/fixtures/.
+pytest_plugins = [
+    f"tests.fixtures.{name}" for name in ("models", "projects", "score_matrices", "serving")
+]
+
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 # Or, with the extras installed, every run of a test would download COMET and Stanza.
@@ -61,9 +66,9 @@ def frame_of():
     Only that table and what it is made from are computed, so this is far quicker than a run.
     """
     from assets.building.build import Build
-    from assets.building.recipe import recipes_by_table
+    from assets.building.declaration import recipes_by_table
     from mtassay.project.project import open_project
-    from resources.tool import tools
+    from resources.versioned import tools
 
     def frame(project, table, out=None):
         build = Build(open_project(project, out), {name: tool() for name, tool in tools().items()})
@@ -81,11 +86,11 @@ def frame_of():
 @pytest.fixture(scope="session")
 def sql():
     """Query a project's published warehouse, and get a data frame."""
-    from mtassay.project.out import Out
+    from mtassay.core.output_folder import OutputFolder
     from warehouse.files import reading
 
     def query(project, text, out=None):
-        with reading(Out.of(project, out)) as connection:
+        with reading(OutputFolder.of(project, out)) as connection:
             return connection.sql(text).df()
 
     return query
@@ -97,3 +102,16 @@ def demo(cli, tmp_path_factory):
     folder = tmp_path_factory.mktemp("sample") / "demo"
     cli("demo", folder)
     return folder
+
+
+@pytest.fixture
+def file(tmp_path):
+    """Write a file of text or bytes, and give its path."""
+
+    def write(name, content, encoding="utf-8"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return path
+
+    return write

@@ -9,8 +9,8 @@ import sys
 import pytest
 
 import mtassay
-from mtassay.limits import MAX_SEGMENT_CHARACTERS
-from mtassay.metrics.registry import LEXICAL
+from mtassay.core.limits import MAX_SEGMENT_CHARACTERS
+from mtassay.metrics.registry import default_metrics
 
 GIGABYTE = 2**30
 # Generous, since kernels may have to be compiled: these catch what grows without bound.
@@ -33,10 +33,12 @@ def test_a_long_segment_and_a_looping_one_get_every_score(tmp_path, write_files)
     references = [" ".join(words), "the ferry left the port at dawn"]
     write_files(tmp_path, {"output.txt": outputs, "reference.txt": references})
     files = tmp_path / "output.txt", "-r", tmp_path / "reference.txt"
-    result = capped("score", *files, "-m", ",".join(LEXICAL), "--segments", "--format", "json")
+    result = capped(
+        "score", *files, "-m", ",".join(default_metrics()), "--segments", "--format", "json"
+    )
     assert result.returncode == 0, result.stderr
     scores = {(row["segment"], row["metric"]): row["score"] for row in json.loads(result.stdout)}
-    assert len(scores) == 2 * len(LEXICAL)
+    assert len(scores) == 2 * len(default_metrics())
     assert scores[1, "per"] == 0
     assert scores[2, "wer"] == pytest.approx(100 * (2500 - 5) / 7)
 

@@ -10,7 +10,7 @@ import click
 import msgspec
 import pytest
 
-from mtassay.project.out import Out
+from mtassay.core.output_folder import OutputFolder
 from mtassay.project.settings import Settings
 from pipelines.cli import main
 from warehouse.files import reading
@@ -34,7 +34,7 @@ def blocks(language):
 
 @pytest.mark.parametrize("query", blocks("sql"))
 def test_a_query_runs_on_the_demo(demo, query):
-    with reading(Out.of(demo)) as connection:
+    with reading(OutputFolder.of(demo)) as connection:
         assert connection.sql(query).df().columns.size
 
 

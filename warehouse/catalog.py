@@ -19,6 +19,6 @@ def views() -> dict[str, View]:
 
 
 def _declarations() -> list[object]:
-    names = [found.name for found in pkgutil.iter_modules(topics.__path__)]
-    modules = [import_module(f"{topics.__name__}.{name}") for name in names]
+    names = [found.name for found in pkgutil.walk_packages(topics.__path__, f"{topics.__name__}.")]
+    modules = [import_module(name) for name in names]
     return [value for module in modules for value in vars(module).values()]

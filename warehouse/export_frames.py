@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import duckdb
 import pyarrow as pa
 
-from mtassay.errors import InputError, unknown
+from mtassay.core.errors import InputError, unknown_name
 from mtassay.report.answer import answer
+from mtassay.report.export.workbook import Sheet
 from mtassay.report.results import Results, Row
-from mtassay.report.workbook import Sheet
 from warehouse import catalog
 from warehouse.report_frames import described_columns
 from warehouse.sql import identifier, literal
@@ -40,7 +40,7 @@ def workbook_sheets(
     columns = described_columns()
     for name in chosen:
         if name not in columns:
-            raise InputError(unknown("table", name, columns))
+            raise InputError(unknown_name("table", name, columns))
     queries = {}
     for name in dict.fromkeys(chosen or (*_FIRST, *results.frames)):
         wanted = (

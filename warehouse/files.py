@@ -14,14 +14,14 @@ from tempfile import TemporaryDirectory
 
 import duckdb
 
-from mtassay.errors import InputError
-from mtassay.project.out import Out
+from mtassay.core.errors import InputError
+from mtassay.core.output_folder import OutputFolder
 from warehouse.sql import identifier, literal
 
 FORMAT_VERSION = 1
 
 
-def published_files(out: Out) -> list[Path]:
+def published_files(out: OutputFolder) -> list[Path]:
     """The files that analysts may have written to, the current one first."""
     files = sorted(out.warehouses.glob(f"[0-9]*/{out.warehouse.name}"), reverse=True)
     # Copying a folder may have turned the link into a file.
@@ -57,7 +57,7 @@ def attached(connection: duckdb.DuckDBPyConnection, file: Path, name: str) -> It
 
 
 @contextmanager
-def reading(out: Out) -> Iterator[duckdb.DuckDBPyConnection]:
+def reading(out: OutputFolder) -> Iterator[duckdb.DuckDBPyConnection]:
     """A read-only connection to the newest warehouse."""
     if not out.warehouse.exists():
         raise InputError("there is no warehouse yet; `mtassay run` makes it", out.warehouse)

@@ -11,8 +11,8 @@ from pathlib import Path
 import msgspec
 import pyarrow as pa
 
-from mtassay.errors import InputError
-from mtassay.files import writing
+from mtassay.core.errors import InputError
+from mtassay.core.files import atomic_write
 from warehouse.files import FORMAT_VERSION, check_format
 from warehouse.tables.runs import RUNS, SCORE_HISTORY
 
@@ -64,7 +64,7 @@ class History:
             yield msgspec.structs.replace(score, test_set_changed=before.test_set != score.test_set)
 
     def save(self, run: Run) -> None:
-        with writing(self._folder / f"{run.evaluated_at:%Y%m%dT%H%M%S.%f}.json") as scratch:
+        with atomic_write(self._folder / f"{run.evaluated_at:%Y%m%dT%H%M%S.%f}.json") as scratch:
             scratch.write_bytes(msgspec.json.encode(run))
 
     def tables(self, *newer: Run) -> dict[str, pa.Table]:

@@ -11,8 +11,8 @@ import msgspec
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
-from mtassay.files import remove, stamp, writing
-from mtassay.project.fingerprint import code_version
+from mtassay.core.files import atomic_write, remove, stamp
+from mtassay.core.fingerprint import code_version
 from warehouse.layout import create_table, lay_out, published_tables
 from warehouse.schema import Table
 from warehouse.sql import identifier, literal, parquet, scratch_connection
@@ -66,7 +66,7 @@ def update_master(cache: Path, contents: Mapping[str, Content], inputs: Collecti
             )
         connection.execute("COMMIT; CHECKPOINT warehouse")
     pieces = {name: _owners(content) for name, content in contents.items()}
-    with writing(inventory, durable=False) as scratch:
+    with atomic_write(inventory, durable=False) as scratch:
         now = _Inventory(code_version(), stamp(file), frozenset(inputs), pieces)
         scratch.write_bytes(msgspec.json.encode(now))
     return file

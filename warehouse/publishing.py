@@ -6,19 +6,19 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection as Connection
 
-from mtassay.errors import InputError
-from mtassay.files import remove, stamp, writing
-from mtassay.project.out import Out
-from warehouse.carrying import carry
+from mtassay.core.errors import InputError
+from mtassay.core.files import atomic_write, remove, stamp
+from mtassay.core.output_folder import OutputFolder
 from warehouse.files import attach, attached, published_files, with_log
 from warehouse.master import Content, update_master
 from warehouse.sql import identifier, literal, scratch_connection
+from warehouse.user_objects import carry
 
 _NEW = "warehouse"
 
 
 def publish(
-    out: Out,
+    out: OutputFolder,
     contents: Mapping[str, Content],
     inputs: Collection[str] = (),
     stale: Collection[str] = (),
@@ -35,8 +35,8 @@ def publish(
         remove(leftover)
 
     with scratch_connection(out.cache) as connection:
-        with writing(folder) as scratch:
-            with writing(scratch / out.warehouse.name) as copy:
+        with atomic_write(folder) as scratch:
+            with atomic_write(scratch / out.warehouse.name) as copy:
                 shutil.copyfile(master, copy)
             file = literal(scratch / out.warehouse.name)
             connection.execute(f"ATTACH {file} AS {_NEW} (STORAGE_VERSION 'v1.0.0'); USE {_NEW}")
@@ -47,7 +47,7 @@ def publish(
             if out.warehouse in older and out.warehouse not in carried:
                 raise InputError("is in use, and is not a link; close it first", out.warehouse)
             connection.execute(f"CHECKPOINT {_NEW}; USE memory; DETACH {_NEW}")
-        with writing(out.warehouse, durable=False) as link:
+        with atomic_write(out.warehouse, durable=False) as link:
             link.symlink_to((folder / out.warehouse.name).relative_to(out.folder))
         for old in carried:
             remove(with_log(old)[1] if old == out.warehouse else old.parent)

@@ -10,7 +10,7 @@ import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from mtassay.files import digest, remove, writing
+from mtassay.core.files import atomic_write, digest, remove
 from warehouse.schema import Table
 from warehouse.sql import identifier, parquet, scratch_connection
 
@@ -58,7 +58,7 @@ class ShardWriter:
             return
         if table.name not in self._writers:
             self.files[table] = self._folder / f"{self.shard.key}.{table.name}.parquet"
-            scratch = self._stack.enter_context(writing(self.files[table], durable=False))
+            scratch = self._stack.enter_context(atomic_write(self.files[table], durable=False))
             writer = pq.ParquetWriter(
                 scratch, table.schema, compression="lz4", write_statistics=False
             )
@@ -98,7 +98,7 @@ class ShardStore:
             yield writer
             writer.flush()
         writer.shard.parts = {t.name: self._describe(t, path) for t, path in writer.files.items()}
-        with writing(self._index(key), durable=False) as scratch:
+        with atomic_write(self._index(key), durable=False) as scratch:
             scratch.write_bytes(msgspec.json.encode(writer.shard))
 
     def path(self, part: Part) -> Path:

@@ -15,19 +15,26 @@ from logging.handlers import BufferingHandler
 import pandas as pd
 import pyarrow as pa
 
+from assets.building.declaration import (
+    AssetDeclaration,
+    CheckFailure,
+    Results,
+    Scope,
+    recipes_by_table,
+)
 from assets.building.inputs import resolve
-from assets.building.recipe import Flag, Recipe, Results, Scope, recipes_by_table
-from assets.building.sheets import Sheets
-from assets.building.stored import StoredRows
-from assets.building.unit import Unit
-from mtassay.errors import InputError, NotComputable, Pending, Unavailable
-from mtassay.files import stamp
-from mtassay.progress import progress
-from mtassay.project.corpus import Corpus
-from mtassay.project.fingerprint import code_version, fingerprint, project_state
+from assets.building.partition import Partition
+from assets.building.score_matrices import ScoreMatrices
+from assets.building.stored_rows import StoredRows
+from mtassay.core.corpus import Corpus
+from mtassay.core.errors import InputError, NotComputable, Pending, Unavailable
+from mtassay.core.files import stamp
+from mtassay.core.fingerprint import code_version, fingerprint
+from mtassay.core.progress import progress
 from mtassay.project.project import Project
+from mtassay.project.state import project_state
 from resources.cluster import Workers
-from resources.tool import Tool
+from resources.versioned import VersionedResource
 from warehouse.schema import Rows
 from warehouse.shards import Shard, ShardStore, ShardWriter
 
@@ -40,42 +47,42 @@ _KEPT_SCORES = 1_000_000
 @dataclass
 class Build:
     project: Project
-    tools: Mapping[str, Tool] = field(default_factory=dict)
+    tools: Mapping[str, VersionedResource] = field(default_factory=dict)
     workers: Workers = field(default_factory=Workers)
     # Whether slow models may be put off until the quick results are published.
     first_pass: bool = False
 
     def __post_init__(self) -> None:
         self.store = ShardStore(self.project.out.cache)
-        self.shards: dict[tuple[Recipe, Unit], Shard] = {}
-        self.computed: set[tuple[Recipe, Unit]] = set()
+        self.shards: dict[tuple[AssetDeclaration, Partition], Shard] = {}
+        self.computed: set[tuple[AssetDeclaration, Partition]] = set()
         self.faults = dict(self.project.faults)
         self.pending = False
         self._stamps = {name: _stamps(corpus) for name, corpus in self.project.corpora.items()}
         self.named_files = {str(path): stamp(path) for path in self.project.settings.named_files()}
         self.state = project_state(self.project)
         self._room_for_scores = _KEPT_SCORES
-        self._sheets: dict[Unit, Sheets] = {}
+        self._sheets: dict[Partition, ScoreMatrices] = {}
 
-    def units(self, recipe: Recipe) -> list[Unit]:
+    def units(self, recipe: AssetDeclaration) -> list[Partition]:
         """Everything that an asset is called for, but for what rests on a faulty corpus."""
         sound = {n: corpus for n, corpus in self.project.corpora.items() if n not in self.faults}
-        whole = Unit(None, tuple(sound.values()))
+        whole = Partition(None, tuple(sound.values()))
         if recipe.scope is Scope.PROJECT:
             return [whole]
         units = _within(recipe, whole)
         if recipe.scope is Scope.CORPUS_AND_GROUP:
             units += [
-                Unit(group.name, tuple(sound[member] for member in group.members))
+                Partition(group.name, tuple(sound[member] for member in group.members))
                 for group in self.project.groups.values()
                 if sound.keys() >= set(group.members)
             ]
         return units
 
-    def make(self, recipe: Recipe, units: Iterable[Unit]) -> dict[Unit, Shard]:
+    def make(self, recipe: AssetDeclaration, units: Iterable[Partition]) -> dict[Partition, Shard]:
         """Bring an asset up to date. Bad input sets its own corpus aside, and no other."""
 
-        def attempt(unit: Unit) -> None:
+        def attempt(unit: Partition) -> None:
             if not any(corpus.name in self.faults for corpus in unit.corpora):
                 with suppress(_Faulty):
                     self.shard(recipe, unit)
@@ -88,7 +95,7 @@ class Build:
             pass
         return {unit: self.shards[recipe, unit] for unit in units if (recipe, unit) in self.shards}
 
-    def rows(self, table_name: str, unit: Unit) -> StoredRows:
+    def rows(self, table_name: str, unit: Partition) -> StoredRows:
         """A table's rows for a unit: a system's own, or those of its corpus, or of all members."""
         recipe = recipes_by_table()[table_name]
         parts = {
@@ -100,7 +107,7 @@ class Build:
         table = next(table for table in recipe.tables if table.name == table_name)
         return StoredRows(self.store, table, tuple(parts.values()), systems)
 
-    def sheets(self, unit: Unit) -> Sheets:
+    def sheets(self, unit: Partition) -> ScoreMatrices:
         if unit not in self._sheets:
             segments = self.rows("segments", unit)
             # The rows of segment_scores, with the statistics that it leaves out.
@@ -108,7 +115,7 @@ class Build:
             analysis = self.project.settings.analysis
             keep = len(scores) <= self._room_for_scores
             self._room_for_scores -= keep * len(scores)
-            self._sheets[unit] = Sheets(unit.corpora, segments, scores, analysis, keep)
+            self._sheets[unit] = ScoreMatrices(unit.corpora, segments, scores, analysis, keep)
         return self._sheets[unit]
 
     def drop_sheets(self) -> None:
@@ -119,13 +126,13 @@ class Build:
         """Whether a corpus's files are still as they were when the run began."""
         return _stamps(corpus) == self._stamps[corpus.name]
 
-    def shard(self, recipe: Recipe, unit: Unit) -> Shard:
+    def shard(self, recipe: AssetDeclaration, unit: Partition) -> Shard:
         if (recipe, unit) not in self.shards:
             with self._setting_faults_aside(unit):
                 self.shards[recipe, unit] = self._find_or_compute(recipe, unit)
         return self.shards[recipe, unit]
 
-    def _find_or_compute(self, recipe: Recipe, unit: Unit) -> Shard:
+    def _find_or_compute(self, recipe: AssetDeclaration, unit: Partition) -> Shard:
         inputs = {name: resolve(each, self, unit) for name, each in recipe.parameters.items()}
         paths = [path for files in recipe.files for path in files.paths(unit.corpus, unit.system)]
         key = fingerprint(
@@ -154,11 +161,13 @@ class Build:
         pa.default_memory_pool().release_unused()
         return writer.shard
 
-    def _take(self, item: Rows | Flag | NotComputable, writer: ShardWriter, unit: Unit) -> None:
+    def _take(
+        self, item: Rows | CheckFailure | NotComputable, writer: ShardWriter, unit: Partition
+    ) -> None:
         shard = writer.shard
         if isinstance(item, Rows):
             writer.add(item.table, item.to_arrow(**unit.columns))
-        elif isinstance(item, Flag):
+        elif isinstance(item, CheckFailure):
             shard.flags.append((item.check, item.message))
         else:
             # Its traceback would keep the asset's inputs in memory.
@@ -169,7 +178,7 @@ class Build:
             self.pending |= isinstance(item, Pending)
 
     @contextmanager
-    def _setting_faults_aside(self, unit: Unit) -> Iterator[None]:
+    def _setting_faults_aside(self, unit: Partition) -> Iterator[None]:
         try:
             yield
         except InputError as fault:
@@ -188,23 +197,23 @@ class _Faulty(Exception):
     """A corpus that this work rests on has been set aside."""
 
 
-def _within(recipe: Recipe, unit: Unit) -> list[Unit]:
+def _within(recipe: AssetDeclaration, unit: Partition) -> list[Partition]:
     """The units of a recipe that make up, or hold, another unit."""
     if recipe.scope is Scope.SYSTEM:
         return [
-            Unit.of(corpus, system)
+            Partition.of(corpus, system)
             for corpus in unit.corpora
             for system in ([unit.system] if unit.system else corpus.texts)
             if system.role in recipe.roles
         ]
     if recipe.scope is Scope.CORPUS_AND_GROUP and unit.name is not None:
-        return [Unit(unit.name, unit.corpora)]
+        return [Partition(unit.name, unit.corpora)]
     if recipe.scope is Scope.PROJECT:
         return [unit]
-    return [Unit.of(corpus) for corpus in unit.corpora]
+    return [Partition.of(corpus) for corpus in unit.corpora]
 
 
-def _results(recipe: Recipe, result: object) -> Results:
+def _results(recipe: AssetDeclaration, result: object) -> Results:
     if isinstance(result, pd.DataFrame | pa.Table | Mapping):
         return [recipe.tables[0].rows(result)]
     assert isinstance(result, Iterable)

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mtassay.alignment.anchors import first_band
-from mtassay.alignment.band import Band, hull, widened
-from mtassay.alignment.boundaries import Boundaries
-from mtassay.alignment.lattice import Ladder
-from mtassay.alignment.lengths import Lengths
+from mtassay.alignment.evidence.boundaries import Boundaries
+from mtassay.alignment.evidence.lengths import Lengths
+from mtassay.alignment.evidence.words import Words
 from mtassay.alignment.links import Link
-from mtassay.alignment.model import LONGEST, Evidence, Model
-from mtassay.alignment.sentences import Text
-from mtassay.alignment.words import Words
+from mtassay.alignment.search.anchors import first_band
+from mtassay.alignment.search.band import Band, hull, widened
+from mtassay.alignment.search.lattice import Ladder
+from mtassay.alignment.search.model import LONGEST, Evidence, Model
+from mtassay.text.sentences import Text
 
 LEAST_REALIGNMENTS, MOST_REALIGNMENTS = 2, 4
 # Realigning ends once it moves less than this share of the sentences.

@@ -8,16 +8,16 @@ from typing import Any
 
 import pandas as pd
 
+from mtassay.alignment.articles import LINK_COLUMNS, Articles, Job, Segment, align_articles
 from mtassay.alignment.corrections import BadCorrection
-from mtassay.alignment.corrections_file import read_corrections
-from mtassay.alignment.dictionary import read_dictionary
-from mtassay.alignment.sentences import Ending, split
+from mtassay.alignment.io.corrections_file import read_corrections
+from mtassay.alignment.io.dictionary import read_dictionary
 from mtassay.alignment.settings import AlignmentSettings
-from mtassay.alignment.shard import LINK_COLUMNS, Articles, Job, Segment, align_articles
-from mtassay.errors import InputError
-from mtassay.project.corpus import Corpus, System
-from mtassay.reading.articles import article_files, article_key, read_article
+from mtassay.core.corpus import Corpus, System
+from mtassay.core.errors import InputError
+from mtassay.reading.articles.files import article_files, article_key, read_article
 from mtassay.reading.corpus_files import read_translations
+from mtassay.text.sentences import Ending, split
 
 # A system with rows for less than this share of the segments is worth a look.
 LEAST_COVERAGE = 0.9

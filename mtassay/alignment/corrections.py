@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from mtassay.alignment.links import Link
-from mtassay.alignment.sentences import Text
+from mtassay.text.sentences import Text
 
 
 class Correction(NamedTuple):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from mtassay.alignment.links import CONFIDENT, Link
-from mtassay.alignment.sentences import Text
+from mtassay.text.sentences import Text
 
 type Kind = Literal["matched", "split", "merged", "omitted", "added"]
 # An engine's link is doubtful if it is this likely to be part of a merge.

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from mtassay.project.section import Section
+from mtassay.core.settings import Section
 
 
 class AlignmentSettings(Section, frozen=True):

@@ -7,16 +7,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mtassay.diagnosis.classes import REFERENCE_CLASSES, alignments, count_classes
-from mtassay.diagnosis.words import Words
+from mtassay.core.arrays import Ids, Offsets
+from mtassay.diagnosis.error_classes import REFERENCE_CLASSES, count_classes
+from mtassay.kernels.ragged import Ragged, offsets_of
+from mtassay.metrics.arrow_scoring import score_rows
 from mtassay.metrics.batch import Batch
-from mtassay.metrics.edits.bits import in_place, inner
-from mtassay.metrics.edits.grid import CLASSES, PAR, REO
+from mtassay.metrics.batching import Rows
+from mtassay.metrics.edits.bit_parallel import in_place, inner
 from mtassay.metrics.edits.pairs import Pairs, plain
-from mtassay.metrics.measuring import Rows
-from mtassay.metrics.sequences import Characters, Ids, Offsets, offsets_of
+from mtassay.metrics.edits.weighted_beam import CLASSES, PAR, REO
+from mtassay.metrics.lexical.terp import alignments
+from mtassay.metrics.matching.words import Words
 from mtassay.metrics.settings import ScoringSettings
-from mtassay.metrics.shard import score_rows
 
 CONFUSIONS_PER_CLASS = 50
 CONFUSION = ["kind", "written", "expected"]
@@ -117,7 +119,7 @@ def _describe(
     edits: np.ndarray,
     bounds: Offsets,
     chosen: Offsets,
-    tokens: Characters,
+    tokens: Ragged,
     spans: Ids,
     outputs: Ids,
     references: Ids,

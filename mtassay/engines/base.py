@@ -1,7 +1,6 @@
 """What every live engine is: segments in, as many segments out."""
 
 import math
-import os
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,29 +11,22 @@ from typing import ClassVar
 
 from mtassay.engines.languages import Pair, engine_code, english_name
 from mtassay.engines.settings import EngineSettings
-from mtassay.reading.text import nfc
+from mtassay.services.errors import ServiceError
+from mtassay.text.decoding import nfc, one_line
 
 _KINDS = {
     "command": "mtassay.engines.command:Command",
     "huggingface": "mtassay.engines.huggingface:HuggingFace",
     "openai": "mtassay.engines.chat:Chat",
-    "deepl": "mtassay.engines.services:DeepL",
-    "google": "mtassay.engines.services:Google",
-    "microsoft": "mtassay.engines.services:Microsoft",
-    "libretranslate": "mtassay.engines.services:LibreTranslate",
+    "deepl": "mtassay.engines.translation_apis:DeepL",
+    "google": "mtassay.engines.translation_apis:Google",
+    "microsoft": "mtassay.engines.translation_apis:Microsoft",
+    "libretranslate": "mtassay.engines.translation_apis:LibreTranslate",
 }
 CHAT_PROMPT = (
     "Translate the following text from {source_name} into {target_name}. "
     "Reply with the translation and nothing else.\n\n{text}"
 )
-_SECRET_VARIABLE = re.compile("KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL|WEBHOOK", re.IGNORECASE)
-# A shorter value is a flag such as "true", which messages may well hold.
-_SHORTEST_SECRET = 8
-_QUOTED_CHARACTERS = 300
-
-
-class EngineError(Exception):
-    """An engine gave no usable translation. The message holds no secret."""
 
 
 class Engine(ABC):
@@ -85,7 +77,7 @@ class Engine(ABC):
         for segment in segments:
             size = self.size(segment)
             if size > self.max_size:
-                raise EngineError(f"{excerpt(segment)} is longer than the engine takes; split it")
+                raise ServiceError(f"{excerpt(segment)} is longer than the engine takes; split it")
             if batch and (len(batch) == self.batch_size or total + size > self.batch_characters):
                 yield batch
                 batch, total = [], 0
@@ -114,26 +106,9 @@ def build_engine(settings: EngineSettings, folder: Path, stopped: Event) -> Engi
     return resolve_name(_KINDS[str(settings.live_kind)])(settings, folder, stopped)
 
 
-def miscount(returned: int, sent: int) -> EngineError:
-    return EngineError(f"it returned {returned:,} lines for {sent:,}, so none of them was kept")
-
-
-def one_line(text: str) -> str:
-    """Without anything that some program could take for the end of a line."""
-    return " ".join(filter(None, map(str.strip, text.replace("\0", "").splitlines())))
+def miscount(returned: int, sent: int) -> ServiceError:
+    return ServiceError(f"it returned {returned:,} lines for {sent:,}, so none of them was kept")
 
 
 def excerpt(segment: str) -> str:
     return f"the segment that starts {segment[:40]!r}"
-
-
-def quoted(said: str, *secrets: str | None) -> str:
-    """What an engine said, fit for a log: short, printable, and without keys."""
-    guessed = [
-        value.strip()
-        for name, value in os.environ.items()
-        if _SECRET_VARIABLE.search(name) and len(value.strip()) >= _SHORTEST_SECRET
-    ]
-    for secret in sorted(filter(None, [*secrets, *guessed]), key=len, reverse=True):
-        said = said.replace(secret, "***")
-    return "".join(filter(str.isprintable, one_line(said)))[:_QUOTED_CHARACTERS]

@@ -5,10 +5,11 @@ from typing import Any
 
 import httpx
 
-from mtassay.engines.base import CHAT_PROMPT, EngineError, excerpt
+from mtassay.engines.base import CHAT_PROMPT, excerpt
 from mtassay.engines.languages import Pair
-from mtassay.engines.services import Service
-from mtassay.engines.web import too_many_requests
+from mtassay.engines.translation_apis import Service
+from mtassay.services.errors import ServiceError
+from mtassay.services.http import too_many_requests
 
 # A reply that was cut off at this many times its source's length was going nowhere anyway.
 _RUNAWAY = 5
@@ -48,7 +49,7 @@ class Chat(Service):
         # A refusal has no content, and scores as the empty translation that it is.
         text = _THOUGHTS.sub("", choice["message"].get("content") or "")
         if choice.get("finish_reason") == "length" and len(text) < _RUNAWAY * len(segments[0]):
-            raise EngineError(
+            raise ServiceError(
                 f"a limit on tokens cut off the translation of {excerpt(segments[0])}; "
                 "raise the limit in `options` or on the server"
             )

@@ -3,8 +3,10 @@
 import subprocess
 from pathlib import Path
 
-from mtassay.engines.base import Engine, EngineError, miscount, quoted
+from mtassay.engines.base import Engine, miscount
 from mtassay.engines.languages import Pair
+from mtassay.services.errors import ServiceError
+from mtassay.services.keys import redacted
 
 
 class Command(Engine):
@@ -24,7 +26,7 @@ class Command(Engine):
         if len(lines) != sent:
             raise miscount(len(lines), sent)
         if spaced and any(map(str.strip, lines[1::2])):
-            raise EngineError("it wrote text on a line that was sent blank, so none was kept")
+            raise ServiceError("it wrote text on a line that was sent blank, so none was kept")
         return lines[::step]
 
     def _run(self, arguments: list[str], text: str) -> str:
@@ -40,14 +42,14 @@ class Command(Engine):
                 check=False,
             )
         except subprocess.TimeoutExpired:
-            raise EngineError(f"{program} did not end in {self.timeout:g} s (`timeout`)") from None
+            raise ServiceError(f"{program} did not end in {self.timeout:g} s (`timeout`)") from None
         except OSError as error:
-            raise EngineError(f"{program} could not be started: {error.strerror}") from None
+            raise ServiceError(f"{program} could not be started: {error.strerror}") from None
         if done.returncode:
             last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-            said = f": {quoted(last_words)}" if last_words else ""
-            raise EngineError(f"{program} ended with status {done.returncode}{said}")
+            said = f": {redacted(last_words)}" if last_words else ""
+            raise ServiceError(f"{program} ended with status {done.returncode}{said}")
         try:
             return done.stdout.decode("utf-8-sig")
         except UnicodeDecodeError:
-            raise EngineError(f"{program} did not write UTF-8") from None
+            raise ServiceError(f"{program} did not write UTF-8") from None

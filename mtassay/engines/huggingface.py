@@ -4,14 +4,16 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
-from mtassay.engines.base import CHAT_PROMPT, Engine, EngineError, excerpt, quoted
+from mtassay.core.errors import NotComputable
+from mtassay.engines.base import CHAT_PROMPT, Engine, excerpt
 from mtassay.engines.languages import Pair
 from mtassay.engines.settings import EngineSettings
-from mtassay.errors import NotComputable
 from mtassay.models.hub import brief, is_installed, require
 from mtassay.models.pretrained import Work
 from mtassay.models.runtime import Runtime, loading
 from mtassay.models.settings import ModelSettings
+from mtassay.services.errors import ServiceError
+from mtassay.services.keys import redacted
 
 # A translation may have this many tokens for each of its source's, and some to spare.
 _GROWTH = 3
@@ -30,7 +32,7 @@ class HuggingFace(Engine):
             self.tokenizer, self.model = _load(str(settings.model), folder)
         except NotComputable as error:
             remedy = "" if is_installed("neural") else f" {error.remedy}"
-            raise EngineError(quoted(error.reason) + remedy) from None
+            raise ServiceError(redacted(error.reason) + remedy) from None
 
     def ask(self, segments: list[str], pair: Pair) -> list[str]:
         config = self.model.config
@@ -49,13 +51,13 @@ class HuggingFace(Engine):
         if positions := getattr(config, "max_position_embeddings", None):
             if width >= positions:
                 longest = excerpt(max(segments, key=len))
-                raise EngineError(f"{longest} is longer than the model takes; split it")
+                raise ServiceError(f"{longest} is longer than the model takes; split it")
             room = min(room, positions - prompt_tokens - 1)
         arguments = {"do_sample": False, "max_new_tokens": room, "max_length": None, **steering}
         try:
             outputs = self.model.generate(**inputs, **arguments | self.settings.options)
         except (ValueError, TypeError, RuntimeError) as error:
-            raise EngineError(f"the model failed: {brief(error)}") from None
+            raise ServiceError(f"the model failed: {brief(error)}") from None
         return self.tokenizer.batch_decode(outputs[:, prompt_tokens:], skip_special_tokens=True)
 
     def _prompt(self, segment: str, pair: Pair) -> str:
@@ -72,7 +74,7 @@ class HuggingFace(Engine):
         tasks = getattr(self.model.config, "task_specific_params", None) or {}
         task = tasks.get(self.filled("translation_{source}_to_{target}", pair))
         if task is None and any(name.startswith("translation_") for name in tasks):
-            raise EngineError(f"the model was not trained on {pair}; set `corpora` or `prompt`")
+            raise ServiceError(f"the model was not trained on {pair}; set `corpora` or `prompt`")
         return (task or {}).get("prefix", "") + segment
 
     def _steer(self, pair: Pair) -> dict[str, int]:
@@ -85,7 +87,7 @@ class HuggingFace(Engine):
             code = self.code(language)
             token = f"__{code}__" if hasattr(self.tokenizer, "get_lang_id") else code
             if token not in vocabulary or "_" not in token:
-                raise EngineError(f"give the model's own code for {language} in `languages`")
+                raise ServiceError(f"give the model's own code for {language} in `languages`")
             tokens.append(vocabulary[token])
         self.tokenizer.src_lang = self.code(pair.source)
         return {"forced_bos_token_id": tokens[1]}

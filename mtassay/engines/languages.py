@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from mtassay.reading.languages import base_language, known_language
+from mtassay.text.languages import base_language, known_language
 
 
 class Pair(NamedTuple):

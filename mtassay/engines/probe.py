@@ -1,16 +1,15 @@
 """Telling an engine that has changed from one that merely varies from call to call."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from mtassay.text.words import PROBE_TOKEN
+
 # The chance that one probe of an unchanged, varying engine makes a new version.
 FALSE_ALARMS = 0.001
 _DRAWS = 20_000
-# Scripts without spaces (Thai to Khmer, and those of East Asia) are compared by the character.
-_TOKEN = re.compile(r"[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]|\w+|\S")
 
 
 def varies(samples: Sequence[Sequence[str]]) -> bool:
@@ -35,5 +34,5 @@ def stands_out(stored: Sequence[str], samples: Sequence[Sequence[str]]) -> bool:
 
 def _distances(texts: Sequence[str]) -> list[float]:
     """How far each translation of a segment lies from all the others."""
-    tokens = [_TOKEN.findall(text) for text in texts]
+    tokens = [PROBE_TOKEN.findall(text) for text in texts]
     return [sum(Levenshtein.normalized_distance(one, other) for other in tokens) for one in tokens]

@@ -3,9 +3,10 @@
 import re
 import shlex
 from typing import Any, Literal
-from urllib.parse import urlsplit
 
-from mtassay.project.section import Section
+from mtassay.core.corpus import EngineLabels
+from mtassay.core.settings import Section
+from mtassay.services.settings import check_url, check_variable
 
 type Kind = Literal[
     "command", "huggingface", "openai", "deepl", "google", "microsoft", "libretranslate"
@@ -32,11 +33,9 @@ _TAKEN_BY = {
 }
 
 
-class EngineSettings(Section, frozen=True):
+class EngineSettings(EngineLabels, frozen=True):
     """`[engines.<name>]`. An engine with a `kind` or a `command` is live: mtassay calls it."""
 
-    vendor: str | None = None
-    approach: str | None = None
     kind: Kind | None = None
     # Patterns such as "*.en-es"; None means every corpus.
     corpora: tuple[str, ...] | None = None
@@ -80,7 +79,7 @@ class EngineSettings(Section, frozen=True):
         if self.retries < 0:
             raise ValueError("`retries` must be 0 or more")
         check_url("`url`", self.url)
-        _check_variable("key_env", self.key_env)
+        check_variable("key_env", self.key_env)
 
     @property
     def live_kind(self) -> Kind | None:
@@ -119,46 +118,3 @@ class TranslationSettings(Section, frozen=True):
     @property
     def cron(self) -> str | None:
         return None if self.schedule.strip().casefold() in ("", "off") else self.schedule.strip()
-
-
-class GateSettings(Section, frozen=True):
-    """`[gate]`."""
-
-    # The least drop that fails, in points of a scale from 0 to 100.
-    min_delta: float = 0.5
-    # For each engine, a version that the newest must not be worse than either.
-    baselines: dict[str, str] = {}  # noqa: RUF012
-    # Versions, as engine@version, whose failure has been seen and is lived with.
-    accepted: tuple[str, ...] = ()
-    max_lost: int = 0
-    worst_segments: int = 5
-    webhook: str | None = None
-    # The name of the environment variable that holds the webhook's URL, where that is a secret.
-    webhook_env: str | None = None
-
-    def __post_init__(self) -> None:
-        for name in ("min_delta", "max_lost", "worst_segments"):
-            if not getattr(self, name) >= 0:
-                raise ValueError(f"`{name}` must be 0 or more")
-        if self.webhook and self.webhook_env:
-            raise ValueError("give `webhook` or `webhook_env`, not both")
-        check_url("`webhook`", self.webhook)
-        _check_variable("webhook_env", self.webhook_env)
-
-
-# These two never quote the value, which may be a secret in the wrong place.
-def check_url(name: str, url: str | None) -> None:
-    if url is None:
-        return
-    try:
-        parts = urlsplit(url)
-        sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        sound = False
-    if not sound or re.search(r"[\x00-\x20\x7f]", url):
-        raise ValueError(f"{name} must be an address that starts with http:// or https://")
-
-
-def _check_variable(name: str, variable: str | None) -> None:
-    if variable is not None and not re.fullmatch(r"[A-Z_][A-Z0-9_]*", variable):
-        raise ValueError(f"`{name}` must be the name of an environment variable, in capitals")

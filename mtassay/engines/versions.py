@@ -6,7 +6,7 @@ from datetime import date
 
 from natsort import natsort_key
 
-from mtassay.engines.base import EngineError
+from mtassay.services.errors import ServiceError
 
 # The end of every name that we make up: the day, and a count within the day.
 _DATED = re.compile(r"(?:^|\.)(\d{4}-\d\d-\d\d)(?:\.(\d+))?$")
@@ -28,7 +28,9 @@ def next_version(taken: Iterable[str], label: str | None, today: date) -> str:
     if label and natsort_key(label) > natsort_key(newest):
         return label
     if not bears_label(newest, label):
-        raise EngineError(f"its `version`, {label}, would sort before {newest}; choose a later one")
+        raise ServiceError(
+            f"its `version`, {label}, would sort before {newest}; choose a later one"
+        )
     stem = _DATED.sub("", newest) if newest != label else newest
     dated = _DATED.search(newest)
     candidates = [] if label else [str(today)]

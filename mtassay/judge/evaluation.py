@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from mtassay.metrics.base import Floats
+from mtassay.core.arrays import Floats
 from mtassay.statistics.resampling import Score, bootstrap_interval
-from mtassay.statistics.units import Units, adder, article_codes
+from mtassay.statistics.units import Units, article_codes, group_sum_matrix
 
 SCORES = ("accuracy", "precision_a", "recall_a", "precision_b", "recall_b", "mcc", "kendall_tau")
 # People chose a or b; the model chose a, neither or b.
@@ -66,5 +66,5 @@ def _totals(pairs: pd.DataFrame, *predictions: Floats) -> Floats:
     outcomes = [np.eye(OUTCOMES)[first + 1 - np.sign(each).astype(int)] for each in predictions]
     places = pairs.groupby(["corpus", "segment"], sort=False).ngroup().to_numpy().astype(np.intp)
     segments = pairs.drop_duplicates(["corpus", "segment"])
-    by_segment = adder(places, len(segments)) @ np.hstack(outcomes)
+    by_segment = group_sum_matrix(places, len(segments)) @ np.hstack(outcomes)
     return Units.of(article_codes(segments)).totals(by_segment)

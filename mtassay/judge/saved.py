@@ -15,21 +15,20 @@ import msgspec
 import numpy as np
 from numpy.lib.npyio import NpzFile
 
-from mtassay import __version__
-from mtassay.errors import InputError, NotComputable
-from mtassay.files import writing
-from mtassay.judge.catalogue import BY_NAME, Measure
-from mtassay.judge.encoders import Encoders
-from mtassay.judge.features import at_hand, examples_of
-from mtassay.judge.model import Model, learner_of, measures_read, probabilities, train
-from mtassay.judge.outputs import Outputs
-from mtassay.judge.preparation import Preparation
+from mtassay.core.arrays import Floats
+from mtassay.core.errors import InputError, NotComputable
+from mtassay.core.files import atomic_write
+from mtassay.core.version import __version__
+from mtassay.judge.cross_validation import Row, evaluation, run_trial, verdict
+from mtassay.judge.dataset import CROSS_VALIDATION, SPLIT, PairDataset
+from mtassay.judge.features.catalogue import BY_NAME, Measure
+from mtassay.judge.features.encoders import Encoders
+from mtassay.judge.features.extraction import at_hand, examples_of
+from mtassay.judge.features.outputs import Outputs
+from mtassay.judge.models.model import Model, learner_of, measures_read, probabilities, train
+from mtassay.judge.models.preprocessing import Preparation
 from mtassay.judge.settings import AGREEMENT, ENCODER, FUSED, Experiment, JudgeSettings
-from mtassay.judge.study import CROSS_VALIDATION, SPLIT, Study
-from mtassay.judge.trial import Row, evaluation, run_trial, verdict
-from mtassay.metrics.arguments import languages
-from mtassay.metrics.base import Floats
-from mtassay.reading.languages import base_language
+from mtassay.text.languages import base_language, parse_languages
 
 log = logging.getLogger(__name__)
 
@@ -74,10 +73,10 @@ class Header(Format):
     def language(self, given: str | None) -> str:
         """The language pair to judge in: the given one, or else the only one that it knows."""
         known = ", ".join(self.languages)
-        targets = {base_language(languages(pair)[1] or "") for pair in self.languages}
+        targets = {base_language(parse_languages(pair)[1] or "") for pair in self.languages}
         if given is None and len(targets) > 1:
             raise InputError(f"the judge learnt from {known}; say with -l which these files are")
-        if given and base_language(languages(given)[1] or "") not in targets:
+        if given and base_language(parse_languages(given)[1] or "") not in targets:
             log.warning("The judge learnt from %s, and was never tested on %s.", known, given)
         return given or self.languages[0]
 
@@ -90,7 +89,7 @@ class Judge:
     @classmethod
     def trained(
         cls,
-        study: Study,
+        study: PairDataset,
         experiment: Experiment,
         settings: JudgeSettings,
         languages: list[str],
@@ -113,7 +112,7 @@ class Judge:
             own = {**vars(model.prepared), **model.learnt}
             arrays |= {f"{number}/{name}": values for name, values in own.items()}
         try:
-            with writing(path) as scratch, scratch.open("wb") as file:
+            with atomic_write(path) as scratch, scratch.open("wb") as file:
                 np.savez_compressed(file, **arrays)  # type: ignore[arg-type]
         except OSError as error:
             raise InputError(f"cannot be written: {error.strerror}", path) from error
@@ -160,7 +159,7 @@ class Judge:
         return self.models[fitting[0]]
 
 
-def _narrowed(study: Study, read: Sequence[Measure]) -> Iterator[Study]:
+def _narrowed(study: PairDataset, read: Sequence[Measure]) -> Iterator[PairDataset]:
     """The study with each choice of the optional groups that leaves something to read."""
     groups = {measure.group for measure in read}
     choices = [(None, group) for group in OPTIONAL_GROUPS if group in groups]

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from msgspec.structs import force_setattr
 
-from mtassay.errors import unknown
-from mtassay.project.section import Section
+from mtassay.core.errors import unknown_name
+from mtassay.core.settings import Section
 
 DEFAULT = "default"
 FUSED = "fused"
@@ -148,5 +148,5 @@ def _groups(names: tuple[str, ...]) -> tuple[str, ...]:
 def _known(kind: str, name: str, known: Collection[str]) -> str:
     spelt = "_".join(name.casefold().replace("-", " ").split())
     if spelt not in known:
-        raise ValueError(f"{unknown(kind, name, known)} (of {', '.join(known)})")
+        raise ValueError(f"{unknown_name(kind, name, known)} (of {', '.join(known)})")
     return spelt

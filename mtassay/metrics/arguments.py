@@ -9,17 +9,14 @@ from unicodedata import normalize
 
 import msgspec
 
-from mtassay.errors import InputError, unknown
+from mtassay.core.errors import InputError, unknown_name
 from mtassay.metrics.settings import ScoringSettings
-from mtassay.reading.languages import known_language, language_code, language_pair
 
 logger = logging.getLogger(__name__)
 
 LONE_SYSTEM = "system"
 # The fields of `[scoring]` that choose what a project scores, and not how.
 NOT_OPTIONS = ("metrics", "references")
-# Regions that people type in one letter case, and that are also the codes of rare languages.
-REGIONAL_TAGS = ("zh-tw", "zh-sg", "zh-mo", "pt-br", "de-ch", "fr-ch", "it-ch", "nl-be", "fr-be")
 SAMPLED_LINES = 50
 # Japanese has far more kana than this among its characters, and Chinese far fewer.
 LEAST_KANA_SHARE = 0.1
@@ -66,26 +63,11 @@ def scoring_settings(options: Mapping[str, Any]) -> ScoringSettings:
     known = [name for name in ScoringSettings.__struct_fields__ if name not in NOT_OPTIONS]
     for name in options:
         if name not in known:
-            raise InputError(unknown("option", name, known))
+            raise InputError(unknown_name("option", name, known))
     try:
         return msgspec.convert(options, ScoringSettings, dec_hook=lambda kind, value: kind(value))
     except msgspec.ValidationError as error:
         raise InputError(str(error).replace("`$.", "`")) from None
-
-
-def languages(text: str | None) -> tuple[str | None, str | None]:
-    """Source and target, from a pair such as en-sk or from a target alone: sk, pt-BR, zh_Hant."""
-    if not text:
-        return None, None
-    tag_like = re.fullmatch(r"[a-z]+([-_][A-Z0-9]\w+)+", text) or text.lower() in REGIONAL_TAGS
-    if text.isalpha() or (tag_like and known_language(text)):
-        return None, language_code(text)
-    try:
-        return language_pair(text)
-    except InputError:
-        if known_language(text):
-            return None, language_code(text)
-        raise
 
 
 def by_script(streams: list[list[str]]) -> str | None:

@@ -1,18 +1,23 @@
-"""What every metric is: a segment becomes a row of statistics, and rows add up to a score."""
+"""The base classes of metrics: a segment becomes a row of statistics, and rows add up to a score.
 
+A metric describes itself through its class attributes, so no other code tests its name.
+"""
+
+import math
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, ClassVar
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mtassay import __version__
+from mtassay.core.arrays import Floats
+from mtassay.core.version import __version__
 
 if TYPE_CHECKING:
     from mtassay.metrics.batch import Batch
     from mtassay.metrics.settings import ScoringSettings
+    from mtassay.models.settings import ModelSettings
 
-type Floats = NDArray[np.float64]
 
 # The number of references where it differs between segments.
 VARYING = -1
@@ -24,14 +29,41 @@ def sign(references: int, *fields: str) -> str:
     return "|".join([f"nrefs:{count}", *fields, f"version:mtassay-{__version__}"])
 
 
+class ErrorSpan(NamedTuple):
+    """An error that a metric found in the characters `start:end` of one row's output."""
+
+    row: int
+    start: int
+    end: int
+    category: str
+    severity: str
+    reason: str = ""
+
+
 class Metric(ABC):
     """A metric with its settings. The formulas are class methods: analyses need no text."""
 
+    # The name in settings and tables, and the one shown to readers: by default, in capitals.
     name: ClassVar[str]
+    label: ClassVar[str]
     higher_is_better: ClassVar[bool]
+    # The usual range of scores. It sets the decimals shown, and the unit of the gate's `min_delta`.
+    scale: ClassVar[tuple[float, float]] = (0, 100)
+    evidence: ClassVar[Literal["people", "learned", "lexical", "checks"]] = "lexical"
+    # Only cheap metrics are scored unasked.
+    cost: ClassVar[Literal["cheap", "slow", "paid"]] = "cheap"
     needs_reference: ClassVar[bool] = True
+    # Without this, a batch has no `sources`, which saves reading them.
+    needs_source: ClassVar[bool] = True
+    # Whether several batches may be scored at once, in threads.
+    thread_safe: ClassVar[bool] = False
     # Where a runaway output's segment score is capped for analyses of means; None for no cap.
     cap: ClassVar[float | None] = None
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "name" in vars(cls) and "label" not in vars(cls):
+            cls.label = cls.name.upper()
 
     def __init__(self, settings: ScoringSettings, language: str | None) -> None:
         self.settings = settings
@@ -39,9 +71,30 @@ class Metric(ABC):
         # A model, once it is found, may turn out to need none.
         self.reads_references = self.needs_reference
 
+    @classmethod
+    def build(
+        cls, settings: ScoringSettings, language: str | None, models: ModelSettings | None
+    ) -> Self:
+        """Make the metric from the settings. One that runs a model also reads `models`."""
+        return cls(settings, language)
+
+    @classmethod
+    def point(cls) -> float:
+        """One percent of the scale."""
+        return (cls.scale[1] - cls.scale[0]) / 100
+
+    @classmethod
+    def decimals(cls) -> int:
+        """The decimals that show a hundredth of a `point`."""
+        return max(0, 2 - math.floor(math.log10(cls.point())))
+
     @abstractmethod
     def statistics(self, batch: Batch) -> Floats:
         """One row of additive statistics for each row of the batch."""
+
+    def error_spans(self, batch: Batch) -> Iterable[ErrorSpan]:
+        """The errors in the batch's outputs. Keep work shared with `statistics` in `batch.memo`."""
+        return ()
 
     @abstractmethod
     def signature(self, references: int) -> str:
@@ -65,6 +118,13 @@ class Metric(ABC):
     def remark(cls, totals: Floats) -> str | None:
         """What the user should be told about the score of one row of totals, if anything."""
         return None
+
+
+class LexicalMetric(Metric):
+    """A built-in metric that compares the output's words or characters with a reference's."""
+
+    needs_source = False
+    thread_safe = True
 
 
 class MeanMetric(Metric):

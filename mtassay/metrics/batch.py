@@ -1,16 +1,18 @@
 """Rows to be scored, and the work that their metrics share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from mtassay.errors import InputError
-from mtassay.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
-from mtassay.metrics.sequences import Characters, Ids, Tokens
-from mtassay.metrics.tokens import Tokeniser
+from mtassay.core.arrays import Ids
+from mtassay.core.errors import InputError
+from mtassay.core.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
+from mtassay.core.memo import Memo
+from mtassay.kernels.ragged import Ragged
+from mtassay.text.tokenisers import Tokeniser
+from mtassay.text.tokens import Tokens, characters_of
 
 MISSING = -1
 
@@ -24,7 +26,8 @@ class Batch:
     # Rows × streams of references, with MISSING where a stream has none for the row.
     references: Ids
     sources: Ids | None
-    _memo: dict[object, Any] = field(default_factory=dict, repr=False)
+    # Work that several metrics share: `batch.memo(key, compute)`.
+    memo: Memo = field(default_factory=Memo, repr=False)
 
     @classmethod
     def of(
@@ -55,19 +58,13 @@ class Batch:
         return len(self.outputs)
 
     @cached_property
-    def characters(self) -> Characters:
+    def characters(self) -> Ragged:
         """The code points of every text."""
-        return Characters.of(self.strings)
+        return characters_of(self.strings)
 
     def words(self, tokeniser: Tokeniser) -> Tokens:
         """The tokens of every text."""
         return self.memo(tokeniser, lambda: tokeniser.apply(self.strings, self._pieces(tokeniser)))
-
-    def memo[Result](self, key: object, compute: Callable[[], Result]) -> Result:
-        """What `compute` gives, worked out once for this batch. Callers must not change it."""
-        if key not in self._memo:
-            self._memo[key] = compute()
-        return self._memo[key]
 
     def _pieces(self, tokeniser: Tokeniser) -> Tokens:
         ideographs = tokeniser.ideographs

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mtassay.metrics.base import Floats
+from mtassay.core.arrays import Floats
 from mtassay.metrics.scoring import MetricScores
 
 SEED = 12345

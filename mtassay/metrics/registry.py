@@ -5,33 +5,30 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from mtassay.errors import InputError, unknown
+from mtassay.core.errors import InputError, unknown_name
 
 if TYPE_CHECKING:
     from mtassay.metrics.base import Metric
 
 ENTRY_POINT_GROUP = "mtassay.metrics"
 
-_LEXICAL = {
-    "wer": "mtassay.metrics.wer:Wer",
-    "per": "mtassay.metrics.per:Per",
-    "ter": "mtassay.metrics.ter:Ter",
-    "character": "mtassay.metrics.character:Character",
-    "bleu1": "mtassay.metrics.bleu:Bleu1",
-    "bleu2": "mtassay.metrics.bleu:Bleu2",
-    "bleu3": "mtassay.metrics.bleu:Bleu3",
-    "bleu": "mtassay.metrics.bleu:Bleu",
-    "chrf": "mtassay.metrics.chrf:Chrf",
-    "chrf++": "mtassay.metrics.chrf:ChrfPlusPlus",
-    "meteor": "mtassay.metrics.meteor:Meteor",
-    "terp": "mtassay.metrics.terp:Terp",
+BUILT_IN = {
+    "wer": "mtassay.metrics.lexical.wer:Wer",
+    "per": "mtassay.metrics.lexical.per:Per",
+    "ter": "mtassay.metrics.lexical.ter:Ter",
+    "character": "mtassay.metrics.lexical.character:Character",
+    "bleu1": "mtassay.metrics.lexical.bleu:Bleu1",
+    "bleu2": "mtassay.metrics.lexical.bleu:Bleu2",
+    "bleu3": "mtassay.metrics.lexical.bleu:Bleu3",
+    "bleu": "mtassay.metrics.lexical.bleu:Bleu",
+    "chrf": "mtassay.metrics.lexical.chrf:Chrf",
+    "chrf++": "mtassay.metrics.lexical.chrf:ChrfPlusPlus",
+    "meteor": "mtassay.metrics.lexical.meteor:Meteor",
+    "terp": "mtassay.metrics.lexical.terp:Terp",
+    "comet": "mtassay.metrics.learned.comet:Comet",
+    "bertscore": "mtassay.metrics.learned.bertscore:BertScore",
+    "labse": "mtassay.metrics.learned.labse:Labse",
 }
-_MODELS = {
-    "comet": "mtassay.models.comet:Comet",
-    "bertscore": "mtassay.models.bertscore:BertScore",
-    "labse": "mtassay.models.labse:Labse",
-}
-_BUILT_IN = _LEXICAL | _MODELS
 _SPELLINGS = {
     "bleu4": "bleu",
     "sacrebleu": "bleu",
@@ -40,30 +37,31 @@ _SPELLINGS = {
     "chrfpp": "chrf++",
 }
 
-LEXICAL = tuple(_LEXICAL)
-MODEL_METRICS = tuple(_MODELS)
-
 
 def canonical(name: str) -> str:
     """A metric's own name, from any usual spelling of it: chrF, BLEU-4."""
     plain = _plain(name)
     plain = _SPELLINGS.get(plain, plain)
-    if plain in _BUILT_IN:
+    if plain in BUILT_IN:
         return plain
     for added in _third_party():
         if _plain(added) == plain:
             return added
-    raise InputError(unknown("metric", name, [*_BUILT_IN, *_third_party()]))
+    raise InputError(unknown_name("metric", name, all_metrics()))
 
 
 def metric_class(name: str) -> type[Metric]:
     name = canonical(name)
-    return resolve_name(_BUILT_IN.get(name) or _third_party()[name])
+    return resolve_name(BUILT_IN.get(name) or _third_party()[name])
+
+
+def all_metrics() -> tuple[str, ...]:
+    """The built-in metrics, and then those that other packages have registered."""
+    return (*BUILT_IN, *_third_party())
 
 
 def default_metrics() -> tuple[str, ...]:
-    """The lexical metrics, and those that other packages have registered."""
-    return (*LEXICAL, *_third_party())
+    return tuple(name for name in all_metrics() if metric_class(name).cost == "cheap")
 
 
 def _plain(name: str) -> str:
@@ -75,6 +73,6 @@ def _third_party() -> dict[str, str]:
     """Installed packages' metrics. None may replace one of ours, whose scores must not move."""
     from importlib.metadata import entry_points
 
-    taken = {*_BUILT_IN, *_SPELLINGS}
+    taken = {*BUILT_IN, *_SPELLINGS}
     points = sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name)
     return {point.name: point.value for point in points if _plain(point.name) not in taken}

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mtassay.errors import InputError
+from mtassay.core.arrays import Floats
+from mtassay.core.errors import InputError
 from mtassay.metrics import arguments
-from mtassay.metrics.base import Floats, Metric
+from mtassay.metrics.base import ErrorSpan, Metric
 from mtassay.metrics.batch import Batch
-from mtassay.metrics.measuring import Rows, all_lexical, build_metrics, measure
+from mtassay.metrics.batching import Rows, build_metrics, measure, reads_source
 from mtassay.models.settings import ModelSettings
+from mtassay.text.languages import parse_languages
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,6 +35,8 @@ class MetricScores:
     # Scored segments × systems × the metric's statistics.
     statistics: Floats
     references: int
+    # A span's row is its segment times the number of systems, plus its system.
+    spans: Sequence[ErrorSpan] = ()
 
     @cached_property
     def signature(self) -> str:
@@ -86,6 +90,19 @@ class Scores:
             }
         )
 
+    @cached_property
+    def error_spans(self) -> pd.DataFrame:
+        """system, segment (from 1), metric, start, end, category, severity, reason."""
+        import pandas as pd
+
+        systems = len(self.names)
+        rows = [
+            (self.names[row % systems], row // systems + 1, found.metric.name, *details)
+            for found in self.metrics
+            for row, *details in found.spans
+        ]
+        return pd.DataFrame(rows, columns=["system", "segment", "metric", *ErrorSpan._fields[1:]])
+
     def segment_scores(self) -> Floats:
         """Systems × segments × metrics."""
         scores = np.full((len(self.names), self.segment_count, len(self.metrics)), np.nan)
@@ -118,13 +135,13 @@ def score(
     and picks the tokenisers. The options are those of `[scoring]`, such as `tokenize="intl"`.
     """
     systems, streams, sources = arguments.parallel_texts(outputs, references, source)
-    language = arguments.languages(language)[1] or arguments.by_script(streams)
+    language = parse_languages(language)[1] or arguments.by_script(streams)
     names = arguments.metric_names(metrics)
     built = build_metrics(names, arguments.scoring_settings(options), language, models)
     if not streams and (needy := [metric.name for metric in built if metric.reads_references]):
         raise InputError(f"{needy[0]} needs a reference, and none is given")
     texts = np.array(list(systems.values()), object)
-    results = _score(built, texts, streams, None if all_lexical(built) else sources)
+    results = _score(built, texts, streams, sources if reads_source(built) else None)
     scores = Scores(list(systems), texts.shape[1], results)
     for notice in _notices(scores):
         logger.warning("%s", notice)
@@ -158,7 +175,9 @@ def _score(
     for found in measure(metrics, batch_of, sizes, counts):
         statistics = found.statistics.reshape(-1, systems, found.statistics.shape[1])
         scored = found.rows[::systems] // systems
-        results[found.metric] = MetricScores(found.metric, scored, statistics, found.references)
+        results[found.metric] = MetricScores(
+            found.metric, scored, statistics, found.references, found.spans
+        )
     return list(results.values())
 
 

@@ -11,18 +11,18 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from mtassay.core.arrays import Flags
+from mtassay.core.progress import progress
 from mtassay.models import hub
 from mtassay.models.pretrained import Work, blocks
 from mtassay.models.runtime import Runtime, loading
 from mtassay.models.settings import ModelSettings
 from mtassay.models.store import Piece, Store
-from mtassay.progress import progress
 
 if TYPE_CHECKING:
     import torch
 
 type Vectors = NDArray[np.float32]
-type Flags = NDArray[np.bool_]
 type Places = NDArray[np.intp]
 
 # Texts are sorted by length only within a block: neighbours then share shards, and scoring a

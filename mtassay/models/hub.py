@@ -9,8 +9,8 @@ from fnmatch import fnmatch
 from importlib.util import find_spec
 from pathlib import Path
 
-from mtassay.errors import InputError, NotComputable, Unavailable
-from mtassay.files import digest
+from mtassay.core.errors import InputError, NotComputable, Unavailable
+from mtassay.core.files import digest
 from mtassay.models.pretrained import Effort, Work
 from mtassay.models.store import remembered
 

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 
 import pyarrow as pa
 
-from mtassay.errors import Pending, Unavailable
+from mtassay.core.errors import Pending, Unavailable
 from mtassay.models.store import Piece, Store
 
 # Items in one call to a cluster: minutes of work for a CPU, and enough to fill a GPU.

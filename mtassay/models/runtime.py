@@ -12,7 +12,7 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from mtassay.errors import InputError, NotComputable, Unavailable
+from mtassay.core.errors import InputError, NotComputable, Unavailable
 from mtassay.models.hub import brief
 from mtassay.models.pretrained import Effort, Work
 from mtassay.models.settings import ModelSettings

@@ -6,8 +6,8 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from mtassay.errors import NotComputable
-from mtassay.project.section import Section
+from mtassay.core.errors import NotComputable
+from mtassay.core.settings import Section
 
 DEFAULT_COMET = "Unbabel/wmt22-comet-da"
 SWITCH = "MTASSAY_MODELS"

@@ -9,11 +9,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from mtassay.errors import InputError, NotComputable, Unavailable
+from mtassay.core.errors import InputError, NotComputable, Unavailable
 from mtassay.models import hub
 from mtassay.models.pretrained import Work
 from mtassay.models.runtime import quietly
-from mtassay.reading.languages import base_language
+from mtassay.text.languages import base_language
 
 log = logging.getLogger(__name__)
 

@@ -18,7 +18,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from mtassay.files import writing
+from mtassay.core.files import atomic_write
 
 # Some of the results that were asked for: their places in the request, and their values.
 type Piece = tuple[Iterable[int], pa.Array]
@@ -42,7 +42,7 @@ def remembered(cache: Path | None, question: object, answer: Callable[[], Any]) 
     with suppress(OSError, ValueError):
         return json.loads(path.read_bytes())
     value = answer()
-    with writing(path, durable=False) as scratch:
+    with atomic_write(path, durable=False) as scratch:
         scratch.write_text(json.dumps(value), encoding="utf-8")
     return value
 
@@ -107,7 +107,7 @@ class Store:
         with self._lock:
             # Another thread's value for the same texts may be in use, and differ by rounding.
             rows = rows.filter(self._lacks(rows["key"]))
-            with writing(self._folder / f"{uuid4().hex}.parquet", durable=False) as scratch:
+            with atomic_write(self._folder / f"{uuid4().hex}.parquet", durable=False) as scratch:
                 pq.write_table(rows, scratch, write_page_checksum=True, write_statistics=False)
 
     def _lacks(self, keys: pa.Array | pa.ChunkedArray) -> pa.Array:

@@ -11,13 +11,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mtassay.core.progress import progress
 from mtassay.models import hub, stanza_files
 from mtassay.models.encoding import batches
 from mtassay.models.pretrained import Pretrained, Work
 from mtassay.models.runtime import Runtime, loading
 from mtassay.models.settings import ModelSettings
 from mtassay.models.store import Piece
-from mtassay.progress import progress
 
 WORD = pa.struct(
     [

@@ -14,13 +14,13 @@ from pathlib import Path
 
 import msgspec
 
-from mtassay.errors import InputError
-from mtassay.files import digest, entries, writing
-from mtassay.project.corpus import Corpus, System
-from mtassay.project.likeness import still_translates, text_digest
+from mtassay.core.corpus import Corpus, System
+from mtassay.core.errors import InputError
+from mtassay.core.files import atomic_write, digest, list_folder
+from mtassay.project.text_equality import still_translates, text_digest
 
 
-class Sighting(msgspec.Struct):
+class OutputSnapshot(msgspec.Struct):
     """One text of an engine's file, with what people had made of it while it was there."""
 
     system: str
@@ -71,7 +71,7 @@ class Archive:
             )
         return replace(corpus, systems=(*corpus.with_role("reference"), *known.values()))
 
-    def former_versions(self, corpus: Corpus) -> Iterator[tuple[System, Sighting]]:
+    def former_versions(self, corpus: Corpus) -> Iterator[tuple[System, OutputSnapshot]]:
         """The overwritten outputs, oldest first, that translate the source as it is now."""
         taken = {system.name for system in _users_files(corpus)}
         for current in _users_files(corpus):
@@ -86,7 +86,7 @@ class Archive:
                 old = replace(current, name=name, version=version, path=output)
                 yield replace(old, former_name=current.name), sighting
 
-    def verdicts(self, sighting: Sighting) -> list[str]:
+    def verdicts(self, sighting: OutputSnapshot) -> list[str]:
         """The identities of the judgements and error marks that were made on an output."""
         kept = (self.folder / sighting.verdicts).read_bytes() if sighting.verdicts else b"[]"
         return msgspec.json.decode(kept, type=list[str])
@@ -110,13 +110,13 @@ class Archive:
             self._sightings = [seen for seen in self._sightings if seen.system != system]
             self._write_ledger()
 
-    def _overwritten(self, current: System) -> list[Sighting]:
+    def _overwritten(self, current: System) -> list[OutputSnapshot]:
         own = [seen for seen in self._sightings if seen.system == current.name]
         others = [seen for seen in own if not seen.output.startswith(digest(current.path))]
         text = text_digest(current.path) if others else None
         return [seen for seen in others if seen.text_digest != text]
 
-    def _sighting(self, engine: System) -> Sighting:
+    def _sighting(self, engine: System) -> OutputSnapshot:
         """The ledger's entry for the text of an engine's file, which becomes its last."""
         own = [seen for seen in self._sightings if seen.system == engine.name]
         same = (seen.text_digest for seen in own if seen.output.startswith(digest(engine.path)))
@@ -126,7 +126,7 @@ class Archive:
             today = datetime.now(UTC).date().isoformat()
             labels = (today if number == 1 else f"{today}.{number}" for number in count(1))
             label = next(label for label in labels if all(seen.label != label for seen in own))
-            sighting = Sighting(engine.name, label, text)
+            sighting = OutputSnapshot(engine.name, label, text)
         self._sightings = [*(seen for seen in self._sightings if seen is not sighting), sighting]
         return sighting
 
@@ -135,26 +135,26 @@ class Archive:
             return None
         content = msgspec.json.encode(identities)
         kept = self.folder / f"{hashlib.sha256(content).hexdigest()}.json"
-        with writing(kept) as scratch:
+        with atomic_write(kept) as scratch:
             scratch.write_bytes(content)
         return kept.name
 
     def _write_ledger(self) -> None:
-        with writing(self._ledger) as scratch:
+        with atomic_write(self._ledger) as scratch:
             scratch.write_bytes(msgspec.json.format(msgspec.json.encode(self._sightings)))
 
     def _keep(self, path: Path) -> str:
         kept = self.folder / (digest(path) + ("" if path.is_dir() else path.suffix.lower()))
         if not kept.exists():
-            with writing(kept) as scratch:
+            with atomic_write(kept) as scratch:
                 _copy(path, scratch)
         return kept.name
 
-    def _read_ledger(self) -> list[Sighting]:
+    def _read_ledger(self) -> list[OutputSnapshot]:
         if not self._ledger.exists():
             return []
         try:
-            return msgspec.json.decode(self._ledger.read_bytes(), type=list[Sighting])
+            return msgspec.json.decode(self._ledger.read_bytes(), type=list[OutputSnapshot])
         except msgspec.DecodeError as error:
             raise InputError(f"damaged ({error}); restore or delete it", self._ledger) from error
 
@@ -167,7 +167,7 @@ def _copy(original: Path, copy: Path) -> None:
     """Copy contents alone: a read-only project must not leave a read-only history."""
     if original.is_dir():
         copy.mkdir()
-        for entry in entries(original):
+        for entry in list_folder(original):
             _copy(entry, copy / entry.name)
     else:
         shutil.copyfile(original, copy)

@@ -8,19 +8,19 @@ from pathlib import Path
 
 from natsort import natsorted
 
-from mtassay.errors import InputError, unknown
-from mtassay.files import digest, entries
+from mtassay.core.corpus import Corpus, Group
+from mtassay.core.errors import InputError, unknown_name
+from mtassay.core.files import digest, list_folder
+from mtassay.core.output_folder import OutputFolder
 from mtassay.project.archive import Archive
-from mtassay.project.corpus import Corpus, Group
-from mtassay.project.discovery import RESERVED_NAMES, discover_corpus, languages_of, name_of
-from mtassay.project.out import Out
 from mtassay.project.settings import SETTINGS_FILE, Settings, read_settings
+from mtassay.reading.discovery import RESERVED_NAMES, discover_corpus, languages_of, name_of
 
 
 @dataclass(frozen=True)
 class Project:
     folder: Path
-    out: Out
+    out: OutputFolder
     settings: Settings
     corpora: dict[str, Corpus]
     groups: dict[str, Group]
@@ -31,8 +31,8 @@ class Project:
 def open_project(folder: Path, out: Path | None = None) -> Project:
     """Read the settings and find the corpora."""
     folder = folder.absolute()
-    results = Out.of(folder, out)
-    folders = natsorted(path for path in entries(folder / "corpora") if path.is_dir())
+    results = OutputFolder.of(folder, out)
+    folders = natsorted(path for path in list_folder(folder / "corpora") if path.is_dir())
     settings = read_settings(folder, _languages(folders))
     corpora, faults = {}, {}
     for path in folders:
@@ -79,7 +79,7 @@ def _groups(settings: Settings, corpora: list[str]) -> dict[str, Group]:
             raise ValueError(f"the group '{name}' needs a name of its own, and members")
         for member in members:
             if member.casefold() not in spelt:
-                raise ValueError(f"in [groups] {name}: {unknown('corpus', member, corpora)}")
+                raise ValueError(f"in [groups] {name}: {unknown_name('corpus', member, corpora)}")
         groups[name] = Group(name, tuple(dict.fromkeys(spelt[m.casefold()] for m in members)))
     return groups
 
@@ -107,7 +107,7 @@ def _check_named_systems(settings: Settings, corpora: Collection[Corpus]) -> Non
     ]:
         for name in names:
             if name is not None and name not in known:
-                raise ValueError(f"in {setting}: {unknown('name', name, sorted(known))}")
+                raise ValueError(f"in {setting}: {unknown_name('name', name, sorted(known))}")
     for pair in analysis.pairs:
         if not any(names.issuperset(pair) for names in engines):
             raise ValueError(f"in [analysis] pairs: no corpus has both '{pair[0]}' and '{pair[1]}'")

@@ -10,18 +10,19 @@ import msgspec
 from msgspec import inspect
 
 from mtassay.alignment.settings import AlignmentSettings
-from mtassay.diagnosis.human_settings import HumanSettings
-from mtassay.engines.settings import EngineSettings, GateSettings, TranslationSettings
-from mtassay.errors import InputError, unknown
+from mtassay.core.errors import InputError, unknown_name
+from mtassay.core.settings import Section
+from mtassay.engines.settings import EngineSettings, TranslationSettings
+from mtassay.gate.settings import GateSettings
+from mtassay.human.settings import HumanSettings
 from mtassay.judge.settings import JudgeSettings
 from mtassay.metrics.registry import canonical
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.models.settings import ModelSettings
-from mtassay.project.section import Section
 from mtassay.quality.settings import QualitySettings
 from mtassay.reading.settings import ReadingSettings
-from mtassay.reading.text import read_text
 from mtassay.statistics.settings import AnalysisSettings
+from mtassay.text.decoding import read_text
 
 SETTINGS_FILE = "mtassay.toml"
 _SLIPS = {
@@ -129,7 +130,7 @@ def _unknown_setting(key: str, name: str, fields: Iterable[str]) -> str:
     ]
     if homes:
         return f"unknown setting '{key}' here; it belongs under {' or '.join(homes)}"
-    return unknown("setting", key, fields)
+    return unknown_name("setting", key, fields)
 
 
 def _with_verdict_metric(settings: Settings, chosen: bool) -> Settings:

@@ -3,8 +3,8 @@
 import shutil
 from pathlib import Path
 
-from mtassay.errors import InputError
-from mtassay.files import entries
+from mtassay.core.errors import InputError
+from mtassay.core.files import list_folder
 from mtassay.project.settings import SETTINGS_FILE
 
 _DEMO = Path(__file__).with_name("demo")
@@ -17,7 +17,7 @@ def write_demo(folder: Path) -> None:
     label = folder / _DEMO_LABEL
     if label.is_file() and _title(label) == _title(_DEMO / _DEMO_LABEL):
         return
-    if entries(folder):
+    if list_folder(folder):
         raise InputError("is not empty; name a new folder for the demo", folder)
     for original in _DEMO.rglob("*"):
         if original.is_file():

@@ -10,17 +10,16 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from mtassay.errors import InputError, NotComputable, unknown
-from mtassay.metrics.arguments import languages
+from mtassay.core.errors import InputError, NotComputable, unknown_name
 from mtassay.quality import scores
-from mtassay.quality.delivery import Check, Delivery, Fault
+from mtassay.quality.context import Check, CheckContext, Fault
 from mtassay.quality.lines import Lines, count_words
-from mtassay.quality.place import Place
 from mtassay.quality.registry import CHECKS
 from mtassay.quality.settings import Kind, QualitySettings, Severity
 from mtassay.quality.source import Source
-from mtassay.reading.languages import base_language, language_code
-from mtassay.reading.text import nfc
+from mtassay.quality.span import Span
+from mtassay.text.decoding import nfc
+from mtassay.text.languages import base_language, language_code, parse_languages
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -117,11 +116,11 @@ def check(
     upos, features, head, relation, start and end.
     """
     settings = settings or QualitySettings()
-    paired, target = languages(language)
+    paired, target = parse_languages(language)
     if target is None:
         raise InputError("give the translation's language, such as 'en'")
     source_language = source_language or paired
-    delivery = Delivery(
+    delivery = CheckContext(
         Lines(_segments(texts, "texts")),
         target,
         settings,
@@ -133,7 +132,7 @@ def check(
     return examine(delivery)
 
 
-def examine(delivery: Delivery) -> Report:
+def examine(delivery: CheckContext) -> Report:
     """Run the checks on text that is in NFC."""
     lines, settings = delivery.lines, delivery.settings
     sources = delivery.source.texts if delivery.source else None
@@ -166,11 +165,11 @@ def _enabled(settings: QualitySettings) -> list[Check]:
     known = {name for unit in CHECKS for name in (unit.name, unit.kind)}
     for name in settings.disable:
         if name not in known:
-            raise InputError(unknown("check", name, known))
+            raise InputError(unknown_name("check", name, known))
     return [unit for unit in CHECKS if {unit.name, unit.kind}.isdisjoint(settings.disable)]
 
 
-def _findings(row: int, faults: list[tuple[Check, Fault]], delivery: Delivery) -> list[Finding]:
+def _findings(row: int, faults: list[tuple[Check, Fault]], delivery: CheckContext) -> list[Finding]:
     """One finding for each fault: a stretch of text is blamed only once."""
     text, settings = delivery.lines.texts[row], delivery.settings
     ignored = delivery.shared(_ignored)
@@ -179,8 +178,8 @@ def _findings(row: int, faults: list[tuple[Check, Fault]], delivery: Delivery) -
         taken[match.start() : match.end()] = b"\1" * len(match[0])
     findings = []
     for unit, (place, message, fix) in faults:
-        start, end = place[1:3] if isinstance(place, Place) else (0, len(text))
-        if isinstance(place, Place):
+        start, end = place[1:3] if isinstance(place, Span) else (0, len(text))
+        if isinstance(place, Span):
             if taken.find(2, start, end) >= 0 or (start < end and taken.find(0, start, end) < 0):
                 continue
             taken[start:end] = b"\2" * (end - start)
@@ -194,12 +193,12 @@ def _findings(row: int, faults: list[tuple[Check, Fault]], delivery: Delivery) -
     return sorted(findings, key=lambda finding: (finding.start, finding.end))
 
 
-def _ignored(delivery: Delivery) -> regex.Pattern[str] | None:
+def _ignored(delivery: CheckContext) -> regex.Pattern[str] | None:
     phrases = [nfc(phrase.strip()) for phrase in delivery.settings.ignore if phrase.strip()]
     return regex.compile(r"(?i)(?<!\w)\L<all>(?!\w)", all=phrases) if phrases else None
 
 
-def _word_counts(delivery: Delivery) -> NDArray[np.intp]:
+def _word_counts(delivery: CheckContext) -> NDArray[np.intp]:
     lines = delivery.lines
     if not delivery.conventions.spaced:
         return np.array(list(map(count_words, lines.texts)), np.intp)

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from mtassay.quality.checking import Finding, NotChecked, Report, examine
-from mtassay.quality.delivery import Delivery
+from mtassay.quality.context import CheckContext
 from mtassay.quality.lines import Lines
 from mtassay.quality.listing import CONTEXT, shortened
 from mtassay.quality.rates import error_rates
 from mtassay.quality.settings import QualitySettings
 from mtassay.quality.source import Source
-from mtassay.reading.languages import base_language
+from mtassay.text.languages import base_language
 
 # A segment may have hundreds of findings, which `findings` lists in full.
 MOST_REASONS = 10
@@ -42,7 +42,7 @@ def assess(
     if tokens is not None:
         tokens = tokens.assign(segment=pd.Index(rows["segment"]).get_indexer(tokens["segment"]) + 1)
     articles = rows["article"].astype(object).where(rows["article"].notna(), None)
-    delivery = Delivery(
+    delivery = CheckContext(
         Lines(_texts(rows["text"])),
         languages[1],
         settings,

@@ -6,12 +6,12 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from mtassay.errors import InputError
-from mtassay.reading.grids import Row
-from mtassay.reading.header_row import header_name
-from mtassay.reading.languages import base_language, known_language
-from mtassay.reading.tables import TABLE_SUFFIXES, read_rows
-from mtassay.reading.text import read_text
+from mtassay.core.errors import InputError
+from mtassay.reading.tables.header_row import header_name
+from mtassay.reading.tables.rows import Row
+from mtassay.reading.tables.table import TABLE_SUFFIXES, read_rows
+from mtassay.text.decoding import read_text
+from mtassay.text.languages import base_language, known_language
 
 _HEADERS = {
     "source": ("src", "original", "from", "term", "terms"),

@@ -11,11 +11,9 @@ import regex
 from numpy.typing import NDArray
 
 from mtassay.quality.markup import blanked, find_markup
-from mtassay.quality.place import Place
+from mtassay.quality.span import Span
+from mtassay.text.words import CHECKED_WORD, UNSPACED_WORD
 
-WORD = regex.compile(r"\p{L}[\p{L}\p{M}\u00ad\u200c\u200d]*+(?:['’][\p{L}\p{M}]++)*+")
-# A word's worth of a script that has no spaces.
-UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|[\p{Thai}\p{Lao}\p{Khmer}]{1,5}")
 _CORE = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{M}\p{N}])?", regex.DOTALL)
 
 
@@ -72,16 +70,16 @@ class Lines:
         self._is_plain = np.fromiter(map(str.isalpha, self.chunks), bool, len(self.chunks))
         self._marked = np.flatnonzero(~self._is_plain)
 
-    def word_at(self, position: int) -> Place:
+    def word_at(self, position: int) -> Span:
         """The chunk at a position, without the punctuation round it."""
         number, row = self.ids.item(position), self.rows.item(position)
         core = self.stripped[number]
         start = self._offsets.item(position) + self.chunks[number].find(core)
-        return Place(row, start, start + len(core), self.prose[row])
+        return Span(row, start, start + len(core), self.prose[row])
 
     def find(
         self, pattern: regex.Pattern[str], within: Callable[[str], object] | None = None
-    ) -> Iterator[Place]:
+    ) -> Iterator[Span]:
         """Each match, in the order of the text, of a pattern that stays within one chunk.
 
         It is tried on the chunks that `within` accepts, or else on those with more than letters.
@@ -98,7 +96,7 @@ class Lines:
             found[row].append(spans.texts[number])
         return dict(found)
 
-    def find_words(self, words: Iterable[str]) -> Iterator[Place]:
+    def find_words(self, words: Iterable[str]) -> Iterator[Span]:
         """Each occurrence of these words, in the order of the text."""
         words = list(words)
         return self.places(self.occurrences(words), words)
@@ -112,9 +110,9 @@ class Lines:
         found = self._occurrences(chunks[wanted], starts[wanted])
         return found._replace(numbers=asked[own[wanted]][found.numbers])
 
-    def places(self, found: Occurrences, texts: Sequence[str]) -> Iterator[Place]:
+    def places(self, found: Occurrences, texts: Sequence[str]) -> Iterator[Span]:
         for row, start, number in zip(*(column.tolist() for column in found), strict=True):
-            yield Place(row, start, start + len(texts[number]), self.prose[row])
+            yield Span(row, start, start + len(texts[number]), self.prose[row])
 
     @property
     def words(self) -> KeysView[str]:
@@ -156,7 +154,7 @@ class Lines:
 
     @cached_property
     def _word_index(self) -> _WordIndex:
-        inner, plain = self._spans(WORD, self._marked), np.flatnonzero(self._is_plain)
+        inner, plain = self._spans(CHECKED_WORD, self._marked), np.flatnonzero(self._is_plain)
         numbers: dict[str, int] = defaultdict(count().__next__)
         words = chain(compress(self.chunks, self._is_plain.tolist()), inner.texts)
         own = _array(map(numbers.__getitem__, words))
@@ -192,7 +190,7 @@ def without_clitic(word: str) -> str:
 
 
 def count_words(text: str) -> int:
-    return len((text if text.isascii() else UNSPACED.sub(" _ ", text)).split())
+    return len((text if text.isascii() else UNSPACED_WORD.sub(" _ ", text)).split())
 
 
 def among(numbers: NDArray[np.integer], others: NDArray[np.integer]) -> NDArray[np.bool_]:
@@ -207,4 +205,4 @@ def _array(numbers: Iterable[int]) -> NDArray[np.intp]:
 
 def _core(chunk: str) -> str:
     match = _CORE.search(chunk)
-    return match[0] if match and WORD.search(chunk) else ""
+    return match[0] if match and CHECKED_WORD.search(chunk) else ""

@@ -1,13 +1,13 @@
 """The checks. Where the spans of two findings overlap, the earlier check's explains the fault."""
 
 from mtassay.quality.checks import (
-    address,
     agreement,
-    carried,
+    brackets,
     casing,
+    completeness,
+    formality,
     names,
     numbers,
-    pairs,
     plurals,
     pronouns,
     punctuation,
@@ -16,21 +16,21 @@ from mtassay.quality.checks import (
     spelling,
     terms,
 )
-from mtassay.quality.delivery import Check
+from mtassay.quality.context import Check
 
 CHECKS = (
-    Check("empty", "empty", carried.empty),
-    Check("untranslated", "untranslated", carried.untranslated),
+    Check("empty", "empty", completeness.empty),
+    Check("untranslated", "untranslated", completeness.untranslated),
     Check("repetitions", "duplication", repetition.repetitions),
-    Check("placeholders", "placeholder", carried.placeholders),
-    Check("tags", "tag", carried.tags),
-    Check("urls", "url", carried.addresses),
+    Check("placeholders", "placeholder", completeness.placeholders),
+    Check("tags", "tag", completeness.tags),
+    Check("urls", "url", completeness.addresses),
     Check("numbers", "number", numbers.numbers),
     Check("glossary_terms", "terminology", terms.glossary_terms),
     Check("escapes", "typographical", punctuation.escaped_characters),
     Check("marks_in_words", "typographical", punctuation.marks_in_words),
-    Check("brackets", "typographical", pairs.brackets),
-    Check("quotes", "typographical", pairs.quotes),
+    Check("brackets", "typographical", brackets.brackets),
+    Check("quotes", "typographical", brackets.quotes),
     Check("stray_marks", "typographical", punctuation.stray_marks),
     Check("outer_spaces", "whitespace", spacing.outer_spaces),
     Check("misplaced_spaces", "whitespace", spacing.misplaced_spaces),
@@ -48,5 +48,5 @@ CHECKS = (
     Check("pronoun_gender", "inconsistency", pronouns.gender),
     Check("noun_number", "inconsistency", plurals.number),
     Check("agreement", "inconsistency", agreement.agreement),
-    Check("address", "inconsistency", address.mixed_address),
+    Check("address", "inconsistency", formality.mixed_address),
 )

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import field
 
-from mtassay.project.section import Section
+from mtassay.core.settings import Section
 
 type Severity = Literal["critical", "major", "minor"]
 type Kind = Literal[

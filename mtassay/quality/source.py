@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
-from mtassay.quality.borrowing import names_in
 from mtassay.quality.lines import Lines, Occurrences, among
+from mtassay.quality.name_matching import names_in
 
 
 class Source(Lines):

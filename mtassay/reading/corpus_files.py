@@ -8,20 +8,14 @@ from typing import Any
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from mtassay.errors import InputError, unknown
-from mtassay.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
-from mtassay.project.corpus import System
-from mtassay.reading import headers
-from mtassay.reading.inputs import STRUCTURED_SUFFIXES
-from mtassay.reading.tables import TABLE_SUFFIXES, Table, read_table
-from mtassay.reading.text import (
-    Language,
-    fit_lines,
-    nfc,
-    read_lines,
-    without_final_blanks,
-)
-from mtassay.reading.values import is_missing, unified
+from mtassay.core.corpus import System
+from mtassay.core.errors import InputError, unknown_name
+from mtassay.core.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
+from mtassay.reading.formats.detection import STRUCTURED_SUFFIXES
+from mtassay.reading.tables import column_names
+from mtassay.reading.tables.table import TABLE_SUFFIXES, Table, read_table
+from mtassay.reading.tables.values import is_missing, unified
+from mtassay.text.decoding import Language, fit_lines, nfc, read_lines, without_final_blanks
 
 # How MQM files say that a segment was read and is clean.
 _NO_ERROR = {"no-error", "no error", "no_error"}
@@ -58,7 +52,7 @@ def read_translations(
         lines = fit_lines(read_lines(path, language, encoding), len(segments), path, source_path)
         return _translations(segments["segment"].to_numpy(), lines)
     table = read_table(
-        path, headers.TRANSLATIONS, required=["text"], language=language, encoding=encoding
+        path, column_names.TRANSLATIONS, required=["text"], language=language, encoding=encoding
     )
     numbers = segment_numbers(table, segments)
     table.refuse_repeats(numbers, "segment")
@@ -82,7 +76,7 @@ def read_judgements(
     A `ranking` is text that names one screen: one rater's ranks on one segment.
     """
     table = read_table(
-        path, headers.JUDGEMENTS, required=["system"], language=language, encoding=encoding
+        path, column_names.JUDGEMENTS, required=["system"], language=language, encoding=encoding
     )
     if "rank" not in table and "score" not in table:
         raise InputError("has neither a column 'rank' nor a column 'score'", path)
@@ -108,7 +102,7 @@ def read_errors(
     """`segment, system, rater, category, severity, start, end`; no category means no error."""
     required = ["system", "category"]
     table = read_table(
-        path, headers.ERRORS, required=required, language=language, encoding=encoding
+        path, column_names.ERRORS, required=required, language=language, encoding=encoding
     )
     frame = _judged(table, segments, systems)
     for column in ("category", "severity"):
@@ -225,7 +219,7 @@ def _system_name(typed: str, systems: Sequence[System]) -> str:
     if len(found) > 1:
         raise InputError(f"the system '{typed}' could be {' or '.join(found)}; write which")
     if not found:
-        raise InputError(unknown("system", typed, (system.name for system in systems)))
+        raise InputError(unknown_name("system", typed, (system.name for system in systems)))
     return found[0]
 
 

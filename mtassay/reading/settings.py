@@ -1,6 +1,6 @@
 """Settings for reading users' files."""
 
-from mtassay.project.section import Section
+from mtassay.core.settings import Section
 
 
 class ReadingSettings(Section, frozen=True):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from mtassay.report.changes import Change, changes
-from mtassay.report.opinions import metrics_say, people_say
+from mtassay.report.corroboration import metrics_say, people_say
 from mtassay.report.results import Results, Row
 from mtassay.report.wording import counted, listed, metric_name, p_value, reference_name, score
 

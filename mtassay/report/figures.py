@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
-from mtassay.report import charts
-from mtassay.report.chart_parts import Spec
+from mtassay.report.charts import specs
+from mtassay.report.charts.parts import Spec
 from mtassay.report.results import Results, Row
 
 _SCOPE = ("corpus", "reference", "metric")
@@ -42,7 +42,7 @@ class Figure(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def spec(self) -> Spec | None:
-        return charts.spec(top=self.top, **self.chart) if self.chart else None
+        return specs.spec(top=self.top, **self.chart) if self.chart else None
 
     def rows(self, results: Results, scope: Row) -> list[Row]:
         """What the page shows before the reader has picked anything."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 import pyarrow as pa
 
-from mtassay.metrics.registry import LEXICAL, MODEL_METRICS
+from mtassay.metrics.registry import BUILT_IN
 from mtassay.report.wording import listed, metric_name
 
 ERROR_CLASSES = {
@@ -24,7 +24,6 @@ _CLASS_COLUMNS = {
     "errors_by_pos": "kind",
     "error_impact": "term",
 }
-_METRICS = (*LEXICAL, *MODEL_METRICS)
 _PREDICTORS = {"levenshtein": "character edits", "word_levenshtein": "word edits"}
 
 
@@ -50,7 +49,7 @@ def labelled(frames: Mapping[str, pa.Table]) -> dict[str, pa.Table]:
 
 
 def metric_order(metric: str) -> int:
-    return (*_METRICS, metric).index(metric)
+    return (*BUILT_IN, metric).index(metric)
 
 
 def _mapped(frame: pa.Table, column: str, into: str, function: Callable[[str], object]) -> pa.Table:

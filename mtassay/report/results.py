@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mtassay.errors import NotComputable
+from mtassay.core.errors import NotComputable
 from mtassay.metrics.registry import canonical
 
 type Row = dict[str, Any]

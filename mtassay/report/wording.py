@@ -3,23 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from mtassay.metrics.registry import MODEL_METRICS
+from mtassay.metrics.registry import all_metrics, metric_class
 from mtassay.report.results import Row
 
 SMALLEST_P = 0.001
 P_COLUMN = re.compile(r"^p_|_p$|_p_value$")
 _NAMED_IN_A_LIST = 4
-_METRIC_NAMES = {
-    "character": "CharacTER",
-    "bleu1": "BLEU-1",
-    "bleu2": "BLEU-2",
-    "bleu3": "BLEU-3",
-    "chrf": "chrF",
-    "chrf++": "chrF++",
-    "terp": "TERp",
-    "bertscore": "BERTScore",
-    "labse": "LaBSE",
-}
 _REFERENCE_NAMES = {
     "all": "all human references",
     "post_edit": "each engine's post-edit",
@@ -28,7 +17,8 @@ _REFERENCE_NAMES = {
 
 
 def metric_name(metric: str) -> str:
-    return _METRIC_NAMES.get(metric, metric.upper())
+    # A warehouse may hold scores of a plug-in that is no longer installed.
+    return metric_class(metric).label if metric in all_metrics() else metric.upper()
 
 
 def reference_name(reference: str) -> str:
@@ -47,8 +37,7 @@ def caption(sheet: Row) -> str:
 
 
 def decimals(metric: str) -> int:
-    """The models' scores lie between 0 and 1, and need more digits than percentages."""
-    return 4 if metric in MODEL_METRICS else 2
+    return metric_class(metric).decimals() if metric in all_metrics() else 2
 
 
 def score(value: float, metric: str, sign: str = "") -> str:

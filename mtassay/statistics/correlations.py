@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
-from mtassay.kernels import in_threads
-from mtassay.metrics.base import Floats
-from mtassay.statistics.sheet import ScoreSheet, pairs_by_overlap
+from mtassay.core.arrays import Floats
+from mtassay.kernels.threads import parallel_map
+from mtassay.statistics.score_matrix import ScoreMatrix, pairs_by_overlap
 
 NO_REFERENCE = "none"
 
@@ -27,7 +27,7 @@ class MetricScores:
     approaches: dict[str, str | None]
 
     @classmethod
-    def of(cls, sheet: ScoreSheet) -> Self:
+    def of(cls, sheet: ScoreMatrix) -> Self:
         names = sheet.names[sheet.tested]
         approaches = sheet.labels("approach", sheet.tested)
         return cls(
@@ -110,7 +110,7 @@ def _within(metrics: list[MetricScores], systems: list[str]) -> Iterator[tuple]:
         ranks = np.zeros((len(metrics), count))
         used = np.unique(pairs)
         columns = (pooled(metrics[row])[shared] for row in used)
-        for row, ranked in zip(used, in_threads(centred_ranks, columns), strict=True):
+        for row, ranked in zip(used, parallel_map(centred_ranks, columns), strict=True):
             ranks[row] = ranked
         products = ranks @ ranks.T
         with np.errstate(invalid="ignore"):

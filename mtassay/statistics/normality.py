@@ -7,8 +7,8 @@ import pandas as pd
 from numpy.polynomial.polynomial import polyval
 from scipy.special import ndtr, ndtri
 
-from mtassay.metrics.base import Floats
-from mtassay.statistics.sheet import ScoreSheet
+from mtassay.core.arrays import Floats
+from mtassay.statistics.score_matrix import ScoreMatrix
 
 MIN_SAMPLE = 3
 # Up to these sizes only the outermost weight is fitted, and W has its small-sample transform.
@@ -25,7 +25,7 @@ SMALL_MOMENTS = ((0.544, -0.39978, 0.025054, -6.714e-4), (1.3822, -0.77857, 0.06
 LARGE_MOMENTS = ((-1.5861, -0.31082, -0.083751, 0.0038915), (-0.4803, -0.082676, 0.0030302))
 
 
-def normality(sheet: ScoreSheet) -> pd.DataFrame:
+def normality(sheet: ScoreMatrix) -> pd.DataFrame:
     """The test of each engine's own segment scores."""
     samples = ((sheet.names[row], sheet.scores[row, sheet.scored[row]]) for row in sheet.tested)
     return pd.DataFrame(

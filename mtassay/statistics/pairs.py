@@ -5,8 +5,8 @@ from itertools import combinations, pairwise
 
 import pandas as pd
 
+from mtassay.statistics.score_matrix import ANALYSED_VERSIONS
 from mtassay.statistics.settings import AnalysisSettings
-from mtassay.statistics.sheet import ANALYSED_VERSIONS
 
 # Of a vendor's two approaches the older is the baseline. Other words follow these, by name.
 APPROACHES_BY_AGE = ("smt", "nmt", "llm")

@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtr
 
-from mtassay.metrics.base import Floats
-from mtassay.statistics.units import MAX_UNITS, SEED, Integers
+from mtassay.core.arrays import Floats, Integers
+from mtassay.statistics.units import MAX_UNITS, SEED
 
 # Turns summed statistics, which lie along the last axis of an array of any shape, into scores.
 type Score = Callable[[Floats], Floats]

@@ -7,17 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mtassay.metrics.base import Floats
-from mtassay.statistics.repeated import ROUNDING
-from mtassay.statistics.sheet import ScoreSheet
-from mtassay.statistics.units import Integers
+from mtassay.core.arrays import Floats, Integers
+from mtassay.statistics.repeated_measures import ROUNDING
+from mtassay.statistics.score_matrix import ScoreMatrix
 
 # A band of reference lengths holds at least this share of the segments, and at least this many.
 MIN_BAND_SHARE = 0.05
 MIN_BAND_SEGMENTS = 30
 
 
-def residual_series(sheet: ScoreSheet, pairs: pd.DataFrame) -> Iterator[dict[str, Any]]:
+def residual_series(sheet: ScoreMatrix, pairs: pd.DataFrame) -> Iterator[dict[str, Any]]:
     """For each (baseline, system) and corpus: the residuals, and the moments that scale them."""
     rows = {name: row for row, name in enumerate(sheet.names) if not sheet.own_reference[row]}
     members, corpora = pd.factorize(sheet.segments["corpus"])

@@ -1,6 +1,6 @@
 """Settings of the analyses."""
 
-from mtassay.project.section import Section
+from mtassay.core.settings import Section
 
 
 class AnalysisSettings(Section, frozen=True):

@@ -5,13 +5,9 @@ from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
-from mtassay.metrics.base import Floats
-
-type Integers = NDArray[np.intp]
-type Flags = NDArray[np.bool_]
+from mtassay.core.arrays import Flags, Floats, Integers
 
 SEED = 12345
 MIN_ARTICLES = 20
@@ -32,7 +28,7 @@ def article_codes(segments: pd.DataFrame) -> Integers:
     return codes
 
 
-def adder(groups: Integers, count: int) -> csc_array:
+def group_sum_matrix(groups: Integers, count: int) -> csc_array:
     """The matrix that sums rows by their group, leaving out those of group -1."""
     grouped = groups != NO_GROUP
     starts = np.concatenate([[0], np.cumsum(grouped)])
@@ -62,7 +58,9 @@ class Units:
             units = np.random.default_rng(SEED).permutation(count)[units] % MAX_UNITS
         groups = np.full(len(articles), NO_GROUP)
         groups[rows] = units
-        return cls("article" if by_article else "segment", adder(groups, min(count, MAX_UNITS)))
+        return cls(
+            "article" if by_article else "segment", group_sum_matrix(groups, min(count, MAX_UNITS))
+        )
 
     def totals(self, statistics: Floats) -> Floats:
         """Sum rows × statistics into units × statistics."""

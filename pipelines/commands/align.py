@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from mtassay.alignment.links import CONFIDENT
-from mtassay.errors import InputError
+from mtassay.core.errors import InputError
 from pipelines.options import FILE, encoding_option
 from pipelines.printing import print_rows
 
@@ -61,12 +61,12 @@ def command(
         mtassay align report.docx rapport.docx -l de-fr --format tmx > memory.tmx
         mtassay align book.ro book.en -l ro-en --presplit --format ladder
     """
-    from mtassay.alignment import formats
-    from mtassay.alignment.dictionary import read_dictionary
-    from mtassay.alignment.pair import Method, align_files, align_lines
+    from mtassay.alignment import writers
+    from mtassay.alignment.file_pair import Method, align_files, align_lines
+    from mtassay.alignment.io.dictionary import read_dictionary
     from mtassay.alignment.rows import kind
-    from mtassay.reading.inputs import STRUCTURED_SUFFIXES
-    from mtassay.reading.languages import language_pair
+    from mtassay.reading.formats.detection import STRUCTURED_SUFFIXES
+    from mtassay.text.languages import language_pair
 
     if encoder and aligner == "hunalign":
         raise click.UsageError("Only the builtin aligner takes --encoder.")
@@ -84,14 +84,14 @@ def command(
         for link in pair.links
         if link.confidence >= min_confidence and (not one_to_one or kind(link) == "matched")
     ]
-    if form in formats.WRITERS:
-        lines = formats.WRITERS[form](pair, links)
+    if form in writers.WRITERS:
+        lines = writers.WRITERS[form](pair, links)
         click.echo("".join(f"{line}\n" for line in lines).encode(), nl=False)
         return
-    rows = formats.link_rows(pair, links)
+    rows = writers.link_rows(pair, links)
     if form == "table":
         rows = ((*row[:-2], *map(_abridged, row[-2:])) for row in rows)
-    print_rows(formats.COLUMNS, rows, form)
+    print_rows(writers.COLUMNS, rows, form)
 
 
 def _abridged(text: str) -> str:

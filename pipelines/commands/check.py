@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
-from mtassay.errors import InputError, unknown
+from mtassay.core.errors import InputError, unknown_name
 from mtassay.quality.settings import BEST_QUALITY, WORST_QUALITY, QualitySettings
 from pipelines.options import FILE, encoding_option, format_option
 from pipelines.printing import print_rows, printable
@@ -59,13 +59,13 @@ def command(
         mtassay check delivery.txt -l en-de --source source.txt
         mtassay check delivery.xliff
     """
-    from mtassay.metrics.arguments import languages
-    from mtassay.metrics.files import read_parallel
+    from mtassay.metrics.input_files import read_parallel
     from mtassay.quality.checking import check
-    from mtassay.reading.inputs import Contents, Languages, read_delivery
-    from mtassay.reading.text import fit_lines, read_lines
+    from mtassay.reading.formats.detection import Contents, Languages, read_delivery
+    from mtassay.text.decoding import fit_lines, read_lines
+    from mtassay.text.languages import parse_languages
 
-    pair = languages(language)
+    pair = parse_languages(language)
     source_language = pair[0]
 
     def read(path: Path, named: Languages, encoding: str | None) -> Contents:
@@ -108,7 +108,7 @@ def _chosen(systems: dict[str, list[str]], name: str | None, path: Path) -> list
     name = name or next(iter(systems))
     found = systems.get(name) or {n.casefold(): t for n, t in systems.items()}.get(name.casefold())
     if found is None:
-        raise InputError(unknown("system", name, systems), path)
+        raise InputError(unknown_name("system", name, systems), path)
     return found
 
 

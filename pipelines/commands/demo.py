@@ -11,10 +11,10 @@ from pipelines.options import NEW_FOLDER
 @click.argument("folder", metavar="[DIR]", type=NEW_FOLDER, default="demo")
 def command(folder: Path) -> None:
     """Write the sample project, a model-written illustration, and run it."""
-    from mtassay.project.out import Out
+    from mtassay.core.output_folder import OutputFolder
     from mtassay.project.templates import write_demo
     from pipelines import running, summary
 
     write_demo(folder)
     click.echo(f"The sample project in {folder} is a model-written illustration.", err=True)
-    summary.conclude(Out.of(folder), running.run(folder), "table")
+    summary.conclude(OutputFolder.of(folder), running.run(folder), "table")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mtassay.errors import InputError, unknown
+from mtassay.core.errors import InputError, unknown_name
 from pipelines.options import out_option, project_argument
 
 if TYPE_CHECKING:
@@ -75,20 +75,20 @@ def command(project: Path, out: Path | None, **options: Any) -> None:
     """
     import duckdb
 
-    from mtassay.project.out import Out
+    from mtassay.core.output_folder import OutputFolder
     from warehouse.files import reading
     from warehouse.report_frames import read_results
 
     request = _Request(**options)
     _check(request)
-    with reading(Out.of(project, out)) as connection:
+    with reading(OutputFolder.of(project, out)) as connection:
         try:
             results = read_results(connection, project.resolve().name, whole=True)
         except (duckdb.CatalogException, duckdb.BinderException) as error:
             cause = "another release wrote it, or its tables were changed; run `mtassay run` first"
-            raise InputError(cause, Out.of(project, out).warehouse) from error
+            raise InputError(cause, OutputFolder.of(project, out).warehouse) from error
         if request.corpus is not None and request.corpus not in results.corpora:
-            raise InputError(unknown("corpus", request.corpus, results.corpora))
+            raise InputError(unknown_name("corpus", request.corpus, results.corpora))
         try:
             _write(connection, results, request)
         except OSError as error:
@@ -118,9 +118,9 @@ def _check(request: _Request) -> None:
 
 
 def _write(connection: DuckDBPyConnection, results: Results, request: _Request) -> None:
-    from mtassay.files import writing
-    from mtassay.reading.rating_sheet import write_rating_sheet
-    from mtassay.report import papers, workbook
+    from mtassay.core.files import atomic_write
+    from mtassay.reading.importing.rating_sheet import write_rating_sheet
+    from mtassay.report.export import paper_tables, workbook
     from warehouse import export_frames
 
     corpora = [request.corpus] if request.corpus else results.corpora
@@ -134,11 +134,11 @@ def _write(connection: DuckDBPyConnection, results: Results, request: _Request) 
         workbook.write_workbook(request.to, sheets)
         return
     if request.ending in (".md", ".tex"):
-        form = papers.markdown if request.ending == ".md" else papers.latex
+        form = paper_tables.markdown if request.ending == ".md" else paper_tables.latex
         content = form(results, results.sheets(corpora, request.metric, request.reference)).encode()
     else:
         content = _plot(connection, results, _only(corpora), request)
-    with writing(request.to) as scratch:
+    with atomic_write(request.to) as scratch:
         scratch.write_bytes(content)
 
 
@@ -151,7 +151,7 @@ def _only(corpora: list[str]) -> str:
 def _plot(
     connection: DuckDBPyConnection, results: Results, corpus: str, request: _Request
 ) -> bytes:
-    from mtassay.report import drawing
+    from mtassay.report.export import images
     from warehouse.export_frames import residual_points
 
     form = request.ending[1:]
@@ -159,8 +159,8 @@ def _plot(
     if results.verdict(corpus) or request.metric or request.plot == "residuals":
         (scope,) = results.sheets([corpus], request.metric, request.reference)
     if request.plot == "residuals":
-        band = drawing.residual_band(results, scope, request.pair)
-        return drawing.residual_picture(band, residual_points(connection, band), scope, form)
+        band = images.residual_band(results, scope, request.pair)
+        return images.residual_picture(band, residual_points(connection, band), scope, form)
     if request.pair:
         raise InputError("--pair needs --plot residuals")
-    return drawing.figure_picture(request.plot or "leaderboard", results, scope, form)
+    return images.figure_picture(request.plot or "leaderboard", results, scope, form)

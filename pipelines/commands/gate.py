@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mtassay.errors import InputError
+from mtassay.core.errors import InputError
 from pipelines.options import format_option, out_option, project_argument
 from pipelines.printing import print_rows, printable
 
@@ -29,10 +29,10 @@ def command(project: Path, out: Path | None, form: str) -> None:
     It judges the results of `mtassay run`. Exit status: 1 for such a version; 2 if the results are
     missing, stale or out of date.
     """
-    from mtassay.engines.alarm import tell
+    from mtassay.gate.webhook import tell
     from mtassay.project.project import open_project
     from warehouse.files import reading
-    from warehouse.receipt import is_current
+    from warehouse.manifest import is_current
 
     with open_project(project, out).out.locked():
         opened = open_project(project, out)
@@ -67,8 +67,8 @@ def _rows(connection: Any, query: str) -> Rows:
 
 def _doubts(project: Project, verdicts: Rows, stale: Rows) -> list[str]:
     """What may be hiding a failure."""
-    from mtassay.engines.tracks import tracks
-    from mtassay.metrics.registry import MODEL_METRICS
+    from mtassay.metrics.registry import metric_class
+    from mtassay.project.translation.tasks import tracks
 
     doubts = [f"{corpus['corpus']} is stale: {corpus['fault']}" for corpus in stale]
     doubts += [
@@ -79,7 +79,9 @@ def _doubts(project: Project, verdicts: Rows, stale: Rows) -> list[str]:
     doubts += [
         f"{verdict['corpus']} lacks {verdict['metric']} scores; `mtassay run` says why."
         for verdict in verdicts
-        if verdict["baseline"] and verdict["p_value"] is None and verdict["metric"] in MODEL_METRICS
+        if verdict["baseline"]
+        and verdict["p_value"] is None
+        and metric_class(verdict["metric"]).cost != "cheap"
     ]
     pinned = {
         v["engine"].casefold() for v in verdicts if v["against"] == "pinned" and v["baseline"]
@@ -94,7 +96,7 @@ def _doubts(project: Project, verdicts: Rows, stale: Rows) -> list[str]:
 
 def _account(verdicts: Rows, worst: Rows) -> list[str]:
     """A line for each verdict, and under each failure the segments that got worst."""
-    from mtassay.engines.alarm import describe
+    from mtassay.gate.webhook import describe
 
     lines = []
     comparisons = {tuple(verdict[key] for key in _COMPARISON): verdict for verdict in verdicts}

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from mtassay.errors import InputError
-from mtassay.project.corpus import Role
-from mtassay.reading.bundle import ROLES
-from mtassay.reading.choices import Choices
+from mtassay.core.corpus import Role
+from mtassay.core.errors import InputError
+from mtassay.reading.formats.parallel_corpus import ROLES
+from mtassay.reading.options import ImportOptions
 from pipelines.options import NEW_FOLDER, encoding_option
 from pipelines.printing import printable
 
@@ -49,26 +49,26 @@ def command(
     A LABEL is a column's header, a file's name, or a system's name inside a file. For a file
     with one nameless translation, `--engine google` simply names it.
     """
-    from mtassay.reading import importing
-    from mtassay.reading.tables import Table
+    from mtassay.reading.importing import importer
+    from mtassay.reading.tables.table import Table
 
-    folder = importing.find_corpus(project, name) if add else None
+    folder = importer.find_corpus(project, name) if add else None
     choices = _choices(options, folder.name if folder else name)
-    opened = [importing.open_file(path, choices) for path in importing.files_under(files)]
+    opened = [importer.open_file(path, choices) for path in importer.files_under(files)]
     sheets = [file for file in opened if isinstance(file, Table)]
     bundles = [file for file in opened if not isinstance(file, Table)]
     if sheets and bundles:
         raise InputError("is a rating sheet; import it apart from other files", sheets[0].path)
     if sheets:
-        from mtassay.reading.ratings import import_ratings
+        from mtassay.reading.importing.ratings import import_ratings
 
         path, count = import_ratings(sheets, project, rater, overwrite, choices.encoding)
         click.echo(f"{path}: {count:,} new or changed judgements")
         return
     if folder:
-        imported = importing.import_systems(bundles, folder, choices, overwrite)
+        imported = importer.import_systems(bundles, folder, choices, overwrite)
     else:
-        imported = importing.import_corpus(bundles, project, choices, name, overwrite)
+        imported = importer.import_corpus(bundles, project, choices, name, overwrite)
     click.echo(printable(f"{imported.folder}: {_segments(imported.segments)}"))
     for key, (path, count) in imported.files.items():
         click.echo(f"  {path.as_posix()}: the {key}, {_segments(count)}")
@@ -78,15 +78,15 @@ def _segments(count: int) -> str:
     return f"{count:,} segment{'' if count == 1 else 's'}"
 
 
-def _choices(options: dict[str, Any], corpus: str | None) -> Choices:
-    from mtassay.reading.languages import language_pair
-    from mtassay.reading.naming import pair_in_name
+def _choices(options: dict[str, Any], corpus: str | None) -> ImportOptions:
+    from mtassay.reading.formats.naming import pair_in_name
+    from mtassay.text.languages import language_pair
 
     pair = (
         language_pair(options["languages"]) if options["languages"] else pair_in_name(corpus or "")
     )
     source, target = pair or (None, None)
-    return Choices(
+    return ImportOptions(
         source,
         target,
         options["encoding"],

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from mtassay.errors import InputError
+from mtassay.core.errors import InputError
 from pipelines.options import FILE, encoding_option, format_option, out_option, project_argument
 from pipelines.printing import print_rows
 
@@ -48,7 +48,7 @@ def train(
 
     It holds one model for each choice of the features that may not be at hand later.
     """
-    from mtassay.judge.trial import verdict
+    from mtassay.judge.cross_validation import verdict
     from mtassay.project.project import open_project
     from pipelines.judging import trained_judge
 
@@ -96,14 +96,14 @@ def apply(
     \b
         mtassay judge apply judge.npz google.txt deepl.txt -r ref.txt -s source.txt
     """
-    from mtassay.judge.encoders import encoded
-    from mtassay.judge.outputs import Outputs
+    from mtassay.judge.features.encoders import encoded
+    from mtassay.judge.features.outputs import Outputs
     from mtassay.judge.saved import Judge
-    from mtassay.metrics.arguments import languages
-    from mtassay.metrics.files import read_parallel
+    from mtassay.metrics.input_files import read_parallel
+    from mtassay.text.languages import parse_languages
 
     judge = Judge.load(model)
-    pair = languages(judge.header.language(language))
+    pair = parse_languages(judge.header.language(language))
     systems, streams, sources, target = read_parallel(
         [a, b, *others], references, source, pair, encoding
     )

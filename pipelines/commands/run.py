@@ -21,7 +21,7 @@ def command(
 
     Exit status: 2 for bad input, even if other corpora were published; 1 if an engine was down.
     """
-    from mtassay.project.out import Out
+    from mtassay.core.output_folder import OutputFolder
     from mtassay.project.project import open_project
     from pipelines import running, summary, translating
 
@@ -29,4 +29,4 @@ def command(
         summary.print_dry_run(translating.dry_run(open_project(project, out), probe), form)
     else:
         outcome = running.run(project, out, scheduler, probe)
-        summary.conclude(Out.of(project, out), outcome, form)
+        summary.conclude(OutputFolder.of(project, out), outcome, form)

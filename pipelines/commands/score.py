@@ -6,16 +6,15 @@ from typing import Any
 
 import click
 
-from mtassay.diagnosis.settings import WordLists
-from mtassay.errors import InputError
-from mtassay.metrics.registry import LEXICAL, MODEL_METRICS, canonical
-from mtassay.metrics.settings import SMOOTHING, TOKENISERS
+from mtassay.core.errors import InputError
+from mtassay.metrics.registry import BUILT_IN, canonical, metric_class
+from mtassay.metrics.settings import SMOOTHING, TOKENISERS, WordLists
 from mtassay.models.settings import ModelSettings
 from pipelines.options import FILE, FOLDER, encoding_option, format_option
 from pipelines.printing import print_rows
 
+P_DECIMALS = 4
 DECIMALS = 2
-MODEL_DECIMALS = P_DECIMALS = 4
 # As sacrebleu, for the scripts that read its -b.
 SCORE_ONLY_DECIMALS = 1
 DRAWS = click.IntRange(1, 1_000_000)
@@ -36,7 +35,7 @@ def flag(*names: str, help: str) -> Any:
     "--metrics",
     multiple=True,
     metavar="METRIC,...",
-    help=f"Any of {', '.join(LEXICAL + MODEL_METRICS)}.  [default: bleu,chrf,ter]",
+    help=f"Any of {', '.join(BUILT_IN)}.  [default: bleu,chrf,ter]",
 )
 @click.option("-l", "--language", metavar="en-sk", help="The target picks the tokenisers.")
 @flag("--segments", help="Print each segment's scores instead.")
@@ -101,8 +100,9 @@ def command(
     \b
         mtassay score google.txt deepl.txt -r ref.txt -l en-sk --paired-ar
     """
-    from mtassay.metrics import arguments, listing, scoring
-    from mtassay.metrics.files import read_parallel
+    from mtassay.metrics import arguments, score_rows, scoring
+    from mtassay.metrics.input_files import read_parallel
+    from mtassay.text.languages import parse_languages
 
     # sacrebleu's users write `-m bleu chrf`, which leaves a metric among the files.
     strays = [path for path in hypotheses if metrics and _is_metric(path)]
@@ -116,11 +116,13 @@ def command(
     if (confidence or paired_ar or paired_bs) and (segments or score_only):
         raise click.UsageError("Intervals and tests go with neither --segments nor -b.")
 
-    languages = arguments.languages(language)
+    languages = parse_languages(language)
     systems, streams, sources, target = read_parallel(
         paths, references, source, languages, encoding
     )
-    if not streams and set(names) & set(LEXICAL):
+    if not streams and any(
+        m.needs_reference and m.evidence == "lexical" for m in map(metric_class, names)
+    ):
         raise click.UsageError("Give a reference with -r FILE.")
     if (paired_ar or paired_bs) and len(systems) == 1:
         raise click.UsageError("A paired test needs a baseline and at least one more system.")
@@ -137,9 +139,9 @@ def command(
         **{name: value for name, value in options.items() if value is not None},
     )
     if segments:
-        rows = listing.segment_rows(scores)
+        rows = score_rows.segment_rows(scores)
     else:
-        rows = listing.system_rows(
+        rows = score_rows.system_rows(
             scores,
             samples=samples if confidence or paired_bs else 0,
             paired_bootstrap=paired_bs,
@@ -147,7 +149,9 @@ def command(
         )
     if width is None:
         width = SCORE_ONLY_DECIMALS if score_only else DECIMALS
-        width = MODEL_DECIMALS if set(names) & set(MODEL_METRICS) else width
+        # A score on a narrower scale than 0 to 100 needs all its decimals.
+        narrow = [found.metric.decimals() for found in scores.metrics if found.metric.point() < 1]
+        width = max(narrow, default=width)
     _print(rows, "scores" if score_only else form, width)
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from mtassay.errors import InputError
+from mtassay.core.errors import InputError
 from pipelines.options import format_option, out_option, project_argument
 from pipelines.printing import print_rows
 
@@ -21,10 +21,10 @@ def command(query: str, project: Path, out: Path | None, form: str) -> None:
     """
     import duckdb
 
-    from mtassay.project.out import Out
+    from mtassay.core.output_folder import OutputFolder
     from warehouse.files import reading
 
-    with reading(Out.of(project, out)) as connection:
+    with reading(OutputFolder.of(project, out)) as connection:
         try:
             result = connection.sql(query)
             if result is None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from mtassay.errors import InputError
+from mtassay.core.errors import InputError
 from pipelines.options import out_option, project_argument, scheduler_option
 
 _LOOPBACK = "127.0.0.1"

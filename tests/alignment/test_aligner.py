@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from benchmarks.alignment import accuracy, gold_links
 from benchmarks.harness import lines
 from mtassay.alignment.aligner import align
-from mtassay.alignment.band import rectangle
-from mtassay.alignment.lattice import GapCosts, best_ladder
-from mtassay.alignment.meanings import Meanings
-from mtassay.alignment.sentences import presplit
+from mtassay.alignment.evidence.embedding_scorer import Meanings
+from mtassay.alignment.search.band import rectangle
+from mtassay.alignment.search.lattice import GapCosts, best_ladder
+from mtassay.text.sentences import presplit
 from tests.alignment.texts import ARABIC, HAN, LATIN, halves, parallel
 
 

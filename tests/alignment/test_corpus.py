@@ -7,7 +7,7 @@ import pytest
 from benchmarks.harness import lines
 from mtassay.alignment.corpus import align_system, source_segments
 from mtassay.alignment.settings import AlignmentSettings
-from mtassay.errors import InputError
+from mtassay.core.errors import InputError
 from mtassay.project.project import open_project
 from mtassay.reading.corpus_files import read_segments
 

@@ -5,9 +5,10 @@ from threading import Event
 
 import pytest
 
-from mtassay.engines.base import EngineError, build_engine
+from mtassay.engines.base import build_engine
 from mtassay.engines.languages import Pair
 from mtassay.engines.settings import EngineSettings
+from mtassay.services.errors import ServiceError
 
 
 def translate(segments, pair=("en", "es"), **settings):
@@ -41,14 +42,14 @@ def test_only_our_line_breaks_reach_a_command():
 )
 def test_a_commands_faults(code, message, monkeypatch):
     monkeypatch.setenv("VENDOR_TOKEN", "a-long-secret")
-    with pytest.raises(EngineError, match=message):
+    with pytest.raises(ServiceError, match=message):
         translate(["a", "b"], command=python(code))
 
 
 def test_a_command_that_hangs_or_is_not_there():
-    with pytest.raises(EngineError, match="did not end"):
+    with pytest.raises(ServiceError, match="did not end"):
         translate(["a"], command=python("time.sleep(30)"), timeout=0.2)
-    with pytest.raises(EngineError, match=r"^no-such-program could not be started"):
+    with pytest.raises(ServiceError, match=r"^no-such-program could not be started"):
         translate(["a"], command="no-such-program --key secret")
 
 
@@ -66,5 +67,5 @@ def test_t5_finds_its_own_prefix_and_refuses_other_pairs():
     assert translate(["The house is wonderful."], ("en", "de"), **settings) == [
         "Das Haus ist wunderbar."
     ]
-    with pytest.raises(EngineError, match="not trained on en-sk"):
+    with pytest.raises(ServiceError, match="not trained on en-sk"):
         translate(["a"], ("en", "sk"), **settings)

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from natsort import natsorted
 
-from mtassay.engines.base import EngineError
-from mtassay.engines.planning import PROBE_SAMPLES as SAMPLES
 from mtassay.engines.probe import stands_out
 from mtassay.engines.schedule import is_due
 from mtassay.engines.versions import bears_label, is_ours, next_version
+from mtassay.project.translation.planning import PROBE_SAMPLES as SAMPLES
+from mtassay.services.errors import ServiceError
 
 TODAY = date(2026, 3, 9)
 
@@ -60,7 +60,7 @@ def test_version_names(taken, label, name):
 
 
 def test_a_label_that_would_sort_as_older_is_refused():
-    with pytest.raises(EngineError, match="sort before v2"):
+    with pytest.raises(ServiceError, match="sort before v2"):
         next_version(["v2"], "v1", TODAY)
 
 

@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mtassay.diagnosis.human import preferences
-from mtassay.diagnosis.human.agreement import Yardstick
-from mtassay.diagnosis.human.preferences import Preferences
-from mtassay.diagnosis.human.ranks import human_ranks, standings
-from mtassay.diagnosis.human.raters import rater_agreement
-from mtassay.diagnosis.pairs import human_pairs
+from mtassay.human import preferences
+from mtassay.human.metric_agreement import Yardstick
+from mtassay.human.pairs import human_pairs
+from mtassay.human.preferences import Preferences
+from mtassay.human.ranks import human_ranks, standings
+from mtassay.human.rater_agreement import rater_agreement
 
 SCORES = ["segment", "system", "score"]
 

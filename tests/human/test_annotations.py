@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from statsmodels.stats.contingency_tables import cochrans_q
 
-from mtassay.diagnosis.human.annotations import cochran_q
-from mtassay.diagnosis.human.weights import Weights
-from mtassay.diagnosis.human_settings import HumanSettings
+from mtassay.human.annotations import cochran_q
+from mtassay.human.mqm_weights import Weights
+from mtassay.human.settings import HumanSettings
 
 CORPUS = "corpora/news.de-en"
 HEADER = "segment,system,rater,category,severity"

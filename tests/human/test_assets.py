@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.stats import rankdata
 
-from mtassay.diagnosis.human.costs import _keeping_classes
-from mtassay.diagnosis.settings import EditCosts
+from mtassay.human.terp_costs import _keeping_classes
+from mtassay.metrics.settings import EditCosts
 
 SEGMENTS, ENGINES = 48, ["a", "b", "c", "d"]
 WORDS = [f"w{number}" for number in range(12)]

@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 
-from mtassay.diagnosis.human.impact import Regression
-from mtassay.diagnosis.human.ordinal import fit_ordinal
-from mtassay.diagnosis.human_settings import TERMS, HumanSettings
-from mtassay.errors import NotComputable
+from mtassay.core.errors import NotComputable
+from mtassay.human.error_impact import Regression
+from mtassay.human.ordinal_regression import fit_ordinal
+from mtassay.human.settings import TERMS, HumanSettings
 
 CLM = """
 ranks <- read.csv(file("stdin"))

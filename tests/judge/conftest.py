@@ -1,7 +1,7 @@
 import pytest
 from threadpoolctl import threadpool_limits
 
-from mtassay.judge import learners
+from mtassay.judge.models import learners
 from tests.judge import planted
 
 

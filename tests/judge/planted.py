@@ -4,9 +4,9 @@ import random
 
 import pandas as pd
 
-from mtassay.judge.outputs import Outputs
+from mtassay.judge.dataset import PairDataset, usable_pairs
+from mtassay.judge.features.outputs import Outputs
 from mtassay.judge.settings import JudgeSettings
-from mtassay.judge.study import Study, usable_pairs
 
 # Each engine's share of spoilt words.
 ENGINES = {"good": 0.1, "fair": 0.25, "poor": 0.4}
@@ -47,7 +47,7 @@ def study(segments=120):
     sources, references, systems, judgements = corpus(segments)
     outputs = Outputs.of_lines("el", sources, [references], systems)
     outputs.segments["article"] = (outputs.segments.index // ARTICLE_LENGTH).astype(str)
-    return outputs, Study.of(outputs, usable_pairs("c", outputs, judgements, JudgeSettings()))
+    return outputs, PairDataset.of(outputs, usable_pairs("c", outputs, judgements, JudgeSettings()))
 
 
 def files(settings="", segments=120, judged=100, name="news.en-el"):

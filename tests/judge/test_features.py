@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
-from mtassay.judge import outputs as outputs_module
-from mtassay.judge.catalogue import MEASURES
-from mtassay.judge.features import at_hand, examples_of
-from mtassay.judge.outputs import Outputs
+from mtassay.judge.features import outputs as outputs_module
+from mtassay.judge.features.catalogue import MEASURES
+from mtassay.judge.features.extraction import at_hand, examples_of
+from mtassay.judge.features.outputs import Outputs
 from tests.judge import planted
 
 

@@ -8,16 +8,17 @@ from sklearn import metrics
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 
-from mtassay.errors import InputError, NotComputable
-from mtassay.judge import evaluation, learners, trial
-from mtassay.judge.encoders import Encoders
-from mtassay.judge.model import learner_of, probabilities, train
-from mtassay.judge.preferring import Merits
-from mtassay.judge.preparation import balanced
+from mtassay.core.errors import InputError, NotComputable
+from mtassay.judge import cross_validation, evaluation
+from mtassay.judge.dataset import PairDataset
+from mtassay.judge.features.encoders import Encoders
+from mtassay.judge.models import learners
+from mtassay.judge.models.model import learner_of, probabilities, train
+from mtassay.judge.models.preprocessing import balanced
+from mtassay.judge.models.word_vectors import read_vectors
+from mtassay.judge.predictions import Utilities
 from mtassay.judge.saved import FORMAT, Header, Judge, Variant
 from mtassay.judge.settings import Experiment, JudgeSettings, NetworkSettings
-from mtassay.judge.study import Study
-from mtassay.judge.vectors import read_vectors
 from mtassay.models.settings import ModelSettings
 from tests.judge import planted
 
@@ -46,12 +47,12 @@ def experiment(request):
 
 def run(study, experiment, validation="split70", settings=SETTINGS):
     own = study.between(experiment.engines, planted.SYSTEMS)
-    return trial.run_trial(own, experiment, settings, "cpu", [validation])
+    return cross_validation.run_trial(own, experiment, settings, "cpu", [validation])
 
 
 def test_a_model_learns_the_planted_rule_symmetrically_and_repeatably(study, experiment):
     done = run(study, experiment)
-    row = next(trial.evaluation(done))
+    row = next(cross_validation.evaluation(done))
     assert row["accuracy"] > 0.85
     assert row["beats_chrf"]
     np.testing.assert_array_equal(
@@ -69,10 +70,10 @@ def test_with_shuffled_labels_a_model_falls_to_chance(study, experiment):
     own = study.between(experiment.engines, planted.SYSTEMS)
     labels = np.random.default_rng(1).permutation(own.pairs["a_preferred"])
     shuffled = replace(own, pairs=own.pairs.assign(a_preferred=labels))
-    done = run(Study.pooled([shuffled, shuffled]), experiment, "cv10")
+    done = run(PairDataset.pooled([shuffled, shuffled]), experiment, "cv10")
     # Over shuffles, the network's MCC has a mean of 0.01 and a standard deviation of 0.1.
     chance = 0.3 if experiment.model == "fused" else 0.15
-    assert abs(next(trial.evaluation(done))["mcc"]) < chance
+    assert abs(next(cross_validation.evaluation(done))["mcc"]) < chance
 
 
 @pytest.mark.parametrize(("segments", "unit"), [(120, "article"), (60, "source")])
@@ -89,8 +90,10 @@ def test_folds_hold_out_whole_units_and_test_every_pair_once(segments, unit):
 
 def test_the_feature_that_decides_is_the_most_important(study):
     lead = study.examples.lead("word_length")
-    ruled = Study(study.pairs.assign(a_preferred=lead > 0)[lead != 0], study.examples.at(lead != 0))
-    rows = trial.importances(run(ruled, Experiment(model="svm")), seed=0)
+    ruled = PairDataset(
+        study.pairs.assign(a_preferred=lead > 0)[lead != 0], study.examples.at(lead != 0)
+    )
+    rows = cross_validation.importances(run(ruled, Experiment(model="svm")), seed=0)
     assert max(rows, key=lambda row: row["importance"])["feature"] == "word_length"
 
 
@@ -99,7 +102,7 @@ def test_a_segments_preferences_ignore_its_own_labels():
     own = study.pairs["segment"] == study.pairs["segment"][0]
     flipped = replace(study, pairs=study.pairs.assign(a_preferred=study.pairs["a_preferred"] ^ own))
     first, second = (
-        Merits.of(outputs, run(each, Experiment(), "cv10"), SETTINGS).values
+        Utilities.of(outputs, run(each, Experiment(), "cv10"), SETTINGS).values
         for each in (study, flipped)
     )
     row = study.pairs["segment"][0] - 1
@@ -183,9 +186,9 @@ def test_the_lstms_learn_a_rule_that_no_feature_shows(torch, tmp_path, pretraine
     experiment = Experiment(model="fused", features=("source",), embeddings=vectors)
     settings = JudgeSettings(fused=msgspec.structs.replace(SMALL, epochs=20))
     done = run(
-        Study(study.pairs.assign(a_preferred=labels), examples), experiment, settings=settings
+        PairDataset(study.pairs.assign(a_preferred=labels), examples), experiment, settings=settings
     )
-    assert next(trial.evaluation(done))["accuracy"] > 0.95
+    assert next(cross_validation.evaluation(done))["accuracy"] > 0.95
 
 
 @pytest.mark.parametrize(

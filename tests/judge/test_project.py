@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from assets.building.build import Build
-from assets.building.recipe import recipes_by_table
-from mtassay.errors import InputError
+from assets.building.declaration import recipes_by_table
+from mtassay.core.errors import InputError
 from mtassay.judge import saved
 from mtassay.project.project import open_project
 from mtassay.project.settings import read_settings
-from resources.tool import tools
+from resources.versioned import tools
+from tests.fixtures import stand_ins
 from tests.judge import planted
-from tests.models import stand_ins
 
 SETTINGS = """
 [scoring]

@@ -6,22 +6,24 @@ import sys
 
 import pytest
 
-from mtassay.errors import NotComputable
+from mtassay.core.errors import NotComputable
+from mtassay.metrics.learned.bertscore import BertScore
+from mtassay.metrics.learned.comet import Comet
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.models import hub
-from mtassay.models.bertscore import BertScore
-from mtassay.models.comet import Comet
 from mtassay.models.encoding import embed_sentences
 from mtassay.models.settings import ModelSettings
 from mtassay.models.tagging import Tagger
 
+pytestmark = pytest.mark.usefixtures("models_on")
+
 ATTEMPT = """
     import sys
     from pathlib import Path
-    from mtassay.errors import NotComputable
+    from mtassay.core.errors import NotComputable
     from mtassay.metrics.batch import Batch
     from mtassay.metrics.settings import ScoringSettings
-    from mtassay.models.comet import Comet
+    from mtassay.metrics.learned.comet import Comet
     from mtassay.models.pretrained import Work
     from mtassay.models.settings import ModelSettings
     from mtassay.models.tagging import Tagger
@@ -157,5 +159,8 @@ def test_one_form_of_the_weights_is_chosen_and_the_largest_comes_last():
 
 
 def test_importing_the_models_does_not_import_torch(python):
-    modules = ", ".join(f"mtassay.models.{m}" for m in ("comet", "bertscore", "labse", "tagging"))
-    assert python(f"import sys, {modules}; print('torch' in sys.modules)") == "False"
+    modules = ", ".join(f"mtassay.metrics.learned.{m}" for m in ("comet", "bertscore", "labse"))
+    assert (
+        python(f"import sys, {modules}, mtassay.models.tagging; print('torch' in sys.modules)")
+        == "False"
+    )

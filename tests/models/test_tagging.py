@@ -4,14 +4,15 @@ import shutil
 
 import pytest
 
-from mtassay.errors import InputError, NotComputable
+from mtassay.core.errors import InputError, NotComputable
 from mtassay.models import tagging
 from mtassay.models.pretrained import Work
 from mtassay.models.settings import ModelSettings
 from mtassay.models.stanza_files import stanza_code
 from mtassay.models.tagging import Tagger
-from tests.models.stand_ins import sentences, stanza_pipeline, texts_of
+from tests.fixtures.stand_ins import sentences, stanza_pipeline, texts_of
 
+pytestmark = pytest.mark.usefixtures("models_on")
 models = pytest.mark.models
 TWO_SENTENCES = "Der Zug fährt zum Hafen. Der Hof geht oft zum Wald."
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mtassay.quality.dictionaries import find_dictionaries
+from mtassay.quality.spelling.dictionaries import find_dictionaries
 from tests.quality import accuracy
 from tests.quality.injection import ERRORS, recall
 

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from mtassay import check
-from mtassay.quality.dictionaries import find_dictionaries
+from mtassay.quality.spelling.dictionaries import find_dictionaries
 
 WEIGHTS = {"critical": 1, "major": 0.5, "minor": 0.1}
 GERMAN = "Das ist ein Satz."

@@ -5,19 +5,6 @@ from mtassay.reading.corpus_files import read_segments, read_translations
 
 
 @pytest.fixture
-def file(tmp_path):
-    """Write a file of text or bytes, and give its path."""
-
-    def write(name, content, encoding="utf-8"):
-        path = tmp_path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
-        return path
-
-    return write
-
-
-@pytest.fixture
 def workbook(tmp_path):
     def write(name="book.xlsx", **sheets):
         with xlsxwriter.Workbook(tmp_path / name, {"default_date_format": "d.m.yyyy"}) as book:

@@ -9,15 +9,15 @@ from io import BytesIO
 from lxml import etree
 
 from mtassay.alignment.corpus import align_system, source_segments
-from mtassay.alignment.dictionary import read_dictionary
-from mtassay.alignment.sentences import split
+from mtassay.alignment.io.dictionary import read_dictionary
 from mtassay.alignment.settings import AlignmentSettings
-from mtassay.project.discovery import discover_corpus
 from mtassay.project.settings import read_settings
 from mtassay.reading import corpus_files
-from mtassay.reading.articles import read_article
-from mtassay.reading.choices import Choices
-from mtassay.reading.importing import import_corpus, open_file
+from mtassay.reading.articles.files import read_article
+from mtassay.reading.discovery import discover_corpus
+from mtassay.reading.importing.importer import import_corpus, open_file
+from mtassay.reading.options import ImportOptions
+from mtassay.text.sentences import split
 from tests.reading import samples
 
 ODD = [
@@ -68,7 +68,7 @@ def _rearranged(root, draw):
 
 def imported(path):
     """What is imported can be read back whole."""
-    choices = Choices("en", "sk")
+    choices = ImportOptions("en", "sk")
     result = import_corpus([open_file(path, choices)], path.parent, choices, None, False)
     corpus = discover_corpus(result.folder, {})
     segments = corpus_files.read_segments(corpus.source, corpus.docs)

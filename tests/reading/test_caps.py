@@ -18,16 +18,16 @@ READER = """
 import sys
 from pathlib import Path
 from mtassay import InputError
-from mtassay.reading.articles import read_article
-from mtassay.reading.choices import Choices
-from mtassay.reading.importing import import_corpus, open_file
+from mtassay.reading.articles.files import read_article
+from mtassay.reading.options import ImportOptions
+from mtassay.reading.importing.importer import import_corpus, open_file
 
 for path in map(Path, sys.argv[1:]):
     try:
         if path.name.startswith("article"):
             print(len(read_article(path)), "paragraphs", flush=True)
         else:
-            choices = Choices("en", "sk")
+            choices = ImportOptions("en", "sk")
             done = import_corpus([open_file(path, choices)], path.parent, choices, None, False)
             print(done.segments, "segments", flush=True)
     except InputError as error:

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from mtassay import InputError
-from mtassay.project.corpus import System
+from mtassay.core.corpus import System
 from mtassay.reading.corpus_files import (
     read_errors,
     read_judgements,

@@ -7,9 +7,9 @@ import pytest
 
 from mtassay import InputError
 from mtassay.project.settings import read_settings
-from mtassay.reading import values
-from mtassay.reading.articles import read_article
-from mtassay.reading.tables import read_table
+from mtassay.reading.articles.files import read_article
+from mtassay.reading.tables import values
+from mtassay.reading.tables.table import read_table
 from tests.reading import samples
 from tests.reading.damage import saved
 

@@ -4,7 +4,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from mtassay import InputError
-from mtassay.reading.inputs import (
+from mtassay.reading.formats.detection import (
     check_same_segments,
     read_contents,
     read_references,

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mtassay import InputError
-from mtassay.reading import values
-from mtassay.reading.languages import known_language
+from mtassay.reading.tables import values
+from mtassay.text.languages import known_language
 from tests.reading.damage import FILES, damaged, saved
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 20))

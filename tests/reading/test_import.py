@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from mtassay.reading.naming import safe_name
+from mtassay.reading.formats.naming import safe_name
 from tests.reading import samples
 from tests.reading.samples import pairs
 

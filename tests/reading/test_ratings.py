@@ -4,10 +4,10 @@ import zipfile
 import pandas as pd
 import pytest
 
-from mtassay.project.discovery import discover_corpus
 from mtassay.reading.corpus_files import read_judgements, read_segments
-from mtassay.reading.rating_sheet import write_rating_sheet
-from mtassay.reading.tables import read_table
+from mtassay.reading.discovery import discover_corpus
+from mtassay.reading.importing.rating_sheet import write_rating_sheet
+from mtassay.reading.tables.table import read_table
 
 OUTPUTS = {"google": ["=1+1", "Dva", "Tri"], "deepl": ["Raz", "Dva", "http://a.example"]}
 CORPUS = "project/corpora/news.en-sk"

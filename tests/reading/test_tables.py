@@ -9,8 +9,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from mtassay import InputError
-from mtassay.reading import workbooks
-from mtassay.reading.tables import read_table
+from mtassay.reading.tables import workbooks
+from mtassay.reading.tables.table import read_table
 
 COLUMNS = {"segment": ["id"], "text": ["translation"], "seconds": []}
 

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 import duckdb
 import pytest
 
-from mtassay.project.out import Out
+from mtassay.core.output_folder import OutputFolder
 from tests.report.samples import project_files
 from warehouse.files import reading
 from warehouse.report_frames import read_results
@@ -21,14 +21,14 @@ def project(cli, write_files, tmp_path_factory):
 @pytest.fixture
 def warehouse(project, tmp_path):
     """A connection to a copy of the project's warehouse, which a test may change."""
-    copy = shutil.copyfile(Out.of(project).warehouse, tmp_path / "warehouse.duckdb")
+    copy = shutil.copyfile(OutputFolder.of(project).warehouse, tmp_path / "warehouse.duckdb")
     with duckdb.connect(copy) as connection:
         yield connection
 
 
 @pytest.fixture(scope="session")
 def results(project):
-    with reading(Out.of(project)) as connection:
+    with reading(OutputFolder.of(project)) as connection:
         return read_results(connection, "project")
 
 

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pytest
 from python_calamine import CalamineWorkbook
 
-from mtassay.project.out import Out
-from mtassay.report import workbook
+from mtassay.core.output_folder import OutputFolder
+from mtassay.report.export import workbook
 from pipelines.instance import opened_instance
 from tests.report.samples import FORMULA, MAIN, MARKUP, MARKUP_ENGINE, RICH_TEXT
 
@@ -134,7 +134,7 @@ def test_what_cannot_be_exported_is_told_and_leaves_no_file(export, arguments, m
 
 
 def test_dagster_shows_the_key_plots(project):
-    with opened_instance(Out.of(project)) as instance:
+    with opened_instance(OutputFolder.of(project)) as instance:
         event = instance.get_latest_materialization_event(dg.AssetKey("report"))
     metadata = event.asset_materialization.metadata
     for name in "leaderboard", "quality":

@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from mtassay.project.out import Out
-from mtassay.report.page import page as report_page
+from mtassay.core.output_folder import OutputFolder
+from mtassay.report.html.page import page as report_page
 from tests.report.samples import FORMULA, MAIN, MARKUP, MARKUP_ENGINE, OUTLIER, SEGMENTS
 from warehouse.report_frames import read_results
 from warehouse.report_texts import read_texts
@@ -25,7 +25,7 @@ def shown(page, within):
 
 
 def test_a_click_on_an_outlier_shows_its_own_texts_and_scores(open_page, demo, sql):
-    page = open_page(Out.of(demo).report)
+    page = open_page(OutputFolder.of(demo).report)
     query = """
         FROM outliers JOIN corpora USING (corpus)
         WHERE metric = 'ter' AND members IS NULL
@@ -58,7 +58,7 @@ def test_a_click_on_an_outlier_shows_its_own_texts_and_scores(open_page, demo, s
 
 def test_every_corpus_of_the_demo_fits_a_dark_phone(open_page, demo):
     size = {"width": 360, "height": 700}
-    page = open_page(Out.of(demo).report, viewport=size, color_scheme="dark")
+    page = open_page(OutputFolder.of(demo).report, viewport=size, color_scheme="dark")
     for corpus in page.locator('select[data-focus="Corpus"] option').all_inner_texts():
         choose(page, "#scope", "Corpus", corpus)
         assert page.locator(".answer:visible").get_attribute("data-corpus") == corpus
@@ -70,7 +70,7 @@ def test_every_corpus_of_the_demo_fits_a_dark_phone(open_page, demo):
 
 
 def test_hostile_names_stay_text(open_page, project):
-    page = open_page(Out.of(project).report)
+    page = open_page(OutputFolder.of(project).report)
     assert page.locator(".answer:visible h2").inner_text().startswith(MARKUP_ENGINE)
     assert shown(page, "#residual-plot") == [OUTLIER]
     card = page.locator("#residual-plot .card")
@@ -92,7 +92,7 @@ def test_hostile_names_stay_text(open_page, project):
 
 
 def test_segments_are_searched_sorted_and_marked_by_keyboard(open_page, project):
-    page = open_page(Out.of(project).report)
+    page = open_page(OutputFolder.of(project).report)
     # The emoji before the wrong word is one character to Python, and two to JavaScript.
     assert page.locator("#browser .card .version[data-system]").nth(1).locator(
         ".lex"
@@ -115,7 +115,7 @@ def test_segments_are_searched_sorted_and_marked_by_keyboard(open_page, project)
 
 
 def test_corpora_that_lack_things_say_what_to_add(open_page, project):
-    page = open_page(Out.of(project).report)
+    page = open_page(OutputFolder.of(project).report)
     choose(page, "#scope", "Corpus", "single.en-ar")
     arabic = page.locator('#browser [data-system="only"] .text')
     assert (arabic.get_attribute("lang"), arabic.get_attribute("dir")) == ("ar", "rtl")

@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mtassay.errors import NotComputable
+from mtassay.core.errors import NotComputable
+from mtassay.statistics.ranking import comparisons, standings, system_scores
 from mtassay.statistics.slices import article_scores, domain_scores, length_scores
-from mtassay.statistics.standings import comparisons, standings, system_scores
 
 
 def board(sheet):

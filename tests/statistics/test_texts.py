@@ -7,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cosine
 
-from mtassay.statistics.texts import Text, WordAccuracy, composition, similarity
-from mtassay.statistics.words import split_words
+from mtassay.statistics.word_counts import Text, WordAccuracy, composition, similarity, split_words
 
 SENTENCES = st.lists(st.sampled_from(["a", "A", "b", "cé", "d", "e"]), min_size=1).map(" ".join)
 

@@ -7,10 +7,10 @@ import pytest
 from scipy import stats
 from statsmodels.stats.anova import AnovaRM
 
-from mtassay.errors import NotComputable
+from mtassay.core.errors import NotComputable
+from mtassay.statistics.anova import Design
 from mtassay.statistics.normality import normality, shapiro_wilk
-from mtassay.statistics.repeated import mauchly, repeated_anova
-from mtassay.statistics.variance import Design
+from mtassay.statistics.repeated_measures import mauchly, repeated_anova
 
 SMALL = np.array([[62, 48, 70, 55, 66, 51], [65, 55, 69, 61, 64, 58], [71, 54, 80, 59, 77, 63.0]])
 

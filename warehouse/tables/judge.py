@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from mtassay.judge.catalogue import MEASURES
+from mtassay.judge.features.catalogue import MEASURES
 from warehouse.schema import (
     CORPUS,
     FLAG,
@@ -15,7 +15,7 @@ from warehouse.schema import (
     Table,
     View,
 )
-from warehouse.tables.human import with_interval
+from warehouse.tables.human.judgements import with_interval
 
 _EXPERIMENT = Column("experiment", TEXT, "An entry of [[judge.experiments]], or default.")
 _MODEL = Column("model", TEXT, "default, fused, svm or forest, or the plain bleu or chrf score.")

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mtassay.kernels import spread
-from mtassay.metrics.edits.bits import (
+from mtassay.core.arrays import Ids
+from mtassay.kernels.ragged import Ragged
+from mtassay.kernels.threads import parallel_for
+from mtassay.metrics.edits.bit_parallel import (
     ALL,
     NONE,
     ONE,
@@ -18,12 +20,12 @@ from mtassay.metrics.edits.bits import (
     low_bits,
     top_bit,
 )
-from mtassay.metrics.edits.links import mark, unmark
+from mtassay.metrics.edits.match_masks import mark, unmark
 from mtassay.metrics.edits.pairs import plain, text_at
-from mtassay.metrics.sequences import Characters, Ids, Tokens
+from mtassay.text.tokens import Tokens, characters_of
 
 
-def distances(sequences: Tokens | Characters, firsts: Ids, seconds: Ids) -> Ids:
+def distances(sequences: Tokens | Ragged, firsts: Ids, seconds: Ids) -> Ids:
     """The distance between sequences `firsts[k]` and `seconds[k]`, for each k."""
     ids, offsets = sequences.ids, sequences.offsets
     firsts, seconds = (np.ascontiguousarray(side, np.int32) for side in (firsts, seconds))
@@ -35,14 +37,14 @@ def distances(sequences: Tokens | Characters, firsts: Ids, seconds: Ids) -> Ids:
         part = slice(start, stop)
         _measure(plain(sequences), firsts[part], seconds[part], table, carries, result[part])
 
-    spread(measure, len(result))
+    parallel_for(measure, len(result))
     return result
 
 
 def text_distances(firsts: Sequence[str], seconds: Sequence[str]) -> Ids:
     """The distance in characters between the texts of each pair."""
     rows = np.arange(len(firsts), dtype=np.int32)
-    return distances(Characters.of([*firsts, *seconds]), rows, rows + len(firsts))
+    return distances(characters_of([*firsts, *seconds]), rows, rows + len(firsts))
 
 
 @inner
@@ -74,7 +76,7 @@ def distance(first: Ids, second: Ids, table: Bits, carries: Bits) -> int:
 
 @in_place
 def _measure(
-    texts: Characters, firsts: Ids, seconds: Ids, table: Bits, carries: Bits, result: Ids
+    texts: Ragged, firsts: Ids, seconds: Ids, table: Bits, carries: Bits, result: Ids
 ) -> None:
     for pair in range(len(result)):
         first, second = text_at(texts, firsts[pair]), text_at(texts, seconds[pair])

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from mtassay.errors import InputError
-from mtassay.kernels import kernel
-from mtassay.metrics.base import Floats
+from mtassay.core.arrays import Floats, Ids, Offsets
+from mtassay.core.errors import InputError
+from mtassay.kernels.jit import kernel
+from mtassay.kernels.ragged import Ragged
 from mtassay.metrics.batch import MISSING, Batch
-from mtassay.metrics.sequences import Characters, Ids, Offsets, Tokens
+from mtassay.text.tokens import Tokens
 
 # A search keeps a few bits for each output word and reference word: some 250 MB at this length.
 MAX_WORDS = 20_000
@@ -81,11 +82,11 @@ def extents(tokens: Tokens, outputs: Ids, references: Ids) -> tuple[int, int]:
     return int(rows.max(initial=0)), int(columns.max(initial=0))
 
 
-def plain(sequences: Tokens | Characters) -> Characters:
+def plain(sequences: Tokens | Ragged) -> Ragged:
     """The ids and offsets alone, which a kernel can take."""
-    return Characters(sequences.ids, sequences.offsets)
+    return Ragged(sequences.ids, sequences.offsets)
 
 
 @kernel(inline="always")
-def text_at(texts: Characters, text: int) -> Ids:
+def text_at(texts: Ragged, text: int) -> Ids:
     return texts.ids[texts.offsets[text] : texts.offsets[text + 1]]

@@ -4,14 +4,15 @@ from typing import ClassVar
 
 import numpy as np
 
-from mtassay.metrics.base import Floats, Metric, sign
+from mtassay.core.arrays import Floats
+from mtassay.metrics.base import LexicalMetric, sign
 from mtassay.metrics.batch import Batch
 from mtassay.metrics.edits.pairs import Pairs
-from mtassay.metrics.sequences import Tokens
 from mtassay.metrics.tokens import ter_tokeniser
+from mtassay.text.tokens import Tokens
 
 
-class Searching(Metric):
+class Searching(LexicalMetric):
     """A metric whose search for shifts has a limit. The last statistic is 1 where that was met."""
 
     @classmethod
@@ -29,7 +30,7 @@ class Searching(Metric):
         return None
 
 
-class EditRate(Metric):
+class EditRate(LexicalMetric):
     """The statistics begin with the fewest edits to any reference and the mean reference length."""
 
     higher_is_better = False

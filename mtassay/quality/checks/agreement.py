@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from functools import cache
 
-from mtassay.errors import NotComputable
-from mtassay.quality.delivery import Delivery, Fault
-from mtassay.quality.place import Place
+from mtassay.core.errors import NotComputable
+from mtassay.quality.context import CheckContext, Fault
+from mtassay.quality.span import Span
 
 FEATURES = ("Gender", "Number", "Case")
 # Their adjectives do not agree, so there is nothing to miss.
 _NO_AGREEMENT = frozenset({"en", "zh", "ja", "ko", "th", "vi", "id", "ms", "tr", "hu", "fa"})
 
 
-def agreement(delivery: Delivery) -> Iterator[Fault]:
+def agreement(delivery: CheckContext) -> Iterator[Fault]:
     if delivery.language in _NO_AGREEMENT:
         return
     tokens = delivery.tokens
@@ -45,7 +45,7 @@ def agreement(delivery: Delivery) -> Iterator[Fault]:
             line = delivery.lines.prose[segment - 1]
             what = " and ".join(name.lower() for name in FEATURES if name in clashes)
             yield Fault(
-                Place(segment - 1, int(pair["start"]), int(pair["end"]), line),
+                Span(segment - 1, int(pair["start"]), int(pair["end"]), line),
                 f"'{pair['word']}' does not agree with '{pair['word_noun']}' in {what}",
             )
 

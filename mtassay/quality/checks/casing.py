@@ -7,12 +7,12 @@ import regex
 from numpy.typing import NDArray
 
 from mtassay.quality.checks.spelling import doubtful_places
+from mtassay.quality.context import CheckContext, Fault
 from mtassay.quality.conventions import words
-from mtassay.quality.delivery import Delivery, Fault
-from mtassay.quality.frequencies import COMMON, FUNCTION_WORD
 from mtassay.quality.given_names import GENDERS
 from mtassay.quality.lines import Lines, among
-from mtassay.quality.place import Place
+from mtassay.quality.span import Span
+from mtassay.quality.spelling.frequency_list import COMMON, FUNCTION_WORD
 
 SHORTEST_NAME = 3
 # The frequency of articles and the commonest prepositions.
@@ -30,7 +30,7 @@ _FIRST_WORD = regex.compile(r"(\p{Ll}+)[ ,]")
 _FULL_SENTENCE = regex.compile(r"(?r)(?<!\.)[.!?][\"“”»]?\Z")
 
 
-def varying_case(delivery: Delivery) -> Iterator[Fault]:
+def varying_case(delivery: CheckContext) -> Iterator[Fault]:
     """A name that the same segment also writes in lower case."""
     lines = delivery.lines
     usage = delivery.speller.usage
@@ -41,7 +41,7 @@ def varying_case(delivery: Delivery) -> Iterator[Fault]:
     capitals = np.flatnonzero(np.fromiter(namelike, bool)[lines.ids])
     lower = np.fromiter(map(str.islower, lines.stripped), bool)[lines.ids]
     capitals, smalls = _in_both_cases(lines, capitals, lower)
-    names: dict[tuple[int, str], Place] = {}
+    names: dict[tuple[int, str], Span] = {}
     for position in capitals.tolist():
         name = lines.word_at(position)
         if not name.starts_sentence or _is_only_a_name(name, delivery):
@@ -65,7 +65,7 @@ def _in_both_cases(
     return capitals[among(big, small)], smalls[among(small, big)]
 
 
-def _is_only_a_name(place: Place, delivery: Delivery) -> bool:
+def _is_only_a_name(place: Span, delivery: CheckContext) -> bool:
     speller, word = delivery.speller, place.text
     if word in GENDERS:
         return word not in _NAMES_AND_WORDS
@@ -74,7 +74,7 @@ def _is_only_a_name(place: Place, delivery: Delivery) -> bool:
     return not place.starts_sentence or speller.knows(word) or delivery.source_has(place.row, word)
 
 
-def _is_same_name(name: Place, small: Place, delivery: Delivery) -> bool:
+def _is_same_name(name: Span, small: Span, delivery: CheckContext) -> bool:
     if all(delivery.source_has(name.row, each.text) for each in (name, small)):
         return False
     if _is_only_a_name(name, delivery):
@@ -87,11 +87,11 @@ def _is_same_name(name: Place, small: Place, delivery: Delivery) -> bool:
     return not _follows_article(small, delivery)
 
 
-def _in_longer_name(place: Place) -> bool:
+def _in_longer_name(place: Span) -> bool:
     return bool(_CAPITAL_BEFORE.match(place.before) or _CAPITAL_AFTER.match(place.after))
 
 
-def _follows_article(place: Place, delivery: Delivery) -> bool:
+def _follows_article(place: Span, delivery: CheckContext) -> bool:
     """Whether one of the language's commonest words, such as an article, stands just before."""
     return any(delivery.speller.usage(word) > _ARTICLE for word in place.before.split()[-1:])
 
@@ -101,7 +101,7 @@ def _varies(source: str) -> bool:
     return not {word.lower() for word in found[1:] if word.istitle()}.isdisjoint(found)
 
 
-def missing_capitals(delivery: Delivery) -> Iterator[Fault]:
+def missing_capitals(delivery: CheckContext) -> Iterator[Fault]:
     """A word that the dictionary, or the source, has only with a capital."""
     speller = delivery.need_dictionary()
     for place in delivery.shared(doubtful_places):
@@ -116,7 +116,7 @@ def missing_capitals(delivery: Delivery) -> Iterator[Fault]:
             yield Fault(place, f"'{word}' needs a capital", name)
 
 
-def stray_capitals(delivery: Delivery) -> Iterator[Fault]:
+def stray_capitals(delivery: CheckContext) -> Iterator[Fault]:
     """`THe` and `hoUse`."""
     speller = delivery.speller
     for place in delivery.lines.find(_MIXED, within=_has_inner_capital):
@@ -133,7 +133,7 @@ def _has_inner_capital(chunk: str) -> bool:
     return chunk[1:] != chunk[1:].lower()
 
 
-def first_capital(delivery: Delivery) -> Iterator[Fault]:
+def first_capital(delivery: CheckContext) -> Iterator[Fault]:
     """A whole sentence that starts in lower case, unlike its source."""
     pairs = zip(delivery.lines.prose, delivery.need_source().texts, strict=True)
     for row, (line, source) in enumerate(pairs):
@@ -141,5 +141,5 @@ def first_capital(delivery: Delivery) -> Iterator[Fault]:
             continue
         first = _FIRST_WORD.match(line)
         if first and _FULL_SENTENCE.match(line) and _FULL_SENTENCE.match(source):
-            place = Place(row, 0, first.end(1), line)
+            place = Span(row, 0, first.end(1), line)
             yield Fault(place, "the sentence starts in lower case", place.text.capitalize())

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from mtassay.quality.delivery import Delivery, Fault
-from mtassay.quality.place import Place
+from mtassay.quality.context import CheckContext, Fault
 from mtassay.quality.source import Source
+from mtassay.quality.span import Span
 
 _AMOUNT = re.compile(
     r"(?i)(?<![\d.,])(?P<number>\d[\d.,]{0,20})\s"
@@ -21,7 +21,7 @@ _SCALES: dict[str | None, dict[str, set[int]]] = {"en": _SHORT_SCALE}
 _SCALES |= dict.fromkeys(re.findall(r"\w+", "cs da de es fi fr hr it nb nl pl sk sv"), _LONG_SCALE)
 
 
-def changed_magnitudes(delivery: Delivery) -> Iterator[Fault]:
+def changed_magnitudes(delivery: CheckContext) -> Iterator[Fault]:
     """The same figure before a word for another power of ten."""
     for row, amounts in delivery.need_source().shared(_amounts).items():
         powers = {
@@ -33,7 +33,7 @@ def changed_magnitudes(delivery: Delivery) -> Iterator[Fault]:
             figure = _figure(new)
             if figure in powers and powers[figure].isdisjoint(_powers(new, delivery.language)):
                 message = f"{amounts[figure][0][0]} has become {new[0]}, which is another amount"
-                yield Fault(Place(row, new.start(), new.end(), line), message)
+                yield Fault(Span(row, new.start(), new.end(), line), message)
 
 
 def _amounts(source: Source) -> dict[int, dict[str, list[re.Match[str]]]]:

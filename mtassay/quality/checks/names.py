@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import filterfalse
 
-from mtassay.quality import borrowing
-from mtassay.quality.delivery import Delivery, Fault
-from mtassay.quality.frequencies import COMMON
+from mtassay.quality import name_matching
+from mtassay.quality.context import CheckContext, Fault
 from mtassay.quality.given_names import GENDERS
-from mtassay.quality.letters import LONGEST_WORD, one_slip_apart, plain, unaccented
 from mtassay.quality.lines import without_clitic
 from mtassay.quality.source import Source
+from mtassay.quality.spelling.frequency_list import COMMON
+from mtassay.quality.spelling.letters import LONGEST_WORD, one_slip_apart, plain, unaccented
 
 SHORTEST_NAME = 4
 _BRAND = re.compile("[A-Z](?<=[a-z].)")
@@ -41,7 +41,7 @@ def _keys(word: str) -> list[str]:
     return [word, *(word[:cut] + word[cut + 1 :] for cut in range(len(word)))]
 
 
-def source_names(delivery: Delivery) -> Iterator[Fault]:
+def source_names(delivery: CheckContext) -> Iterator[Fault]:
     source = delivery.need_source()
     brands, spellings = source.shared(_brands), source.shared(_spellings)
     suspects = [
@@ -56,14 +56,16 @@ def source_names(delivery: Delivery) -> Iterator[Fault]:
         word = without_clitic(found.text)
         place = found.moved(end=len(word) - len(found.text))
         names = (
-            n for n in spellings.near(word) if delivery.in_source(place.row, n, borrowing.names_in)
+            n
+            for n in spellings.near(word)
+            if delivery.in_source(place.row, n, name_matching.names_in)
         )
         name = next(names, None)
         if name and not delivery.source_has(place.row, word) and _is_slip(word, name, delivery):
             yield Fault(place, f"the source spells '{word}' as '{name}'", name)
 
 
-def _is_rare(word: str, delivery: Delivery) -> bool:
+def _is_rare(word: str, delivery: CheckContext) -> bool:
     speller = delivery.speller
     if _BRAND.search(word) or not speller.dictionaries:
         return speller.usage(word) < COMMON
@@ -79,7 +81,7 @@ def _spellings(source: Source) -> Spellings:
     return Spellings(filterfalse(str.isupper, source.names))
 
 
-def _is_slip(word: str, name: str, delivery: Delivery) -> bool:
+def _is_slip(word: str, name: str, delivery: CheckContext) -> bool:
     if plain(word) == name or (word.endswith(name) and _BRAND.search(word) is None):
         # Some scripts join a conjunction to a name in Latin letters.
         return False
@@ -88,11 +90,11 @@ def _is_slip(word: str, name: str, delivery: Delivery) -> bool:
     if word in GENDERS:
         # Other languages inflect and adapt given names.
         return name in GENDERS and delivery.language == "en"
-    usage, stems = delivery.speller.usage, borrowing.stems(name)
+    usage, stems = delivery.speller.usage, name_matching.stems(name)
     endings = frozenset("s") if delivery.language == "en" else usage.endings
     if unaccented(word) == unaccented(name) or f"{word}s" == name:
         return False
-    if not stems.isdisjoint(borrowing.uninflected(word, endings)) and word != name + name[-1]:
+    if not stems.isdisjoint(name_matching.uninflected(word, endings)) and word != name + name[-1]:
         return False
     # A form that the language uses is its own version of the name.
     return not usage(word) or usage(word) < usage(name) - _RARER

@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from mtassay.quality.checks.magnitudes import changed_magnitudes
-from mtassay.quality.delivery import Delivery, Fault
-from mtassay.quality.place import Place
+from mtassay.quality.context import CheckContext, Fault
 from mtassay.quality.source import Source
+from mtassay.quality.span import Span
 
 _DIGITS = re.compile(r"\d+")
 # A pattern that begins with a digit is found several times faster than one that first looks back.
@@ -61,7 +61,7 @@ class Number(NamedTuple):
         return float("".join(self.parts)[:_LONGEST])
 
 
-def numbers(delivery: Delivery) -> Iterator[Fault]:
+def numbers(delivery: CheckContext) -> Iterator[Fault]:
     yield from changed_magnitudes(delivery)
     source, written = delivery.need_source(), delivery.lines.marks(_DIGITS)
     for row, digits in source.shared(_digits).items():
@@ -73,7 +73,7 @@ def numbers(delivery: Delivery) -> Iterator[Fault]:
         lost, added = _unconverted(lost, added)
         for old, new in zip(lost, added, strict=False):
             was, now = old.match[0], new.match[0]
-            place = Place(row, new.match.start(), new.match.end(), line)
+            place = Span(row, new.match.start(), new.match.end(), line)
             yield Fault(place, f"{was} has become {now}", was)
         for old in lost[len(added) :]:
             # A telephone number may be grouped in another way.

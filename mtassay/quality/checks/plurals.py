@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import regex
 
+from mtassay.quality.context import CheckContext, Fault
 from mtassay.quality.conventions import words
-from mtassay.quality.delivery import Delivery, Fault
-from mtassay.quality.frequencies import COMMON
-from mtassay.quality.place import Place
-from mtassay.quality.usage import Usage
+from mtassay.quality.span import Span
+from mtassay.quality.spelling.frequency_list import COMMON
+from mtassay.quality.spelling.word_frequencies import WordFrequencies
 
 # Words that end a noun phrase.
 LINKS = words(
@@ -67,7 +67,7 @@ _PLURAL_GAP = 1.1
 _VERB_GAP = 0.4
 
 
-def number(delivery: Delivery) -> Iterator[Fault]:
+def number(delivery: CheckContext) -> Iterator[Fault]:
     """A singular after a count of several, or a plural after "one"."""
     if delivery.language != "en":
         return
@@ -85,7 +85,7 @@ def _chunks(source: str) -> set[str]:
     return set(regex.findall(r"\w+", source))
 
 
-def _singular_after(count: Place, usage: Usage) -> tuple[Place, str] | None:
+def _singular_after(count: Span, usage: WordFrequencies) -> tuple[Span, str] | None:
     following = _FOLLOWING.match(count.after)
     end = count.end
     for word in following[0].split() if following else ():
@@ -93,7 +93,7 @@ def _singular_after(count: Place, usage: Usage) -> tuple[Place, str] | None:
         if word in LINKS or word in DETERMINERS or _singular(word, usage):
             break
         if plural := _plural(word, usage):
-            place = Place(count.row, end - len(word), end, count.line)
+            place = Span(count.row, end - len(word), end, count.line)
             return (place, plural) if _ends_phrase(place, usage) else None
         # What may stand between: "two million new item", but not "60 percent chance".
         if word not in _SCALES and not _is_adjective(word, usage):
@@ -101,12 +101,12 @@ def _singular_after(count: Place, usage: Usage) -> tuple[Place, str] | None:
     return None
 
 
-def _plural_after(count: Place, usage: Usage) -> tuple[Place, str] | None:
+def _plural_after(count: Span, usage: WordFrequencies) -> tuple[Span, str] | None:
     word = count.after[1:].partition(" ")[0].rstrip(".,;:!?")
     if not word.endswith("s") or not count.after.startswith(" ") or word in _NOT_COUNTED:
         return None
     singular = _singular(word, usage) if word.islower() else ""
-    place = Place(count.row, count.end + 1, count.end + 1 + len(word), count.line)
+    place = Span(count.row, count.end + 1, count.end + 1 + len(word), count.line)
     # "no one cares", "Plan A results".
     verb_follows = count.text.lower() == "one" and _PRONOUN_ONE.search(count.before)
     if not singular or verb_follows or (count.text == "A" and not count.starts_sentence):
@@ -114,7 +114,7 @@ def _plural_after(count: Place, usage: Usage) -> tuple[Place, str] | None:
     return (place, singular) if _plural(singular, usage) and _ends_phrase(place, usage) else None
 
 
-def _ends_phrase(noun: Place, usage: Usage) -> bool:
+def _ends_phrase(noun: Span, usage: WordFrequencies) -> bool:
     """Whether no other noun follows, as in "a three item list"."""
     following = _FOLLOWING.match(noun.after)
     if not following:
@@ -134,7 +134,7 @@ def _ends_phrase(noun: Place, usage: Usage) -> bool:
     return comparative or (verb and (noun.text not in _MEASURES or word.endswith("ing")))
 
 
-def _singular(word: str, usage: Usage) -> str:
+def _singular(word: str, usage: WordFrequencies) -> str:
     """The singular of what looks like a plural; else nothing."""
     forms = [word[:-1], word[:-2], f"{word[:-3]}y"] if word.endswith("s") else []
     forms += [one for one, many in _IRREGULAR.items() if many == word]
@@ -147,24 +147,24 @@ def _inflected(noun: str) -> str:
     return _IRREGULAR.get(noun) or noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
 
 
-def _plural(word: str, usage: Usage) -> str:
+def _plural(word: str, usage: WordFrequencies) -> str:
     """The plural of a noun that can be counted; else nothing."""
     plural = _inflected(word)
     counted = usage(plural) >= max(usage(word) - _PLURAL_GAP, COMMON - 1) and len(word) > 2
     return plural if counted and word not in _NOT_COUNTED and not _is_verb(word, usage) else ""
 
 
-def _is_adjective(word: str, usage: Usage) -> bool:
+def _is_adjective(word: str, usage: WordFrequencies) -> bool:
     derived = (f"{word}ly", f"{word}est", f"{word}st", f"{word}{word[-1]}est")
     return word in ("other", "more") or max(map(usage, derived)) >= COMMON - 1
 
 
-def _is_verb(word: str, usage: Usage) -> bool:
+def _is_verb(word: str, usage: WordFrequencies) -> bool:
     stem = word.removesuffix("e")
     return max(usage(f"{stem}ed"), usage(f"{stem}ing")) > usage(_inflected(word)) + _VERB_GAP
 
 
-def _is_label(count: Place) -> bool:
+def _is_label(count: Span) -> bool:
     """As in "Chapter 3 deal" and "a ten minute walk"."""
     if _PRICE.search(count.before):
         return True

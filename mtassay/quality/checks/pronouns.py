@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 import regex
 
 from mtassay.quality.checks.plurals import DETERMINERS, LINKS
+from mtassay.quality.context import CheckContext, Fault
 from mtassay.quality.conventions import pronouns, words
-from mtassay.quality.delivery import Delivery, Fault
 from mtassay.quality.given_names import GENDERS
-from mtassay.quality.lines import WORD, without_clitic
-from mtassay.quality.place import Place
+from mtassay.quality.lines import without_clitic
+from mtassay.quality.span import Span
+from mtassay.text.words import CHECKED_WORD
 
 _TITLES = {"Mr": "masculine", "Mrs": "feminine", "Ms": "feminine", "Sir": "masculine"}
 _PRONOUNS: dict[str, dict[str, str]] = {
@@ -43,7 +44,7 @@ _NEXT_WORD = regex.compile(r" (\p{Ll}+)")
 _QUOTE = regex.compile('["“”]')
 
 
-def gender(delivery: Delivery) -> Iterator[Fault]:
+def gender(delivery: CheckContext) -> Iterator[Fault]:
     """A pronoun that disagrees with the only person whom it can stand for."""
     if delivery.language != "en":
         return
@@ -52,7 +53,9 @@ def gender(delivery: Delivery) -> Iterator[Fault]:
     referring = {place.row for place in lines.find_words(filter(_PRONOUN.match, lines.words))}
     for row in sorted(named & referring):
         line = lines.prose[row]
-        found = [Place(row, match.start(), match.end(), line) for match in WORD.finditer(line)]
+        found = [
+            Span(row, match.start(), match.end(), line) for match in CHECKED_WORD.finditer(line)
+        ]
         if fault := _clash(found, delivery):
             yield fault
 
@@ -61,9 +64,9 @@ def _names(found: Iterable[str]) -> list[str]:
     return [word for word in found if without_clitic(word) in GENDERS or word in _TITLES]
 
 
-def _clash(found: list[Place], delivery: Delivery) -> Fault | None:
+def _clash(found: list[Span], delivery: CheckContext) -> Fault | None:
     """The first pronoun after a name, if nobody of its gender has been mentioned."""
-    name: Place | None = None
+    name: Span | None = None
     mentioned: set[str] = set()
     # Whether the name's sentence, or what follows it, has someone of unknown gender.
     stranger = False
@@ -95,13 +98,13 @@ def _clash(found: list[Place], delivery: Delivery) -> Fault | None:
     return None
 
 
-def _is_unknown_name(place: Place, word: str, previous: str, delivery: Delivery) -> bool:
+def _is_unknown_name(place: Span, word: str, previous: str, delivery: CheckContext) -> bool:
     if not place.text[0].isupper() or word in _NOT_PERSONS or previous in _PLACE_PREPOSITIONS:
         return False
     return not (place.starts_sentence and delivery.speller.knows(word))
 
 
-def _refers_back(place: Place, word: str) -> bool:
+def _refers_back(place: Span, word: str) -> bool:
     """An object stands for someone else: "Maria saw him", "John met her at noon"."""
     if word != "her":
         return word != "him"
@@ -109,7 +112,7 @@ def _refers_back(place: Place, word: str) -> bool:
     return following is not None and following[1] not in LINKS | DETERMINERS
 
 
-def _wrong_pronoun(name: Place, place: Place, gender: str, delivery: Delivery) -> Fault | None:
+def _wrong_pronoun(name: Span, place: Span, gender: str, delivery: CheckContext) -> Fault | None:
     if pronouns(delivery.source_language, gender) & delivery.folded_source_words(place.row):
         return None
     pronoun = without_clitic(place.text)

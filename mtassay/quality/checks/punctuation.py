@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import regex
 
-from mtassay.quality.delivery import Delivery, Fault
-from mtassay.quality.frequencies import ZIPF_OF_CERTAINTY
+from mtassay.quality.context import CheckContext, Fault
 from mtassay.quality.markup import BLANK
-from mtassay.quality.place import Place
-from mtassay.quality.speller import Speller
+from mtassay.quality.span import Span
+from mtassay.quality.spelling.frequency_list import ZIPF_OF_CERTAINTY
+from mtassay.quality.spelling.speller import Speller
 
 _SHORTEST_WORD = 4
 # In Zipf units, how much it speaks for two words that the dictionary has both.
@@ -33,7 +33,7 @@ _LOOSE = regex.compile(
 )
 
 
-def escaped_characters(delivery: Delivery) -> Iterator[Fault]:
+def escaped_characters(delivery: CheckContext) -> Iterator[Fault]:
     for place in delivery.lines.find(_ENTITY):
         meant = html.unescape(place.text)
         if meant != place.text and not delivery.cut(place.row, _entities):
@@ -44,7 +44,7 @@ def _entities(source: str) -> set[str]:
     return set(_ENTITY.findall(source))
 
 
-def marks_in_words(delivery: Delivery) -> Iterator[Fault]:
+def marks_in_words(delivery: CheckContext) -> Iterator[Fault]:
     for place in delivery.lines.find(_INSIDE_WORD):
         text = place.text
         if BLANK in text or _GENDER_ENDING.search(text) or not delivery.conventions.spaced:
@@ -78,7 +78,7 @@ def _marked_words(source: str) -> set[str]:
     return set(_INSIDE_WORD.findall(source))
 
 
-def stray_marks(delivery: Delivery) -> Iterator[Fault]:
+def stray_marks(delivery: CheckContext) -> Iterator[Fault]:
     for place in delivery.lines.find(_DOUBLED):
         if place.text[0] == "." and place.text[1] != "." and not _ends_plain_word(place, delivery):
             continue
@@ -92,7 +92,7 @@ def stray_marks(delivery: Delivery) -> Iterator[Fault]:
             yield Fault(place, f"{place.text!r} is a stray character", "")
 
 
-def _ends_plain_word(place: Place, delivery: Delivery) -> bool:
+def _ends_plain_word(place: Span, delivery: CheckContext) -> bool:
     """Whether the word before a full stop is no abbreviation."""
     return delivery.speller.knows(place.before.rpartition(" ")[2])
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import regex
 
+from mtassay.quality.context import CheckContext, Fault
 from mtassay.quality.conventions import words
-from mtassay.quality.delivery import Delivery, Fault
 from mtassay.quality.lines import Lines
-from mtassay.quality.neighbours import code_points
-from mtassay.quality.place import Place
+from mtassay.quality.span import Span
+from mtassay.text.code_points import code_points
+from mtassay.text.words import REPEATED_WORD
 
 LONGEST_PHRASE = 40
 # From this many times in a row, no grammar or emphasis explains a repetition.
@@ -18,19 +19,18 @@ _DOUBLED_NAMES = words(
     "bora walla pago baden duran sing wagga yo cha ha bye blah bla tsk knock tut hear there ho"
 )
 _CLAUSE_START = regex.compile(r"(?r)(?:^|[,;:(–—-] ?|\b(?:und|oder) )(?:\p{Ll}{2,9} )?\Z")
-_TOKEN = regex.compile(r"\w+")
 _BREAK = regex.compile(r"[^\w\s'’-]")
 # Where no spaces part the words. Doubled syllables are regular there, so a loop takes more.
 _LOOP = regex.compile(rf"(\p{{L}}\D{{1,{LONGEST_PHRASE}}}?)\1{{2,}}+|(\p{{L}})\2{{{LOOP},}}+")
 
 
-def repetitions(delivery: Delivery) -> Iterator[Fault]:
+def repetitions(delivery: CheckContext) -> Iterator[Fault]:
     lines = delivery.lines
     if not delivery.conventions.spaced:
         yield from _unspaced_loops(delivery)
     for first, size, times in _runs(lines):
         start, end = lines.word_at(first), lines.word_at(first + size * times - 1)
-        place = Place(start.row, start.start, end.end, start.line)
+        place = Span(start.row, start.start, end.end, start.line)
         once = start.line[start.start : lines.word_at(first + size - 1).end]
         meant = (
             _is_meant_phrase(place, once, size)
@@ -79,7 +79,7 @@ def _same_marks(lines: Lines, first: int, size: int) -> bool:
     return bool((lines.ids[unworded] == lines.ids[unworded + size]).all())
 
 
-def _is_meant_phrase(place: Place, once: str, size: int) -> bool:
+def _is_meant_phrase(place: Span, once: str, size: int) -> bool:
     words = once.lower().split()
     # "more and more and more"
     chained = size == 2 and (words[0] == "and" or place.after.lower().startswith(f" {words[0]} "))
@@ -87,7 +87,7 @@ def _is_meant_phrase(place: Place, once: str, size: int) -> bool:
     return chained or (size < LOOP and _BREAK.search(place.text) is not None)
 
 
-def _is_meant_word(place: Place, once: str, delivery: Delivery) -> bool:
+def _is_meant_word(place: Span, once: str, delivery: CheckContext) -> bool:
     conventions, word, again = delivery.conventions, once.lower(), place.text[-len(once) :]
     if conventions.reduplicates or word in conventions.doubles or word in _DOUBLED_NAMES:
         return True
@@ -101,7 +101,7 @@ def _is_meant_word(place: Place, once: str, delivery: Delivery) -> bool:
 
 def _most_repeated(source: str) -> dict[bool, int]:
     """The most copies in a row of a word (False), and of a phrase (True)."""
-    found = _TOKEN.findall(source.lower())
+    found = REPEATED_WORD.findall(source.lower())
     most = {False: 0, True: 0}
     for size in range(1, min(LONGEST_PHRASE, len(found) // 2) + 1):
         run = 0
@@ -122,7 +122,7 @@ def _looping_rows(texts: list[str]) -> list[int]:
     return sorted(set(ends.searchsorted(np.concatenate(starts), side="right").tolist()))
 
 
-def _unspaced_loops(delivery: Delivery) -> Iterator[Fault]:
+def _unspaced_loops(delivery: CheckContext) -> Iterator[Fault]:
     for row in _looping_rows(delivery.lines.prose):
         line = delivery.lines.prose[row]
         for match in _LOOP.finditer(line):
@@ -130,5 +130,5 @@ def _unspaced_loops(delivery: Delivery) -> Iterator[Fault]:
             times = len(match[0]) // len(once)
             if max(delivery.of_source(row, _most_repeated).values()) * 2 <= times:
                 yield Fault(
-                    Place(row, match.start(), match.end(), line), _message(once, times), once
+                    Span(row, match.start(), match.end(), line), _message(once, times), once
                 )

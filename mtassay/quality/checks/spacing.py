@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import regex
 
-from mtassay.quality.delivery import Delivery, Fault
-from mtassay.quality.place import Place
+from mtassay.quality.context import CheckContext, Fault
+from mtassay.quality.span import Span
 
 _GAP = re.compile(r"[ \t\u00a0]{2,}|\t")
 _CLOSING = regex.compile(r"(?<![^ ])(?:[,.;:!?،؛؟](?![\w.:;()\ufffc-])|[)\]])")
@@ -30,28 +30,28 @@ _ABBREVIATION = 3
 _GREEK_WHATEVER = "ό,τι"
 
 
-def doubled_spaces(delivery: Delivery) -> Iterator[Fault]:
+def doubled_spaces(delivery: CheckContext) -> Iterator[Fault]:
     for row, line in enumerate(delivery.lines.prose):
         if "  " in line or "\t" in line or "\u00a0" in line:
             for gap in _GAP.finditer(line):
                 if not delivery.of_source(row, _GAP.search):
                     message = "a tab stands for a space" if gap[0] == "\t" else "a space is doubled"
-                    yield Fault(Place(row, *gap.span(), line), message, " ")
+                    yield Fault(Span(row, *gap.span(), line), message, " ")
 
 
-def outer_spaces(delivery: Delivery) -> Iterator[Fault]:
+def outer_spaces(delivery: CheckContext) -> Iterator[Fault]:
     for row, line in enumerate(delivery.lines.prose):
         if line != line.strip() and not delivery.of_source(row, _is_padded):
             for start, end in (0, len(line) - len(line.lstrip())), (len(line.rstrip()), len(line)):
                 if start < end:
-                    yield Fault(Place(row, start, end, line), "a space pads the segment", "")
+                    yield Fault(Span(row, start, end, line), "a space pads the segment", "")
 
 
 def _is_padded(source: str) -> bool:
     return source != source.strip()
 
 
-def misplaced_spaces(delivery: Delivery) -> Iterator[Fault]:
+def misplaced_spaces(delivery: CheckContext) -> Iterator[Fault]:
     for mark in delivery.lines.find(_CLOSING):
         before = mark.before.rstrip(" ")
         # Spaced dots are an ellipsis, and a spaced colon between numbers is a ratio.
@@ -66,7 +66,7 @@ def misplaced_spaces(delivery: Delivery) -> Iterator[Fault]:
             yield from _misplaced(mark.moved(end=len(mark.after) - len(after)), "after", delivery)
 
 
-def _misplaced(place: Place, side: str, delivery: Delivery) -> Iterator[Fault]:
+def _misplaced(place: Span, side: str, delivery: CheckContext) -> Iterator[Fault]:
     mark = place.text.strip()
     spaced = delivery.cut(place.row, _spaced_marks)
     # A French source has its own reason for the space.
@@ -78,7 +78,7 @@ def _spaced_marks(source: str) -> set[str]:
     return {found.strip() for found in _SPACE_BEFORE_MARK.findall(source)}
 
 
-def missing_spaces(delivery: Delivery) -> Iterator[Fault]:
+def missing_spaces(delivery: CheckContext) -> Iterator[Fault]:
     if not delivery.conventions.spaced:
         return
     for mark in delivery.lines.find(_CROWDED):
@@ -99,7 +99,7 @@ def missing_spaces(delivery: Delivery) -> Iterator[Fault]:
     yield from _run_into_numbers(delivery)
 
 
-def _run_into_numbers(delivery: Delivery) -> Iterator[Fault]:
+def _run_into_numbers(delivery: CheckContext) -> Iterator[Fault]:
     for head in delivery.lines.find(_RUN_INTO_NUMBER):
         tail = _ALPHANUMERIC.match(head.after)[0]
         whole = head.moved(end=len(tail))

@@ -5,13 +5,13 @@ from math import inf, log10
 
 import regex
 
-from mtassay.quality import borrowing
-from mtassay.quality.delivery import Delivery, Fault
-from mtassay.quality.frequencies import COMMON, FUNCTION_WORD
-from mtassay.quality.letters import plain, unaccented
-from mtassay.quality.place import Place
-from mtassay.quality.slips import CONVINCING, Guess, likeliest_slip
+from mtassay.quality import name_matching
+from mtassay.quality.context import CheckContext, Fault
 from mtassay.quality.source import Source
+from mtassay.quality.span import Span
+from mtassay.quality.spelling.frequency_list import COMMON, FUNCTION_WORD
+from mtassay.quality.spelling.letters import plain, unaccented
+from mtassay.quality.spelling.typos import CONVINCING, Guess, likeliest_slip
 
 # Further evidence that a word needs, in log10. For each tenfold use in the delivery:
 RECURRENCE, NAME_RECURRENCE = 2.0, 6.0
@@ -39,19 +39,19 @@ _LATIN = regex.compile(r"\p{Latin}")
 _CAPITAL_NEXT = regex.compile(r"[ -]\p{Lu}")
 
 
-def misspelt_words(delivery: Delivery) -> Iterator[Fault]:
+def misspelt_words(delivery: CheckContext) -> Iterator[Fault]:
     for place, fix in delivery.shared(_slips):
         if " " not in (fix or ""):
             yield Fault(place, f"'{place.text}' looks misspelt", fix)
 
 
-def joined_words(delivery: Delivery) -> Iterator[Fault]:
+def joined_words(delivery: CheckContext) -> Iterator[Fault]:
     for place, fix in delivery.shared(_slips):
         if " " in (fix or ""):
             yield Fault(place, f"a space is missing in '{place.text}'", fix)
 
 
-def parted_words(delivery: Delivery) -> Iterator[Fault]:
+def parted_words(delivery: CheckContext) -> Iterator[Fault]:
     speller = delivery.need_dictionary()
     usage = speller.usage
     for place in delivery.shared(_unknown_places):
@@ -65,13 +65,13 @@ def parted_words(delivery: Delivery) -> Iterator[Fault]:
                 yield Fault(pair, f"a space parts the word '{whole}'", whole)
 
 
-def doubtful_places(delivery: Delivery) -> list[Place]:
+def doubtful_places(delivery: CheckContext) -> list[Span]:
     """Where a word stands that is neither in the dictionary nor copied from the source."""
     places = delivery.uncopied(filter(delivery.need_dictionary().doubts, delivery.own_words))
     return [place for place in places if not _ATTACHED.search(place.beside)]
 
 
-def _unknown_places(delivery: Delivery) -> list[Place]:
+def _unknown_places(delivery: CheckContext) -> list[Span]:
     """Where a word stands that the source does not have in another case either."""
     doubtful = delivery.shared(doubtful_places)
     return [
@@ -79,7 +79,7 @@ def _unknown_places(delivery: Delivery) -> list[Place]:
     ]
 
 
-def _slips(delivery: Delivery) -> list[tuple[Place, str | None]]:
+def _slips(delivery: CheckContext) -> list[tuple[Span, str | None]]:
     slips = []
     for place in delivery.shared(_unknown_places):
         word = plain(place.text)
@@ -94,7 +94,7 @@ def _slips(delivery: Delivery) -> list[tuple[Place, str | None]]:
     return slips
 
 
-def _judge(word: str, place: Place, delivery: Delivery) -> Guess | None:
+def _judge(word: str, place: Span, delivery: CheckContext) -> Guess | None:
     if len(word) < SHORTEST_WORD:
         return None
     if _HUMP.search(word):
@@ -116,7 +116,7 @@ def _judge(word: str, place: Place, delivery: Delivery) -> Guess | None:
     return guess if guess.evidence >= CONVINCING + _doubt(word, guess, place, delivery) else None
 
 
-def _is_explained(word: str, place: Place, delivery: Delivery) -> bool:
+def _is_explained(word: str, place: Span, delivery: CheckContext) -> bool:
     """Whether this is foreign, in the wrong case, derived, abbreviated, or half a compound."""
     speller = delivery.speller
     return (
@@ -129,9 +129,9 @@ def _is_explained(word: str, place: Place, delivery: Delivery) -> bool:
     )
 
 
-def _is_borrowed(word: str, place: Place, delivery: Delivery) -> bool:
+def _is_borrowed(word: str, place: Span, delivery: CheckContext) -> bool:
     """Whether this is a name with an ending."""
-    stems = borrowing.uninflected(word, delivery.speller.usage.endings)
+    stems = name_matching.uninflected(word, delivery.speller.usage.endings)
     if not delivery.source:
         return word[0].isupper() and not delivery.shared(_own_name_stems).isdisjoint(stems)
     return any(
@@ -140,41 +140,41 @@ def _is_borrowed(word: str, place: Place, delivery: Delivery) -> bool:
     )
 
 
-def _is_transcribed(word: str, place: Place, delivery: Delivery) -> bool:
+def _is_transcribed(word: str, place: Span, delivery: CheckContext) -> bool:
     if _LATIN.search(word) or word.islower():
         return False
-    return borrowing.transcribes(word, delivery.cut(place.row, _name_sounds))
+    return name_matching.transcribes(word, delivery.cut(place.row, _name_sounds))
 
 
-def _is_usual_transcription(guess: Guess, place: Place, delivery: Delivery) -> bool:
+def _is_usual_transcription(guess: Guess, place: Span, delivery: CheckContext) -> bool:
     """Whether the language has a common spelling of its own for the source's name."""
     meant = guess.fix or ""
     return delivery.speller.usage(meant) >= COMMON and _is_transcribed(meant, place, delivery)
 
 
-def _own_name_stems(delivery: Delivery) -> set[str]:
+def _own_name_stems(delivery: CheckContext) -> set[str]:
     words = {place.text for place in delivery.shared(doubtful_places)}
     return {unaccented(word.lower()) for word in words if word.istitle()}
 
 
 def _all_stems(source: Source) -> set[str]:
-    return {stem for name in source.names for stem in borrowing.stems(name)}
+    return {stem for name in source.names for stem in name_matching.stems(name)}
 
 
 def _name_stems(source: str) -> set[str]:
-    return {stem for name in borrowing.names_in(source) for stem in borrowing.stems(name)}
+    return {stem for name in name_matching.names_in(source) for stem in name_matching.stems(name)}
 
 
 def _name_sounds(source: str) -> set[str]:
     # The first word's capital says nothing.
-    return {borrowing.sounds(name) for name in borrowing.names_in(source[1:])}
+    return {name_matching.sounds(name) for name in name_matching.names_in(source[1:])}
 
 
 def _least_doubt(word: str) -> float:
     return min(0, CAPITAL_NOT_IN_SOURCE + LETTER * (NAME_LENGTH - len(word))) * word[0].isupper()
 
 
-def _doubt(word: str, guess: Guess, place: Place, delivery: Delivery) -> float:
+def _doubt(word: str, guess: Guess, place: Span, delivery: CheckContext) -> float:
     uses = log10(delivery.lines.uses(place.text))
     meant = min(map(delivery.speller.usage, (guess.fix or "").split()), default=0)
     first = place.starts_sentence and not _CAPITAL_NEXT.match(place.after)
@@ -191,7 +191,7 @@ def _doubt(word: str, guess: Guess, place: Place, delivery: Delivery) -> float:
     return doubt + CAPITAL - LISTED_NAMES * delivery.conventions.fully_listed
 
 
-def _at_hump(word: str, place: Place, delivery: Delivery) -> Guess | None:
+def _at_hump(word: str, place: Span, delivery: CheckContext) -> Guess | None:
     """A capital inside a word marks a lost space, unless the word is a brand."""
     speller = delivery.speller
     if speller.usage(word) >= COMMON - 1 or _GENDER_ENDING.search(word):
@@ -216,7 +216,7 @@ def _at_hump(word: str, place: Place, delivery: Delivery) -> Guess | None:
     return None
 
 
-def _after_name(word: str, place: Place, delivery: Delivery) -> str:
+def _after_name(word: str, place: Span, delivery: CheckContext) -> str:
     """The common word into which a name of the source has run, if that is what this is."""
     source, speller = delivery.source, delivery.speller
     if source and word[0].isupper() and not speller.usage(word):

@@ -4,20 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from mtassay.quality.checks.names import Spellings
-from mtassay.quality.delivery import Delivery, Fault
+from mtassay.quality.context import CheckContext, Fault
 from mtassay.quality.glossary import Term
-from mtassay.quality.letters import LONGEST_WORD
-from mtassay.quality.lines import UNSPACED, WORD
+from mtassay.quality.spelling.letters import LONGEST_WORD
+from mtassay.text.words import CHECKED_WORD, UNSPACED_WORD
 
 # Inflection changes up to this many last letters of a word, and leaves at least this many.
 _ENDING, _STEM = 2, 3
 
 
-def glossary_spellings(delivery: Delivery) -> Iterator[Fault]:
+def glossary_spellings(delivery: CheckContext) -> Iterator[Fault]:
     """A word that is nearly, but not quite, a word of the glossary."""
     if not delivery.glossary:
         return
-    written = {word for term in delivery.glossary for word in WORD.findall(term.target)}
+    written = {word for term in delivery.glossary for word in CHECKED_WORD.findall(term.target)}
     spellings = Spellings(written)
     slips = {
         word: near[0]
@@ -32,7 +32,7 @@ def glossary_spellings(delivery: Delivery) -> Iterator[Fault]:
         yield Fault(place, f"the glossary spells '{place.text}' as '{meant}'", meant)
 
 
-def _is_slip(word: str, meant: str, delivery: Delivery) -> bool:
+def _is_slip(word: str, meant: str, delivery: CheckContext) -> bool:
     speller = delivery.speller
     if word.lower() == meant.lower():
         # Only a brand with a capital inside has a case of its own.
@@ -43,11 +43,11 @@ def _is_slip(word: str, meant: str, delivery: Delivery) -> bool:
     return not word.startswith(stem) or word == meant + meant[-1]
 
 
-def glossary_terms(delivery: Delivery) -> Iterator[Fault]:
+def glossary_terms(delivery: CheckContext) -> Iterator[Fault]:
     """A term of the source that has none of its agreed translations."""
     targets: dict[tuple[str, ...], list[Term]] = defaultdict(list)
     for term in delivery.glossary:
-        if key := tuple(WORD.findall(term.source.lower())):
+        if key := tuple(CHECKED_WORD.findall(term.source.lower())):
             targets[key].append(term)
     if not targets:
         return
@@ -64,11 +64,11 @@ def glossary_terms(delivery: Delivery) -> Iterator[Fault]:
 
 
 def _terms_in(
-    source: str, targets: dict[tuple[str, ...], list[Term]], delivery: Delivery
+    source: str, targets: dict[tuple[str, ...], list[Term]], delivery: CheckContext
 ) -> list[list[Term]]:
     """Each term once, and of two that overlap only the longer."""
     firsts, longest, unspaced = delivery.shared(_shapes)
-    words = WORD.findall(source.lower())
+    words = CHECKED_WORD.findall(source.lower())
     found = {key: targets[key] for key in unspaced if key[0] in source}
     done = 0
     for start, word in enumerate(words):
@@ -82,10 +82,14 @@ def _terms_in(
     return list(found.values())
 
 
-def _shapes(delivery: Delivery) -> tuple[set[str], int, list[tuple[str, ...]]]:
+def _shapes(delivery: CheckContext) -> tuple[set[str], int, list[tuple[str, ...]]]:
     """The terms' first words, the most words in one, and those in scripts with no spaces."""
-    keys = [key for term in delivery.glossary if (key := tuple(WORD.findall(term.source.lower())))]
-    unspaced = [key for key in keys if UNSPACED.match(key[0])]
+    keys = [
+        key
+        for term in delivery.glossary
+        if (key := tuple(CHECKED_WORD.findall(term.source.lower())))
+    ]
+    unspaced = [key for key in keys if UNSPACED_WORD.match(key[0])]
     return {key[0] for key in keys}, max(map(len, keys)), unspaced
 
 
@@ -95,5 +99,5 @@ def _bases(word: str) -> list[str]:
 
 def _is_used(target: str, text: str) -> bool:
     """In any inflected form, or within a compound."""
-    words = WORD.findall(target.lower()) or [target.lower()]
+    words = CHECKED_WORD.findall(target.lower()) or [target.lower()]
     return all(word[: max(_STEM, len(word) - _ENDING)] in text for word in words)

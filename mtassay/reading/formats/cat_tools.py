@@ -8,9 +8,9 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from itertools import chain
 
-from mtassay.reading.bundle import Effort
-from mtassay.reading.formats.markup import Element, local_name
-from mtassay.reading.naming import safe_name
+from mtassay.reading.formats.naming import safe_name
+from mtassay.reading.formats.parallel_corpus import Effort
+from mtassay.reading.xml_stream import Element, local_name
 
 # A unit's children by their names, whatever their namespace.
 type Parts = dict[str, list[Element]]

@@ -4,20 +4,20 @@ import re
 from dataclasses import dataclass, field
 from itertools import filterfalse
 
-from mtassay.errors import InputError
-from mtassay.reading import headers
-from mtassay.reading.bundle import NAMELESS, Key
-from mtassay.reading.choices import Choices
+from mtassay.core.errors import InputError
 from mtassay.reading.formats.header_languages import Heading, read_heading
-from mtassay.reading.header_row import header_name
-from mtassay.reading.languages import base_language
-from mtassay.reading.naming import names_source, safe_name, system_key
-from mtassay.reading.tables import Table
-from mtassay.reading.values import is_missing
+from mtassay.reading.formats.naming import names_source, safe_name, system_key
+from mtassay.reading.formats.parallel_corpus import NAMELESS
+from mtassay.reading.options import ImportOptions, Key
+from mtassay.reading.tables import column_names
+from mtassay.reading.tables.header_row import header_name
+from mtassay.reading.tables.table import Table
+from mtassay.reading.tables.values import is_missing
+from mtassay.text.languages import base_language
 
 _DETAILS = {
     header_name(synonym).replace("_", ""): name
-    for name, synonyms in headers.DETAILS.items()
+    for name, synonyms in column_names.DETAILS.items()
     for synonym in (name, *synonyms)
 }
 _TARGET = re.compile(r"(?:target|tgt|trg|translation|text)(?:_?(?:text|segment|sentence))?")
@@ -42,7 +42,7 @@ class Layout:
     ignored: list[str] = field(default_factory=list)
 
 
-def guess_layout(table: Table, choices: Choices) -> Layout:
+def guess_layout(table: Table, choices: ImportOptions) -> Layout:
     layout, open_columns = Layout(), []
     for column, header in table.headers.items():
         if choices.is_source(header):
@@ -71,7 +71,7 @@ def guess_layout(table: Table, choices: Choices) -> Layout:
 
 
 def _headings(
-    table: Table, open_columns: list[str], layout: Layout, choices: Choices
+    table: Table, open_columns: list[str], layout: Layout, choices: ImportOptions
 ) -> dict[str, Heading]:
     columns = filter(None, (*open_columns, layout.source, *layout.texts))
     headings = {c: read_heading(table.headers[c], choices.languages) for c in columns}
@@ -89,7 +89,7 @@ def _headings(
 
 
 def _doubt_systems_languages(
-    headings: dict[str, Heading], table: Table, source: str | None, choices: Choices
+    headings: dict[str, Heading], table: Table, source: str | None, choices: ImportOptions
 ) -> None:
     """The brackets of "Post-edit (AB)" hold a language only where the table tells its pair so."""
     told = source or any(_same(h.language, choices.target_language) for h in headings.values())
@@ -98,7 +98,7 @@ def _doubt_systems_languages(
             headings[column] = Heading(table.headers[column])
 
 
-def _source(table: Table, headings: dict[str, Heading], choices: Choices) -> str | None:
+def _source(table: Table, headings: dict[str, Heading], choices: ImportOptions) -> str | None:
     languages = {column: heading.language for column, heading in headings.items()}
     named = [column for column in languages if names_source(table.headers[column])]
     if len(named) > 1:
@@ -113,7 +113,7 @@ def _source(table: Table, headings: dict[str, Heading], choices: Choices) -> str
 
 
 def _name_targets(
-    layout: Layout, table: Table, headings: dict[str, Heading], choices: Choices
+    layout: Layout, table: Table, headings: dict[str, Heading], choices: ImportOptions
 ) -> None:
     codes = list(dict.fromkeys(code for _, code in headings.values() if code))
     if len(codes) > 1 and not choices.target_language:

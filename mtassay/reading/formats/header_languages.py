@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from mtassay.reading.header_row import header_name
-from mtassay.reading.languages import known_language
+from mtassay.reading.tables.header_row import header_name
+from mtassay.text.languages import known_language
 
 # Words that give a column's role, and name no system.
 _ROLE_WORDS = re.compile(

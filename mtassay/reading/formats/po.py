@@ -8,12 +8,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from mtassay.errors import InputError
-from mtassay.reading.bundle import NAMELESS, Bundle
-from mtassay.reading.choices import Choices
-from mtassay.reading.languages import known_language
-from mtassay.reading.naming import language_in_name
-from mtassay.reading.text import UTF_8, decode, nfc, note_encoding, read_bytes
+from mtassay.core.errors import InputError
+from mtassay.reading.formats.naming import language_in_name
+from mtassay.reading.formats.parallel_corpus import NAMELESS, ParallelCorpus
+from mtassay.reading.options import ImportOptions
+from mtassay.text.decoding import UTF_8, decode, nfc, note_encoding, read_bytes
+from mtassay.text.languages import known_language
 
 _CHARSET = re.compile(rb'Content-Type:[^"\n]{0,40}charset=(?!(?i:utf|charset))([\w.-]+)')
 _LANGUAGE = re.compile(rb'"Language: *(\w+)')
@@ -34,8 +34,8 @@ _COUNT = re.compile("[%{]")
 _FUZZY = re.compile(r"^#,.*\bfuzzy\b", re.MULTILINE)
 
 
-def read_po(path: Path, choices: Choices) -> Bundle:
-    bundle, header = Bundle(path), ""
+def read_po(path: Path, choices: ImportOptions) -> ParallelCorpus:
+    bundle, header = ParallelCorpus(path), ""
     texts = bundle.column(NAMELESS).texts
     try:
         for source, text in _messages(_decoded(path, choices), path, choices.as_delivered):
@@ -60,7 +60,7 @@ def read_po(path: Path, choices: Choices) -> Bundle:
     return bundle
 
 
-def _decoded(path: Path, choices: Choices) -> str:
+def _decoded(path: Path, choices: ImportOptions) -> str:
     data = read_bytes(path)
     declared = _CHARSET.search(data, 0, _HEADER_BYTES)
     named = _LANGUAGE.search(data, 0, _HEADER_BYTES)

@@ -8,17 +8,17 @@ from math import isnan
 from operator import eq
 from pathlib import Path
 
-from mtassay.errors import InputError
-from mtassay.project.corpus import Role
-from mtassay.reading import headers
-from mtassay.reading.bundle import NAMELESS, ROLES, Bundle, Column, Effort, Key
-from mtassay.reading.choices import Choices
+from mtassay.core.corpus import Role
+from mtassay.core.errors import InputError
 from mtassay.reading.formats.columns import Layout, guess_layout
-from mtassay.reading.header_row import header_name
-from mtassay.reading.languages import known_language, language_pair
-from mtassay.reading.naming import pair_in_name, system_key
-from mtassay.reading.tables import Table, read_table
-from mtassay.reading.values import is_missing, unified
+from mtassay.reading.formats.naming import pair_in_name, system_key
+from mtassay.reading.formats.parallel_corpus import NAMELESS, ROLES, Column, Effort, ParallelCorpus
+from mtassay.reading.options import ImportOptions, Key
+from mtassay.reading.tables import column_names
+from mtassay.reading.tables.header_row import header_name
+from mtassay.reading.tables.table import Table, read_table
+from mtassay.reading.tables.values import is_missing, unified
+from mtassay.text.languages import known_language, language_pair
 
 _MAX_DIGITS = 10
 _STOP = re.compile(r"[.!?。！？؟।]\W{0,2}$")
@@ -27,8 +27,8 @@ _SENTENCE = re.compile(r"\s\S{1,40}[.!?؟।]\W{0,2}$|^(?:\S+\s+){6}\S|[。！�
 _ROLES: dict[str, Role] = {role: role for role in ROLES}
 
 
-def open_table(path: Path, choices: Choices) -> Table:
-    expected = (*headers.TEXTS, "segment", "system", *choices.labels(), *choices.languages)
+def open_table(path: Path, choices: ImportOptions) -> Table:
+    expected = (*column_names.TEXTS, "segment", "system", *choices.labels(), *choices.languages)
     names = {header_name(name): () for name in expected if header_name(name)}
     table = read_table(
         path,
@@ -53,9 +53,11 @@ def _is_running_text(header: Iterable[str]) -> bool:
     return phrases and any(map(_SENTENCE.search, cells))
 
 
-def read_spreadsheet(table: Table, choices: Choices) -> Bundle:
+def read_spreadsheet(table: Table, choices: ImportOptions) -> ParallelCorpus:
     layout = guess_layout(table, choices)
-    bundle = Bundle(table.path, layout.source_language, layout.target_language, numbered=True)
+    bundle = ParallelCorpus(
+        table.path, layout.source_language, layout.target_language, numbered=True
+    )
     _read_languages(bundle, table, layout)
     cells = {detail: table[column] for detail, column in layout.details.items()}
     for detail in cells.keys() & {"article", "domain"}:
@@ -95,7 +97,7 @@ def read_spreadsheet(table: Table, choices: Choices) -> Bundle:
     return bundle
 
 
-def _read_languages(bundle: Bundle, table: Table, layout: Layout) -> None:
+def _read_languages(bundle: ParallelCorpus, table: Table, layout: Layout) -> None:
     for detail in layout.details.keys() & {"pair", "source_language", "target_language"}:
         column = table[layout.details[detail]]
         codes = list(dict.fromkeys(cell.casefold() for cell in column if cell))
@@ -187,13 +189,13 @@ def _efforts(table: Table, layout: Layout) -> dict[int, Effort]:
 
 
 def _deal(
-    bundle: Bundle,
+    bundle: ParallelCorpus,
     table: Table,
     cells: dict[str, list[str]],
     of_column: Key,
     column: Column,
     rows: dict[int, int],
-    choices: Choices,
+    choices: ImportOptions,
 ) -> None:
     """Share a column out among the systems that its rows name."""
     systems, roles = cells["system"], cells.get("role", table[""])
@@ -214,7 +216,7 @@ def _deal(
             own.efforts[row] = column.efforts[line]
 
 
-def _row_key(system: str, role: str, of_column: Key, choices: Choices) -> Key | None:
+def _row_key(system: str, role: str, of_column: Key, choices: ImportOptions) -> Key | None:
     if of_column != NAMELESS and of_column.role == "reference":
         return of_column
     if choices.is_ignored(system):

@@ -4,19 +4,19 @@ from collections import defaultdict
 from collections.abc import Collection
 from itertools import compress
 
-from mtassay.errors import InputError
-from mtassay.reading.bundle import NAMELESS, Bundle, Column
-from mtassay.reading.choices import Choices
-from mtassay.reading.formats.markup import XmlFile
-from mtassay.reading.languages import base_language, chosen_language, known_language
+from mtassay.core.errors import InputError
+from mtassay.reading.formats.parallel_corpus import NAMELESS, Column, ParallelCorpus
+from mtassay.reading.options import ImportOptions
+from mtassay.reading.xml_stream import XmlFile
+from mtassay.text.languages import base_language, chosen_language, known_language
 
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
-def read_tmx(file: XmlFile, choices: Choices) -> Bundle:
+def read_tmx(file: XmlFile, choices: ImportOptions) -> ParallelCorpus:
     declared, texts = _variants(file)
     if not texts:
-        return Bundle(file.path)
+        return ParallelCorpus(file.path)
     source = choices.source_language or declared
     if source is None and len(texts) <= 2:
         source = next(iter(texts))
@@ -24,7 +24,7 @@ def read_tmx(file: XmlFile, choices: Choices) -> Bundle:
     others = [code for code in texts if code != source]
     # A memory often spells one language two ways, as en and en-US.
     foreign = [code for code in others if base_language(code) != base_language(source)]
-    bundle = Bundle(file.path, source)
+    bundle = ParallelCorpus(file.path, source)
     if others:
         candidates = others if choices.target_language else foreign or others
         target = chosen_language(choices.target_language, candidates, file.path)

@@ -5,23 +5,23 @@ from collections import ChainMap, defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
-from mtassay.errors import InputError
-from mtassay.reading.bundle import NAMELESS, Bundle, Key
-from mtassay.reading.choices import Choices
-from mtassay.reading.formats.markup import Element, XmlFile, local_name
-from mtassay.reading.hygiene import unescaped
-from mtassay.reading.languages import chosen_language, known_language
-from mtassay.reading.naming import names_source, safe_name, system_key
-from mtassay.reading.text import nfc, read_text
+from mtassay.core.errors import InputError
+from mtassay.reading.formats.naming import names_source, safe_name, system_key
+from mtassay.reading.formats.output_artifacts import unescaped
+from mtassay.reading.formats.parallel_corpus import NAMELESS, ParallelCorpus
+from mtassay.reading.options import ImportOptions, Key
+from mtassay.reading.xml_stream import Element, XmlFile, local_name
+from mtassay.text.decoding import nfc, read_text
+from mtassay.text.languages import chosen_language, known_language
 
 SGML_ROOTS = ("srcset", "refset", "tstset", "mteval")
 _TAG = re.compile(r"<(/?)(srcset|refset|tstset|doc|seg)\b([^<>]*)>", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 
 
-def read_wmt_xml(file: XmlFile, choices: Choices) -> Bundle:
-    bundle = Bundle(file.path, numbered=True)
-    by_language: dict[str, Bundle] = defaultdict(lambda: Bundle(file.path))
+def read_wmt_xml(file: XmlFile, choices: ImportOptions) -> ParallelCorpus:
+    bundle = ParallelCorpus(file.path, numbered=True)
+    by_language: dict[str, ParallelCorpus] = defaultdict(lambda: ParallelCorpus(file.path))
     for document in file.units("doc"):
         bundle.name = document.getroottree().getroot().get("id")
         rows = {}
@@ -47,10 +47,10 @@ def read_wmt_xml(file: XmlFile, choices: Choices) -> Bundle:
     return bundle
 
 
-def read_sgml(path: Path, choices: Choices) -> Bundle:
+def read_sgml(path: Path, choices: ImportOptions) -> ParallelCorpus:
     """These files are seldom well-formed XML: their texts hold bare & and <."""
     text = read_text(path, choices.languages, choices.encoding)
-    bundle = Bundle(path, numbered=True)
+    bundle = ParallelCorpus(path, numbered=True)
     rows: dict[tuple[str, str], int] = {}
     sides: dict[Key | None, dict[int, str]] = defaultdict(dict)
     # A document inherits the attributes of its set.
@@ -108,7 +108,7 @@ def _xml_key(side: Element) -> Key:
     return Key("reference", safe_name(name if name.startswith("ref") else f"ref{name}"))
 
 
-def _sgml_key(scope: Mapping[str, str], path: Path, choices: Choices) -> Key | None:
+def _sgml_key(scope: Mapping[str, str], path: Path, choices: ImportOptions) -> Key | None:
     """None for the source. Many files are a tstset whatever they hold, so names count too."""
     kind, name = scope.get("kind"), scope.get("refid") or scope.get("sysid", "")
     if choices.is_source(path) or kind == "srcset":

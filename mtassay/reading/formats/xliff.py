@@ -4,9 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from pathlib import PureWindowsPath
 
-from mtassay.errors import InputError
-from mtassay.reading.bundle import NAMELESS, Bundle, Effort, Key
-from mtassay.reading.choices import Choices
+from mtassay.core.errors import InputError
 from mtassay.reading.formats.cat_tools import (
     MEMOQ,
     PHRASE,
@@ -17,8 +15,10 @@ from mtassay.reading.formats.cat_tools import (
     with_phrase_tags_shown,
     without_phrase_tags,
 )
-from mtassay.reading.formats.markup import Element, XmlFile, local_name
-from mtassay.reading.languages import base_language, known_language
+from mtassay.reading.formats.parallel_corpus import NAMELESS, Effort, ParallelCorpus
+from mtassay.reading.options import ImportOptions, Key
+from mtassay.reading.xml_stream import Element, XmlFile, local_name
+from mtassay.text.languages import base_language, known_language
 
 # A segment's id, source and target.
 type Segment = tuple[str | None, Element | None, Element | None]
@@ -28,7 +28,7 @@ _UNTRANSLATED = {"new", "needs-translation"}
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
-def read_xliff(file: XmlFile, choices: Choices) -> Bundle:
+def read_xliff(file: XmlFile, choices: ImportOptions) -> ParallelCorpus:
     reader = _Reader(file, choices)
     users = {}
     for element in file.units("trans-unit", "unit", "user"):
@@ -44,11 +44,11 @@ def read_xliff(file: XmlFile, choices: Choices) -> Bundle:
 
 
 class _Reader:
-    def __init__(self, file: XmlFile, choices: Choices) -> None:
+    def __init__(self, file: XmlFile, choices: ImportOptions) -> None:
         self.file = file
         self.wanted = choices.target_language
         self.as_delivered = choices.as_delivered
-        self.bundle = Bundle(file.path)
+        self.bundle = ParallelCorpus(file.path)
         self.parent: Element | None = None
         # The last unit's ancestors from the root down, each with its own or inherited `translate`.
         self.ancestors: dict[Element, str | None] = {}

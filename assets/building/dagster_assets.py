@@ -1,0 +1,146 @@
+"""Presenting recipes to Dagster: lineage, partitions, data versions, metadata and checks."""
+
+import inspect
+from collections.abc import Iterator, Mapping
+
+import dagster as dg
+
+from assets.building.build import Build
+from assets.building.declaration import AssetDeclaration, Scope, declared
+from assets.building.inputs import reads_settings, upstream_tables
+from assets.building.partition import Partition
+from mtassay.core.fingerprint import code_version, fingerprint
+from mtassay.project.project import Project
+from resources.versioned import tools
+from warehouse.schema import Table
+from warehouse.shards import Shard
+
+SYSTEMS = dg.DynamicPartitionsDefinition(name="mtassay_systems")
+FIRST_PASS_TAG = "mtassay/first_pass"
+SETTINGS = dg.AssetSpec("settings_file", description="mtassay.toml.", group_name="files")
+SOUND = "sound"
+_SHOWN_MESSAGES = 20
+
+
+@dg.resource(
+    required_resource_keys={"project", "cluster", *tools()},
+    description="Hashes each piece of work, and finds it in the cache or computes it.",
+)
+def build_resource(context: dg.InitResourceContext) -> Iterator[Build]:
+    resources = context.resources
+    first_pass = context.run is not None and FIRST_PASS_TAG in context.run.tags
+    with resources.project.opened() as project, resources.cluster.connected() as workers:
+        yield Build(
+            project, {name: getattr(resources, name) for name in tools()}, workers, first_pass
+        )
+
+
+def partition_keys(project: Project) -> list[str]:
+    return [Partition.of(c, system).label for c in project.corpora.values() for system in c.texts]
+
+
+def file_specs() -> list[dg.AssetSpec]:
+    kinds = {files.name: files for recipe in declared(AssetDeclaration) for files in recipe.files}
+    specs = [
+        dg.AssetSpec(files.name, description=files.description, group_name=SETTINGS.group_name)
+        for files in kinds.values()
+    ]
+    return [SETTINGS, *specs]
+
+
+def table_spec(table: Table, deps: list[str], group: str) -> dg.AssetSpec:
+    columns = [dg.TableColumn(c.name, str(c.type), c.description) for c in table.columns]
+    return dg.AssetSpec(
+        table.name,
+        deps=deps,
+        description=table.description,
+        group_name=group,
+        code_version=code_version(),
+        kinds={"duckdb" if table.published else "parquet"},
+        metadata={"dagster/column_schema": dg.TableSchema(columns)},
+    )
+
+
+def as_asset(recipe: AssetDeclaration) -> dg.AssetsDefinition:
+    by_system = recipe.scope is Scope.SYSTEM
+    deps = [*upstream_tables(recipe), *(files.name for files in recipe.files)]
+    if reads_settings(recipe):
+        deps.append(SETTINGS.key.to_user_string())
+    group = recipe.function.__module__.rpartition(".")[2]
+    checks = {SOUND: "Its input could be read, and no two rows share a key.", **recipe.checks}
+
+    @dg.multi_asset(
+        name=recipe.name,
+        description=inspect.getdoc(recipe.function),
+        specs=[table_spec(table, deps, group) for table in recipe.tables],
+        check_specs=[
+            dg.AssetCheckSpec(name, asset=recipe.name, description=description)
+            for name, description in checks.items()
+        ],
+        partitions_def=SYSTEMS if by_system else None,
+        backfill_policy=dg.BackfillPolicy.single_run() if by_system else None,
+        required_resource_keys={"build"},
+    )
+    def materialise(context: dg.AssetExecutionContext) -> Iterator[object]:
+        build: Build = context.resources.build
+        units = build.units(recipe)
+        if by_system and (context.has_partition_key or context.has_partition_key_range):
+            chosen = set(context.partition_keys)
+            units = [unit for unit in units if unit.label in chosen]
+        known_faults = set(build.faults) - set(build.project.faults)
+        shards = build.make(recipe, units)
+        computed = [unit.label for unit in shards if (recipe, unit) in build.computed]
+        for table in recipe.tables:
+            yield _materialisation(table, shards, computed)
+        faults = [str(fault) for name, fault in build.faults.items() if name not in known_faults]
+        yield from _check_results(recipe, shards, faults)
+
+    return materialise
+
+
+def _materialisation(
+    table: Table, shards: Mapping[Partition, Shard], computed: list[str]
+) -> dg.MaterializeResult:
+    parts = [shard.parts[table.name] for shard in shards.values() if table.name in shard.parts]
+    metadata: dict[str, int | float | str] = {
+        "dagster/row_count": sum(part.rows for part in parts),
+        "share reused": 1 - len(computed) / len(shards) if shards else 1.0,
+        "computed": ", ".join(computed) or "nothing",
+    }
+    if reasons := {reason for shard in shards.values() for reason, _ in shard.skipped}:
+        metadata["skipped"] = " ".join(sorted(reasons)[:_SHOWN_MESSAGES])
+    version = dg.DataVersion(fingerprint([part.digest for part in parts]))
+    return dg.MaterializeResult(asset_key=table.name, metadata=metadata, data_version=version)
+
+
+def _check_results(
+    recipe: AssetDeclaration, shards: Mapping[Partition, Shard], faults: list[str]
+) -> Iterator[dg.AssetCheckResult]:
+    repeats = [
+        f"{unit.label}: {part.repeated_keys} rows of {table} repeat a key"
+        for unit, shard in shards.items()
+        for table, part in shard.parts.items()
+        if part.repeated_keys
+    ]
+    yield _check_result(recipe, SOUND, [*faults, *repeats], dg.AssetCheckSeverity.ERROR)
+    severity = dg.AssetCheckSeverity.ERROR if recipe.severe else dg.AssetCheckSeverity.WARN
+    for name in recipe.checks:
+        messages = [
+            f"{unit.label}: {message}"
+            for unit, shard in shards.items()
+            for check, message in shard.flags
+            if check == name
+        ]
+        yield _check_result(recipe, name, messages, severity)
+
+
+def _check_result(
+    recipe: AssetDeclaration, name: str, messages: list[str], severity: dg.AssetCheckSeverity
+) -> dg.AssetCheckResult:
+    return dg.AssetCheckResult(
+        asset_key=recipe.name,
+        check_name=name,
+        passed=not messages,
+        severity=severity,
+        metadata={"found": dg.MetadataValue.json(messages[:_SHOWN_MESSAGES])} if messages else {},
+    )

@@ -1,0 +1,40 @@
+"""What one call of an asset's function is for."""
+
+from dataclasses import dataclass, field
+
+from mtassay.core.corpus import Corpus, System
+
+
+@dataclass(frozen=True)
+class Partition:
+    """A system of a corpus, a corpus, a group of corpora, or the whole project."""
+
+    # The value of the `corpus` column; None for the project.
+    name: str | None
+    corpora: tuple[Corpus, ...] = field(compare=False)
+    system: System | None = None
+
+    @classmethod
+    def of(cls, corpus: Corpus, system: System | None = None) -> Partition:
+        return cls(corpus.name, (corpus,), system)
+
+    @property
+    def corpus(self) -> Corpus:
+        (only,) = self.corpora
+        return only
+
+    @property
+    def is_corpus(self) -> bool:
+        """Whether this is one corpus, or a system of one."""
+        return [corpus.name for corpus in self.corpora] == [self.name]
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """The values that every row made for this unit has."""
+        values = {"corpus": self.name, "system": self.system.name if self.system else None}
+        return {column: value for column, value in values.items() if value is not None}
+
+    @property
+    def label(self) -> str:
+        """For a system, its partition's key."""
+        return f"{self.name}/{self.system.name}" if self.system else self.name or "project"

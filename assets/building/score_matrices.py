@@ -1,0 +1,190 @@
+"""Laying stored segment scores out as score sheets, one metric and reference at a time."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from assets.building.row_ranges import RowRange, stretches
+from assets.building.stored_rows import StoredRows
+from mtassay.core.arrays import Floats, Integers
+from mtassay.core.corpus import Corpus
+from mtassay.kernels.threads import parallel_map
+from mtassay.metrics.pairing import ALL, NONE, POST_EDIT, main_reference, original_of
+from mtassay.metrics.registry import all_metrics, metric_class
+from mtassay.statistics.score_matrix import ScoreMatrix
+from mtassay.statistics.settings import AnalysisSettings
+
+
+class ScoreMatrices:
+    """The score sheets of a corpus, or of a group, which pools those that its members share.
+
+    With `keep`, they stay in memory for the next analysis.
+    """
+
+    def __init__(
+        self,
+        corpora: Sequence[Corpus],
+        segments: StoredRows,
+        scores: StoredRows,
+        analysis: AnalysisSettings,
+        keep: bool,
+    ) -> None:
+        self._corpora = corpora
+        self._segments = segments
+        self._scores = scores
+        self._analysis = analysis
+        self._keep = keep
+        self._kept: dict[tuple[str, str], ScoreMatrix] = {}
+        self._systems = _pooled_engines(corpora)
+        self._main = {c.name: main_reference(c, analysis.reference) for c in corpora}
+
+    @property
+    def key(self) -> object:
+        systems = self._systems.astype(str).to_numpy().tolist()
+        return self._segments.digests, self._scores.digests, systems, self._main, self._analysis
+
+    @cached_property
+    def names(self) -> list[tuple[str, str]]:
+        """The reference and metric of each sheet."""
+        order = {name: place for place, name in enumerate(all_metrics())}
+        return sorted(self._sources, key=lambda name: (name[0], order[name[1]]))
+
+    @cached_property
+    def verdict(self) -> tuple[str, str]:
+        """The reference and metric that decide. Without a reference, a metric that needs none."""
+        references = set(self._main.values())
+        reference = references.pop() if len(references) == 1 else ALL
+        metric = self._analysis.metric
+        if (NONE, metric) in self or not metric_class(metric).needs_reference:
+            return NONE, metric
+        if reference == NONE:
+            return next((name for name in self.names if name[0] == NONE), (NONE, metric))
+        return reference, metric
+
+    def __iter__(self) -> Iterator[ScoreMatrix]:
+        return (self[name] for name in self.names)
+
+    def chain[Item](self, analyse: Callable[[ScoreMatrix], Iterable[Item]]) -> Iterator[Item]:
+        """What an analysis yields for each sheet, in order. Several are worked on at once."""
+        for items in parallel_map(lambda name: list(analyse(self[name])), self.names):
+            yield from items
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __contains__(self, name: tuple[str, str]) -> bool:
+        return name in self._sources
+
+    def __getitem__(self, name: tuple[str, str]) -> ScoreMatrix:
+        if not self._keep:
+            return self._load(*name)
+        if name not in self._kept:
+            self._kept[name] = self._load(*name)
+        return self._kept[name]
+
+    @cached_property
+    def _places(self) -> Mapping[tuple[str, str, str], Mapping[str, RowRange]]:
+        """By corpus, reference and metric, and then by system."""
+        places: dict[tuple[str, str, str], dict[str, RowRange]] = defaultdict(dict)
+        for found in parallel_map(partial(stretches, keep=self._keep), self._scores.paths):
+            for stretch in found:
+                places[stretch.corpus, stretch.reference, stretch.metric][stretch.system] = stretch
+        return dict(places)
+
+    @cached_property
+    def _sources(self) -> Mapping[tuple[str, str], Mapping[str, str]]:
+        """For each sheet, the reference that each corpus gives to it."""
+        scored = {corpus for corpus, _, _ in self._places}
+        sources = {}
+        for _, reference, metric in self._places:
+            options = {reference: dict.fromkeys(scored, reference)}
+            if len(set(self._main.values())) > 1:
+                options[ALL] = {corpus: self._main[corpus] for corpus in scored}
+            for name, chosen in options.items():
+                found = [(corpus, own, metric) in self._places for corpus, own in chosen.items()]
+                if all(found) or (name == POST_EDIT and any(found)):
+                    sources[name, metric] = chosen
+        return sources
+
+    @cached_property
+    def _layout(self) -> pd.DataFrame:
+        return self._segments.read().select(["corpus", "segment", "domain", "article"]).to_pandas()
+
+    @cached_property
+    def _starts(self) -> dict[str, int]:
+        """The column of each corpus's first segment."""
+        firsts = self._layout["corpus"].drop_duplicates()
+        return dict(zip(firsts, firsts.index, strict=True))
+
+    def _load(self, reference: str, metric: str) -> ScoreMatrix:
+        chosen = self._sources[reference, metric]
+        pieces = [
+            (self._starts[corpus.name] - 1, stretch)
+            for corpus in self._corpora
+            for stretch in self._places.get(
+                (corpus.name, chosen.get(corpus.name, ""), metric), {}
+            ).values()
+        ]
+        signatures: dict[str, dict[str, None]] = defaultdict(dict)
+        for _, stretch in pieces:
+            signatures[stretch.system][stretch.signature] = None
+        systems = self._systems[self._systems["system"].isin(signatures)].reset_index(drop=True)
+        edited = {original_of(corpus, chosen.get(corpus.name, "")) for corpus in self._corpora}
+        systems = systems.assign(
+            signature=[" + ".join(signatures[name]) for name in systems["system"]],
+            own_reference=systems["system"].isin(edited),
+        )
+
+        row_of = {name: row for row, name in enumerate(systems["system"])}
+        scores = np.full((len(systems), len(self._layout)), np.nan)
+        words = np.zeros(len(self._layout), np.int32)
+        placed: list[list[tuple[Integers, RowRange]]] = [[] for _ in row_of]
+        for offset, stretch in pieces:
+            rows, row = stretch.read("segment", "score", "reference_words"), row_of[stretch.system]
+            columns = rows["segment"].to_numpy().astype(np.intp) + offset
+            scores[row, columns] = rows["score"].to_numpy()
+            words[columns] = np.maximum(words[columns], rows["reference_words"].to_numpy())
+            placed[row].append((columns, stretch))
+        statistics = _Statistics(placed, len(self._layout))
+        segments = self._layout.assign(reference_words=words)
+        return ScoreMatrix(reference, metric_class(metric), systems, segments, scores, statistics)
+
+
+class _Statistics(Sequence[Floats]):
+    """Each system's segments × statistics, read when first asked for: most analyses need none."""
+
+    def __init__(self, placed: list[list[tuple[Integers, RowRange]]], segments: int) -> None:
+        self._placed = placed
+        self._segments = segments
+        self._read: dict[int, Floats] = {}
+
+    def __len__(self) -> int:
+        return len(self._placed)
+
+    def __getitem__(self, row: Any) -> Any:
+        if row not in self._read:
+            for columns, stretch in self._placed[row]:
+                lists = stretch.read("statistics")["statistics"]
+                values = pc.list_flatten(lists).to_numpy().reshape(len(columns), -1)
+                table = self._read.setdefault(row, np.zeros((self._segments, values.shape[1])))
+                table[columns] = values
+        return self._read[row]
+
+
+def _pooled_engines(corpora: Sequence[Corpus]) -> pd.DataFrame:
+    """Each engine version once. In a group it is as old as it is in any member."""
+    columns = ["system", "engine", "version", "age", "vendor", "approach"]
+    engines = [
+        {**asdict(engine), "system": engine.name}
+        for corpus in corpora
+        for engine in corpus.with_role("engine")
+    ]
+    frame = pd.DataFrame(engines, columns=columns)
+    frame["age"] = frame.groupby("system")["age"].transform("max")
+    return frame.drop_duplicates("system", ignore_index=True)

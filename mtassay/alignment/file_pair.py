@@ -1,0 +1,111 @@
+"""Aligning two files, with no project."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, zip_longest
+from pathlib import Path
+
+from mtassay.alignment.aligner import align
+from mtassay.alignment.evidence.embedding_scorer import Meanings
+from mtassay.alignment.fragments import settled
+from mtassay.alignment.io.dictionary import Dictionary
+from mtassay.alignment.io.hunalign import align_with_hunalign
+from mtassay.alignment.links import Link
+from mtassay.core.errors import InputError
+from mtassay.core.limits import check_sentences
+from mtassay.reading.articles.files import MARKED_UP_SUFFIXES, read_article
+from mtassay.text.decoding import read_lines, without_final_blanks
+from mtassay.text.sentences import Ending, Text, presplit, split
+
+# In a file of sentences, these lines end a paragraph. The second is Hunalign's.
+PARAGRAPH_MARKS = ("", "<p>")
+
+
+@dataclass(frozen=True)
+class Method:
+    dictionary: Dictionary
+    encoder: str | None = None
+    hunalign: bool = False
+
+    def links(self, source: Text, target: Text) -> list[Link]:
+        if self.hunalign:
+            return align_with_hunalign([source], [target], self.dictionary)[0]
+        further = []
+        if self.encoder:
+            from mtassay.models.encoding import embed_sentences
+
+            sides = [[text.strip() for text in side.sentences] for side in (source, target)]
+            further.append(Meanings(sides, [embed_sentences(self.encoder, side) for side in sides]))
+        return align([source], [target], self.dictionary, further)[0]
+
+
+@dataclass(frozen=True)
+class Pair:
+    source: Text
+    target: Text
+    links: list[Link]
+    languages: Sequence[str]
+
+
+def align_files(
+    paths: Sequence[Path], languages: Sequence[str], encoding: str | None, method: Method
+) -> Pair:
+    """Strip two articles, split them into sentences, and align those."""
+    source = split(read_article(paths[0], languages[0], encoding), languages[0])
+    paragraphs = read_article(paths[1], languages[1], encoding)
+    pieces = split(paragraphs, languages[1], eagerly=not method.hunalign)
+    links, target = settled(method.links(source, pieces), range(len(source)), pieces)
+    return Pair(source, target, links, languages)
+
+
+def align_lines(
+    paths: Sequence[Path], languages: Sequence[str], encoding: str | None, method: Method
+) -> Pair:
+    """Align two files that have a sentence on each line. A sentence's number is its line's."""
+    sides = [_lines(*side, encoding) for side in zip(paths, languages, strict=True)]
+    numbers = [[k for k, line in enumerate(side) if line not in PARAGRAPH_MARKS] for side in sides]
+    source, target = texts = list(map(presplit, sides))
+    del sides
+    links = method.links(*map(_without_marks, texts, numbers, strict=True))
+    by_line = _renumbered(links, numbers, [len(source), len(target)])
+    return Pair(source, target, list(by_line), languages)
+
+
+def _lines(path: Path, language: str, encoding: str | None) -> list[str]:
+    reader = read_article if path.suffix.lower() in MARKED_UP_SUFFIXES else read_lines
+    lines = without_final_blanks(reader(path, language, encoding))
+    check_sentences(len(lines) - sum(map(lines.count, PARAGRAPH_MARKS)), path)
+    if all(line in PARAGRAPH_MARKS for line in lines):
+        raise InputError("holds no running text", path)
+    return lines
+
+
+def _without_marks(lines: Text, numbers: list[int]) -> Text:
+    text = Text([lines.sentences[number] for number in numbers], lines.endings[: len(numbers)])
+    for place, (number, following) in enumerate(pairwise(numbers)):
+        if following > number + 1:
+            text.endings[place] = Ending.PARAGRAPH
+    return text
+
+
+def _renumbered(links: list[Link], numbers: list[list[int]], counts: list[int]) -> Iterator[Link]:
+    """The links by line, with links of their own for the marks that fall between them."""
+    done = [0, 0]
+    for link in links:
+        spans = [
+            range(lines[span[0]], lines[span[-1]] + 1) if span else range(at, at)
+            for span, lines, at in zip(link[:2], numbers, done, strict=True)
+        ]
+        yield from _marks(done, [span.start for span in spans])
+        yield link._replace(source=spans[0], target=spans[1])
+        done = [span.stop for span in spans]
+    yield from _marks(done, counts)
+
+
+def _marks(starts: list[int], stops: list[int]) -> Iterator[Link]:
+    for pair in zip_longest(*map(range, starts, stops, strict=True)):
+        source, target = (
+            range(stop, stop) if line is None else range(line, line + 1)
+            for line, stop in zip(pair, stops, strict=True)
+        )
+        yield Link(source, target, 1.0)

@@ -1,0 +1,64 @@
+"""Reading a corpus's `links.csv`, whose columns are those of `alignment_links`."""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from mtassay.alignment.corrections import Correction
+from mtassay.core.corpus import Corpus, System
+from mtassay.core.errors import InputError, unknown_name
+from mtassay.reading.articles.files import article_key
+from mtassay.reading.tables.table import read_table
+from mtassay.reading.tables.values import is_missing
+
+REQUIRED = {
+    "system": ("engine",),
+    "article": ("document", "doc"),
+    "source_sentences": ("source_sentence", "source"),
+    "target_sentences": ("target_sentence", "target"),
+}
+COLUMNS = {**REQUIRED, "target_text": ()}
+_NUMBERS = re.compile(r"\d{1,9}(?:(?:\s*[,;.+]\s*|\s+)\d{1,9})*")
+_SPAN = re.compile(r"(\d{1,9})\s*[-–]\s*(\d{1,9})")
+_NO_DECIMALS = re.compile(r"[.,]0+$")
+
+
+def read_corrections(
+    corpus: Corpus, system: System, articles: Collection[str], encoding: str | None
+) -> dict[str, list[Correction]]:
+    """One system's corrections, by article."""
+    if corpus.links is None:
+        return {}
+    path, language = corpus.links, corpus.target_language
+    table = read_table(path, COLUMNS, required=list(REQUIRED), language=language, encoding=encoding)
+    systems = {article_key(each.name): each.name for each in corpus.systems if each.path.is_dir()}
+    known = {article_key(name): name for name in articles}
+    corrections: dict[str, list[Correction]] = {}
+    for line, (name, article, source, target, text) in table.rows(*COLUMNS):
+        named = systems.get(article_key(name))
+        if named is None:
+            raise InputError(unknown_name("system of articles", name, systems.values()), path, line)
+        if article_key(article) not in known:
+            raise InputError(unknown_name("article", article, articles), path, line)
+        sides = _sentences(source, path, line), _sentences(target, path, line)
+        if not any(sides):
+            raise InputError("names no sentence", path, line)
+        # A correction that quotes its text stays with an output that has been overwritten.
+        if named == system.name or (text and named == system.former_name):
+            found = corrections.setdefault(known[article_key(article)], [])
+            found.append(Correction(*sides, text, line))
+    return corrections
+
+
+def _sentences(cell: str, path: Path, line: int) -> range:
+    """`3`, `3,4`, `3 4` or `3-5`; a spreadsheet may have made `3.4` or `3.0` of them."""
+    text = _NO_DECIMALS.sub("", cell.strip("[] "))
+    if text in ("", "-") or is_missing(text):
+        return range(0)
+    if (span := _SPAN.fullmatch(text)) and 0 < int(span[1]) <= int(span[2]):
+        return range(int(span[1]) - 1, int(span[2]))
+    numbers = [int(n) for n in re.findall(r"\d+", text)] if _NUMBERS.fullmatch(text) else [0]
+    if numbers[0] < 1 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
+        cause = f"'{cell}' should be consecutive sentence numbers from 1, such as 3 or 3 4"
+        raise InputError(cause, path, line)
+    return range(numbers[0] - 1, numbers[-1])

@@ -1,0 +1,78 @@
+"""What a corpus consists of, before any of its files is read."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from mtassay.core.settings import Section
+
+type Role = Literal["source", "reference", "engine", "post_edit"]
+SOURCE = "source"
+
+
+class EngineLabels(Section, frozen=True):
+    """The part of `[engines.<name>]` by which analyses group engines."""
+
+    vendor: str | None = None
+    approach: str | None = None
+
+
+@dataclass(frozen=True)
+class System:
+    """One translation of a corpus: a reference, a version of an engine, or a post-edit."""
+
+    name: str
+    role: Role
+    # A file aligned by line, a table, or a folder of articles.
+    path: Path
+    # For a post-edit, these four describe the engine that it goes back to.
+    engine: str | None = None
+    version: str | None = None
+    vendor: str | None = None
+    approach: str | None = None
+    # The system that a post-edit edits: an engine's version or, for a review, a post-edit.
+    parent: str | None = None
+    # 0 for an engine's newest version, 1 for the one before it, and so on.
+    age: int = 0
+    # For an overwritten output kept in `history/`, the system whose file it once was.
+    former_name: str | None = None
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A folder of `corpora/`."""
+
+    name: str
+    folder: Path
+    source_language: str
+    target_language: str
+    # A file with a segment on each line, or a folder of articles.
+    source: Path
+    systems: tuple[System, ...]
+    docs: Path | None = None
+    judgements: Path | None = None
+    errors: Path | None = None
+    # The user's corrections to the alignment.
+    links: Path | None = None
+
+    @property
+    def texts(self) -> tuple[System, ...]:
+        """The source, as a system of its own, and then every translation."""
+        return (System(SOURCE, "source", self.source), *self.systems)
+
+    @property
+    def files(self) -> list[Path]:
+        """Every file and folder that a run reads."""
+        others = [self.docs, self.judgements, self.errors, self.links]
+        return [*(text.path for text in self.texts), *filter(None, others)]
+
+    def with_role(self, role: Role) -> list[System]:
+        return [system for system in self.systems if system.role == role]
+
+
+@dataclass(frozen=True)
+class Group:
+    """Corpora that are pooled for the analyses."""
+
+    name: str
+    members: tuple[str, ...]

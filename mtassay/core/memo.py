@@ -1,0 +1,14 @@
+"""A cache that lives and dies with the object that holds it."""
+
+from collections.abc import Callable
+from typing import Any
+
+
+class Memo(dict[object, Any]):
+    """For results that belong to one object. `functools.cache` would keep that object alive."""
+
+    def __call__[Result](self, key: object, compute: Callable[[], Result]) -> Result:
+        """Return what `compute` gave for this key the first time. Callers must not change it."""
+        if key not in self:
+            self[key] = compute()
+        return self[key]

@@ -1,0 +1,88 @@
+"""Each engine's rates of error, and how the errors change from one engine to another."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mtassay.core.arrays import Flags, Floats, Integers
+from mtassay.metrics.edits.weighted_beam import CLASSES
+from mtassay.statistics.resampling import bootstrap_interval
+from mtassay.statistics.units import Units, article_codes
+
+ERRORS = CLASSES[1:]
+_STATISTICS = ["reference_words", *CLASSES]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The error counts against one choice of references, for a corpus or a group of corpora."""
+
+    articles: Integers
+    # For each engine, segments × (reference words, then CLASSES); zeros where it has no counts.
+    counts: dict[str, np.ndarray]
+
+    @classmethod
+    def by_reference(
+        cls, counts: pd.DataFrame, segments: pd.DataFrame
+    ) -> Iterator[tuple[str, Tally]]:
+        key, articles = ["corpus", "segment"], article_codes(segments)
+        index = pd.MultiIndex.from_frame(segments[key])
+        for reference, rows in counts.groupby("reference"):
+            by_system = {}
+            for system, own in rows.groupby("system"):
+                table = np.zeros((len(index), len(_STATISTICS)), np.int32)
+                table[index.get_indexer(pd.MultiIndex.from_frame(own[key]))] = own[_STATISTICS]
+                by_system[str(system)] = table
+            yield str(reference), cls(articles, by_system)
+
+    def profile(self, system: str) -> dict[str, object]:
+        """A row for each class, over the engine's own segments."""
+        units = Units.of(self.articles, self._counted(system))
+        totals = units.totals(self.counts[system])
+        low, high = bootstrap_interval(totals, _rates)
+        return {
+            "kind": CLASSES,
+            "errors": totals.sum(axis=0)[1:],
+            "rate": _rates(totals.sum(axis=0)),
+            "ci_low": low,
+            "ci_high": high,
+            "segments": units.rows,
+            "unit": units.name,
+        }
+
+    def changes(self, baseline: str, system: str) -> dict[str, object] | None:
+        """A row for each class of error, over the shared segments; None if there are none."""
+        if not self.counts.keys() >= {baseline, system}:
+            return None
+        shared = self._counted(baseline) & self._counted(system)
+        if not shared.any():
+            return None
+        both = np.hstack([self.counts[baseline], self.counts[system]])
+        before, after = (side[:, -len(ERRORS) :] for side in np.hsplit(both[shared], 2))
+        persisted = np.minimum(before, after).sum(axis=0)
+        totals = Units.of(self.articles, shared).totals(both)
+        low, high = bootstrap_interval(totals, _differences)
+        return {
+            "kind": ERRORS,
+            "vanished": before.sum(axis=0) - persisted,
+            "persisted": persisted,
+            "appeared": after.sum(axis=0) - persisted,
+            "delta": _differences(totals.sum(axis=0)),
+            "ci_low": low,
+            "ci_high": high,
+            "segments": np.count_nonzero(shared),
+        }
+
+    def _counted(self, system: str) -> Flags:
+        return self.counts[system][:, 0] > 0
+
+
+def _rates(totals: Floats) -> Floats:
+    return 100 * totals[..., 1:] / totals[..., :1]
+
+
+def _differences(totals: Floats) -> Floats:
+    before, after = np.split(totals, 2, axis=-1)
+    return (_rates(after) - _rates(before))[..., -len(ERRORS) :]

@@ -1,1 +1,0 @@
-"""What people's judgements say of the systems, the errors and the metrics."""

@@ -1,0 +1,240 @@
+"""Translation services that are called over HTTP, each as its makers document it."""
+
+import os
+from abc import abstractmethod
+from collections.abc import Mapping
+from pathlib import Path
+from threading import Event
+from typing import Any, ClassVar
+from urllib.parse import urlsplit
+
+import httpx
+import msgspec
+
+from mtassay.engines.base import Engine
+from mtassay.engines.languages import Pair, chinese
+from mtassay.engines.settings import EngineSettings
+from mtassay.services.errors import ServiceError
+from mtassay.services.http import Endpoint, too_many_requests
+
+# Of a limit on a request's bytes, this much is left for what surrounds the text.
+_ENVELOPE = 8 * 1024
+
+
+class Service(Engine):
+    default_url: ClassVar[str]
+    path: ClassVar[str]
+    key_env: ClassVar[str]
+    concurrency = 4
+    # Google recommends no more, and the others answer such a request in a moment too.
+    batch_characters = 5000
+
+    def __init__(self, settings: EngineSettings, folder: Path, stopped: Event) -> None:
+        super().__init__(settings, folder, stopped)
+        self.key = self._read_key()
+        url = urlsplit(settings.url or self.base_url())
+        whole = url._replace(path=self.whole_path(url.path.rstrip("/"))).geturl()
+        self.endpoint = Endpoint(whole, self.key, self.timeout, settings.retries, self.stopped)
+
+    @abstractmethod
+    def body(self, segments: list[str], pair: Pair) -> Any: ...
+
+    @abstractmethod
+    def texts(self, reply: Any, segments: list[str]) -> list[str]: ...
+
+    def headers(self) -> dict[str, str]:
+        return {}
+
+    def query(self, pair: Pair) -> dict[str, Any]:
+        return {}
+
+    def is_throttled(self, response: httpx.Response) -> bool:
+        return too_many_requests(response)
+
+    def key_variable(self) -> str | None:
+        """The environment variable that must hold a key, if one must."""
+        return self.settings.key_env or self.key_env
+
+    def base_url(self) -> str:
+        return self.default_url
+
+    def whole_path(self, given: str) -> str:
+        """The path to post to, however much of it the user's `url` has."""
+        ends = (end for end, character in enumerate(f"{self.path}/") if character == "/")
+        known = max(end for end in ends if given.endswith(self.path[:end]))
+        return given + self.path[known:]
+
+    def ask(self, segments: list[str], pair: Pair) -> list[str]:
+        body = self.body(segments, pair)
+        response = self.endpoint.post(body, self.headers(), self.query(pair), self.is_throttled)
+        try:
+            reply = msgspec.json.decode(response.content)
+            return msgspec.convert(self.texts(reply, segments), list[str])
+        except msgspec.DecodeError, LookupError, TypeError, ValueError, AttributeError:
+            host = self.endpoint.name
+            raise ServiceError(f"the reply of {host} holds no translation; check `url`") from None
+
+    def close(self) -> None:
+        self.endpoint.client.close()
+
+    def _read_key(self) -> str:
+        variable = self.key_variable()
+        if variable is None:
+            return ""
+        key = os.environ.get(variable, "").strip()
+        if not key:
+            raise ServiceError(f"its key is missing: set the environment variable {variable}")
+        if not (key.isascii() and key.isprintable()):
+            raise ServiceError(
+                f"{variable} holds a line break or another character that no key has"
+            )
+        return key
+
+
+def _json_bytes(segment: str) -> int:
+    return len(msgspec.json.encode(segment)) + len(",")
+
+
+class DeepL(Service):
+    default_url = "https://api.deepl.com"
+    path = "/v2/translate"
+    key_env = "DEEPL_AUTH_KEY"
+    batch_size = max_segments = 50
+    max_size = 128 * 1024 - _ENVELOPE
+    size = staticmethod(_json_bytes)
+    codes: ClassVar[Mapping[str, str]] = {
+        **chinese("zh-Hans", "zh-Hant"),
+        "en": "en-US",
+        "en_GB": "en-GB",
+        "pt": "pt-PT",
+        "pt_BR": "pt-BR",
+        "es_419": "es-419",
+        "es_MX": "es-419",
+        "no": "nb",
+        "fil": "tl",
+        "ku": "kmr",
+    }
+
+    def base_url(self) -> str:
+        return "https://api-free.deepl.com" if self.key.endswith(":fx") else self.default_url
+
+    def headers(self) -> dict[str, str]:
+        return {"Authorization": f"DeepL-Auth-Key {self.key}"}
+
+    def body(self, segments: list[str], pair: Pair) -> Any:
+        return self.settings.options | {
+            "text": segments,
+            # Only a target has variants.
+            "source_lang": self.code(pair.source).partition("-")[0].upper(),
+            "target_lang": self.code(pair.target).upper(),
+        }
+
+    def texts(self, reply: Any, segments: list[str]) -> list[str]:
+        return [translation["text"] for translation in reply["translations"]]
+
+
+class Google(Service):
+    """Cloud Translation Basic (v2), the edition that takes an API key."""
+
+    default_url = "https://translation.googleapis.com"
+    path = "/language/translate/v2"
+    key_env = "GOOGLE_API_KEY"
+    batch_size = max_segments = 128
+    max_size = 100_000 - _ENVELOPE
+    size = staticmethod(_json_bytes)
+    codes: ClassVar[Mapping[str, str]] = {
+        **chinese("zh-CN", "zh-TW"),
+        "pt_PT": "pt-PT",
+        "fr_CA": "fr-CA",
+        "nb": "no",
+    }
+
+    def headers(self) -> dict[str, str]:
+        return {"X-Goog-Api-Key": self.key}
+
+    def body(self, segments: list[str], pair: Pair) -> Any:
+        return self.settings.options | {
+            "q": segments,
+            "source": self.code(pair.source),
+            "target": self.code(pair.target),
+            # The default, html, would turn every apostrophe into an entity.
+            "format": "text",
+        }
+
+    def texts(self, reply: Any, segments: list[str]) -> list[str]:
+        return [translation["translatedText"] for translation in reply["data"]["translations"]]
+
+    def is_throttled(self, response: httpx.Response) -> bool:
+        # Both quotas answer 403: the minute's passes, and "Daily Limit Exceeded" does not.
+        return too_many_requests(response) or "Rate Limit Exceeded" in response.text
+
+
+class Microsoft(Service):
+    """Translator, version 3.0."""
+
+    default_url = "https://api.cognitive.microsofttranslator.com"
+    path = "/translate"
+    key_env = "AZURE_TRANSLATOR_KEY"
+    batch_size = max_segments = 1000
+    max_size = 50_000
+    codes: ClassVar[Mapping[str, str]] = {
+        **chinese("zh-Hans", "zh-Hant"),
+        "pt_PT": "pt-pt",
+        "fr_CA": "fr-ca",
+        "sr": "sr-Cyrl",
+        "sr_Latn": "sr-Latn",
+        "mn": "mn-Cyrl",
+        "no": "nb",
+    }
+
+    def whole_path(self, given: str) -> str:
+        # A resource's own domain serves several products, each under its own path.
+        own_domain = "cognitiveservices" in (self.settings.url or "") and not given
+        return super().whole_path("/translator/text/v3.0" if own_domain else given)
+
+    def headers(self) -> dict[str, str]:
+        region = self.settings.region
+        where = {"Ocp-Apim-Subscription-Region": region} if region else {}
+        return {"Ocp-Apim-Subscription-Key": self.key, **where}
+
+    def query(self, pair: Pair) -> dict[str, Any]:
+        return self.settings.options | {
+            "api-version": "3.0",
+            "from": self.code(pair.source),
+            "to": self.code(pair.target),
+            "textType": "plain",
+        }
+
+    def body(self, segments: list[str], pair: Pair) -> Any:
+        return [{"Text": segment} for segment in segments]
+
+    def texts(self, reply: Any, segments: list[str]) -> list[str]:
+        return [result["translations"][0]["text"] for result in reply]
+
+
+class LibreTranslate(Service):
+    path = "/translate"
+    batch_size = 20
+    concurrency = 1
+    timeout = 300
+    codes: ClassVar[Mapping[str, str]] = {
+        **chinese("zh", "zt"),
+        "pt_BR": "pb",
+        "no": "nb",
+        "fil": "tl",
+    }
+
+    def key_variable(self) -> str | None:
+        return self.settings.key_env
+
+    def body(self, segments: list[str], pair: Pair) -> Any:
+        return self.settings.options | {
+            "q": segments,
+            "source": self.code(pair.source),
+            "target": self.code(pair.target),
+            "format": "text",
+            **({"api_key": self.key} if self.key else {}),
+        }
+
+    def texts(self, reply: Any, segments: list[str]) -> list[str]:
+        return reply["translatedText"]

@@ -1,0 +1,29 @@
+"""The section `[gate]` of `mtassay.toml`."""
+
+from mtassay.core.settings import Section
+from mtassay.services.settings import check_url, check_variable
+
+
+class GateSettings(Section, frozen=True):
+    """`[gate]`."""
+
+    # The least drop that fails, in points of a scale from 0 to 100.
+    min_delta: float = 0.5
+    # For each engine, a version that the newest must not be worse than either.
+    baselines: dict[str, str] = {}  # noqa: RUF012
+    # Versions, as engine@version, whose failure has been seen and is lived with.
+    accepted: tuple[str, ...] = ()
+    max_lost: int = 0
+    worst_segments: int = 5
+    webhook: str | None = None
+    # The name of the environment variable that holds the webhook's URL, where that is a secret.
+    webhook_env: str | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("min_delta", "max_lost", "worst_segments"):
+            if not getattr(self, name) >= 0:
+                raise ValueError(f"`{name}` must be 0 or more")
+        if self.webhook and self.webhook_env:
+            raise ValueError("give `webhook` or `webhook_env`, not both")
+        check_url("`webhook`", self.webhook)
+        check_variable("webhook_env", self.webhook_env)

@@ -1,0 +1,58 @@
+"""The gate's verdicts, from the tests of every corpus together."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from mtassay.gate.settings import GateSettings
+from mtassay.metrics.registry import metric_class
+from mtassay.statistics.resampling import holm
+
+PASSED, WORSE, LOST, ACCEPTED, UNTESTED = "passed", "worse", "lost", "accepted", "untested"
+
+type Test = Mapping[Any, Any]
+
+
+def decide(tests: pd.DataFrame, settings: GateSettings, alpha: float) -> pd.DataFrame:
+    """Add `p_value`, `verdict`, `passed` and `reason`."""
+    # A pin on the previous version repeats a test, which must not count twice.
+    same = ["corpus", "system", "baseline"]
+    family = tests.drop_duplicates(same)
+    tests = tests.merge(family[same].assign(p_value=holm(family["p_raw"])), on=same, how="left")
+    accepted = {name.casefold() for name in settings.accepted}
+    verdicts, reasons = [], []
+    for test in tests.to_dict("records"):
+        verdict, reason = _judge(test, settings, alpha)
+        is_accepted = verdict in (WORSE, LOST) and test["system"].casefold() in accepted
+        verdicts.append(ACCEPTED if is_accepted else verdict)
+        reasons.append(reason)
+    passed = [verdict not in (WORSE, LOST) for verdict in verdicts]
+    return tests.assign(verdict=verdicts, passed=passed, reason=reasons)
+
+
+def _judge(test: Test, settings: GateSettings, alpha: float) -> tuple[str, str]:
+    baseline, metric = test["baseline"], test["metric"]
+    if pd.isna(baseline):
+        lacking = "earlier" if test["against"] == "previous" else "such pinned"
+        return UNTESTED, f"has nothing to compare with: the corpus has no {lacking} version."
+    if test["lost_segments"] > settings.max_lost:
+        return (
+            LOST,
+            f"lost {test['lost_segments']:,.0f} of the segments that {baseline} translates.",
+        )
+    if pd.isna(test["p_value"]):
+        return (
+            UNTESTED,
+            f"has nothing to compare with: it shares no {metric} score with {baseline}.",
+        )
+    declared = metric_class(metric)
+    decimals = declared.decimals()
+    drop = -test["delta"] if declared.higher_is_better else test["delta"]
+    change = f"{metric} {test['baseline_score']:.{decimals}f} to {test['score']:.{decimals}f}"
+    figures = f"{change}, p = {test['p_value']:.2g}"
+    if test["p_value"] > alpha:
+        return PASSED, f"is not significantly worse than {baseline}: {figures}."
+    if drop < settings.min_delta * declared.point():
+        return PASSED, f"is behind {baseline} by less than min_delta: {figures}."
+    return WORSE, f"is worse than {baseline}: {figures}."

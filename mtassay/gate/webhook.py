@@ -1,0 +1,69 @@
+"""Putting the gate's verdicts into words, and telling a webhook once about each failure."""
+
+import html
+import logging
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+import msgspec
+
+from mtassay.core.files import atomic_write
+from mtassay.gate.settings import GateSettings
+from mtassay.services.errors import ServiceError
+from mtassay.services.settings import check_url
+
+log = logging.getLogger(__name__)
+
+# A row of the table `gate_verdicts`.
+type Verdict = Mapping[Any, Any]
+
+_TIMEOUT = 10
+_RETRIES = 2
+
+
+def describe(verdict: Verdict) -> str:
+    return f"{verdict['corpus']}: {verdict['system']} {verdict['reason']}"
+
+
+def tell(failures: Sequence[Verdict], settings: GateSettings, history: Path) -> None:
+    """Post the failures that are news. One that cannot be posted stays news for the next time."""
+    if not (settings.webhook or settings.webhook_env):
+        return
+    ledger = history / "told.json"
+    told: list[str] = []
+    with suppress(FileNotFoundError, msgspec.DecodeError):
+        told = msgspec.json.decode(ledger.read_bytes(), type=list[str])
+    news = [failure for failure in failures if _identity(failure) not in told]
+    try:
+        if news:
+            _post(news, settings)
+    except ServiceError as error:
+        log.warning("The webhook was not told: %s.", error)
+        return
+    # A failure that has cleared is forgotten, so that its return is news again.
+    if (failing := [_identity(failure) for failure in failures]) != told:
+        with atomic_write(ledger) as scratch:
+            scratch.write_bytes(msgspec.json.encode(failing))
+
+
+def _identity(failure: Verdict) -> str:
+    return "/".join(failure[column] for column in ("corpus", "system", "baseline"))
+
+
+def _post(failures: Sequence[Verdict], settings: GateSettings) -> None:
+    from mtassay.services.http import Endpoint
+
+    url = settings.webhook or os.environ.get(settings.webhook_env or "", "").strip()
+    try:
+        check_url(f"the environment variable {settings.webhook_env}", url)
+    except ValueError as error:
+        raise ServiceError(str(error)) from None
+    # Slack would take a name in angle brackets for a link or a mention.
+    text = html.escape("\n".join(["mtassay's gate failed.", *map(describe, failures)]), quote=False)
+    endpoint = Endpoint(url, None, _TIMEOUT, _RETRIES, Event(), url_is_secret=True)
+    with endpoint.client:
+        endpoint.post({"text": text, "failures": list(failures)})

@@ -1,0 +1,113 @@
+"""How far raters agree with each other and with themselves. Sums stand in for listing pairs."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from mtassay.core.arrays import Floats, Integers
+from mtassay.human.pair_texts import Texts
+from mtassay.human.pairs import A_BETTER, B_BETTER, TIE
+from mtassay.human.preferences import NOBODY, Preferences, segment_rows, unit_totals
+from mtassay.statistics.resampling import Score, bootstrap_interval
+from mtassay.statistics.units import group_sum_matrix
+
+type Row = dict[str, object]
+
+
+def rater_agreement(
+    pairs: Preferences, judgements: pd.DataFrame, segments: pd.DataFrame, translations: pa.Table
+) -> pd.DataFrame:
+    """A row for each kind of repeated judgement. Unnamed raters count as different people."""
+    scores = judgements.dropna(subset="score")
+    ranked = pairs.where(pairs.ranked)
+    if len(ranked):
+        # Rating tools show identical outputs once, so a tie between them is nobody's judgement.
+        ranked = ranked.where(Texts(translations, segments, pairs.systems, {}).differ(ranked))
+    return pd.DataFrame([*_of_ranks(ranked), *_of_scores(scores, segments, pairs.articles)])
+
+
+def _of_ranks(pairs: Preferences) -> Iterator[Row]:
+    """WMT's kappa, on the order of two systems in a segment."""
+    items = _numbered(pairs.row, pairs.a, pairs.b)
+    repeated = np.bincount(items)[items] > 1
+    pairs, items = pairs.where(repeated), items[repeated]
+    votes = np.column_stack([pairs.preference == each for each in (TIE, A_BETTER, B_BETTER)])
+
+    def partners(groups: Integers) -> Floats:
+        """For each judgement, the others in its group that agree with it, and all the others."""
+        tallies = _group_sums(groups, votes)
+        return np.column_stack([(tallies * votes).sum(axis=1), tallies.sum(axis=1)]) - 1
+
+    within = partners(_numbered(items, _people(pairs.rater)))
+    for raters, counts in (("between", partners(items) - within), ("within", within)):
+        if (used := counts[:, 1] > 0).any():
+            statistics = np.column_stack([counts / 2, votes[:, 0], used])[used]
+            agreeing, comparisons = statistics[:, :2].sum(axis=0)
+            yield _estimate(pairs.articles, pairs.row[used], statistics, _kappa) | {
+                "judgement": "rank",
+                "raters": raters,
+                "coefficient": "kappa",
+                "comparisons": comparisons,
+                "observed": agreeing / comparisons,
+            }
+
+
+def _kappa(totals: Floats) -> Floats:
+    agreeing, comparisons, ties, judgements = np.moveaxis(totals, -1, 0)
+    tied = ties / judgements
+    # Which system is a is arbitrary, so by chance either wins equally often.
+    chance = tied**2 + (1 - tied) ** 2 / 2
+    return (agreeing / comparisons - chance) / (1 - chance)
+
+
+def _of_scores(scores: pd.DataFrame, segments: pd.DataFrame, articles: Integers) -> Iterator[Row]:
+    """Krippendorff's interval alpha. Between raters, each rater's first score counts."""
+    rows, values = segment_rows(scores, segments), scores["score"].to_numpy(float)
+    items = _numbered(rows, pd.factorize(scores["system"])[0])
+    own = _numbered(items, _people(pd.factorize(scores["rater"])[0]))
+    firsts, everything = np.unique(own, return_index=True)[1], np.arange(len(own))
+    for raters, groups, chosen in (("between", items, firsts), ("within", own, everything)):
+        chosen = chosen[np.bincount(groups[chosen])[groups[chosen]] > 1]
+        if len(chosen):
+            centred = values[chosen] - values[chosen].mean()
+            moments = np.column_stack([np.ones(len(chosen)), centred, centred**2])
+            sizes, sums = _group_sums(groups[chosen], moments[:, :2]).T
+            scatter = (centred - sums / sizes) ** 2 * sizes / (sizes - 1)
+            yield _estimate(articles, rows[chosen], np.column_stack([scatter, moments]), _alpha) | {
+                "judgement": "score",
+                "raters": raters,
+                "coefficient": "alpha",
+                "comparisons": (sizes - 1).sum() / 2,
+                "observed": None,
+            }
+
+
+def _alpha(totals: Floats) -> Floats:
+    scatter, count, total, squares = np.moveaxis(totals, -1, 0)
+    variance = (squares - total**2 / count) / (count - 1)
+    return 1 - scatter / count / np.where(variance > 0, variance, np.nan)
+
+
+def _estimate(articles: Integers, rows: Integers, statistics: Floats, coefficient: Score) -> Row:
+    totals, unit = unit_totals(articles, rows, statistics)
+    low, high = map(float, bootstrap_interval(totals, coefficient))
+    with np.errstate(invalid="ignore"):
+        agreement = float(coefficient(totals.sum(axis=0)))
+    return {"agreement": agreement, "ci_low": low, "ci_high": high, "unit": unit}
+
+
+def _people(raters: Integers) -> Integers:
+    return np.where(raters == NOBODY, NOBODY - np.arange(len(raters)), raters)
+
+
+def _numbered(*keys: Integers) -> Integers:
+    """One number for each distinct combination of the keys."""
+    frame = pd.DataFrame(dict(enumerate(keys)))
+    return frame.groupby(list(frame), sort=False).ngroup().to_numpy().astype(np.intp)
+
+
+def _group_sums(groups: Integers, values: np.ndarray) -> Floats:
+    """For each row, the sums over its group."""
+    return (group_sum_matrix(groups, int(groups.max(initial=0)) + 1) @ values)[groups]

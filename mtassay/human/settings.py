@@ -1,0 +1,36 @@
+"""Settings of the analyses of human judgements."""
+
+from math import inf
+
+from mtassay.core.errors import unknown_name
+from mtassay.core.settings import Section
+
+# The error classes, which a model of the human rank may have as terms.
+TERMS = ("exa", "mis", "ext", "lex", "inf", "reo", "syn", "par")
+
+
+class HumanSettings(Section, frozen=True):
+    """`[human]`."""
+
+    # Models by name, each with its terms. `full` or `reduced` replaces the usual one.
+    models: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 (msgspec copies it)
+    # Whether to fit TERp's costs to the judgements.
+    tune: bool = True
+    # What a marked error weighs, by severity, beside or in place of MQM's weights.
+    severities: dict[str, float] = {}  # noqa: RUF012
+    # Exceptions for a category and those under it: one weight, or one for each severity.
+    categories: dict[str, float | dict[str, float]] = {}  # noqa: RUF012
+
+    def __post_init__(self) -> None:
+        for name, terms in self.models.items():
+            if not terms:
+                raise ValueError(f"the model '{name}' has no terms")
+            for term in terms:
+                if term.casefold() not in TERMS:
+                    raise ValueError(
+                        f"the model '{name}' has an {unknown_name('term', term, TERMS)}"
+                    )
+        for name, given in (*self.severities.items(), *self.categories.items()):
+            weights = given.values() if isinstance(given, dict) else [given]
+            if not all(0 <= weight < inf for weight in weights):
+                raise ValueError(f"the weight of '{name}' must be a number from 0 up")

@@ -1,0 +1,78 @@
+"""Soft pairwise accuracy: is a metric as sure of each winner as people are?
+
+Each pair of systems is tested on the segments where people compared them.
+"""
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+from scipy.special import ndtr
+
+from mtassay.core.arrays import Floats
+from mtassay.human.preferences import Preferences
+from mtassay.statistics.resampling import TIE_TOLERANCE, bootstrap_scores
+from mtassay.statistics.units import SEED, Units
+
+NAME = "soft_pairwise_accuracy"
+# The draws of mt-metrics-eval.
+FLIP_SEED, FLIPS = 4, 1000
+# Segments beyond this many share their flips with earlier ones, so that the cost stops growing.
+MAX_FLIPPED = 4096
+# The interval's width is measured on at most this many pairs of systems.
+MAX_RESAMPLED = 200
+Z_95 = 1.959964
+
+
+class SoftAccuracy:
+    def __init__(self, pairs: Preferences, units: Units) -> None:
+        self.units, self.rows = units, pairs.row
+        self.contests, names = pd.factorize(pairs.a.astype(np.int64) * len(pairs.systems) + pairs.b)
+        self.shape = len(names), len(pairs.articles)
+        # A pair that was judged on several screens counts once in its segment.
+        cells = pd.factorize(self.contests * self.shape[1] + pairs.row)[0]
+        self.weights = 1 / np.bincount(cells)[cells]
+        self.columns = (pairs.judged.cumsum() - 1)[pairs.row] % MAX_FLIPPED
+        draws = np.random.default_rng(FLIP_SEED).random((FLIPS, self.columns.max() + 1), np.float32)
+        self.flipped = (draws <= 0.5).T.astype(float)
+        self.sample = np.random.default_rng(SEED).permutation(len(names))[:MAX_RESAMPLED]
+        self.human = self._confidence(_human_gaps(pairs))
+
+    def measure(self, gaps: Floats) -> dict[str, float]:
+        """The accuracy of a metric's gaps, with an interval from the resamples' spread.
+
+        Resampling adds noise to both sides, which lowers the accuracy: percentiles would miss it.
+        """
+        (human, human_resampled), (metric, resampled) = self.human, self._confidence(gaps)
+        accuracy = 1 - np.abs(human - metric).mean()
+        margin = np.nan
+        if self.units.members.shape[0] > 1:
+            margin = Z_95 * np.abs(human_resampled - resampled).mean(axis=1).std()
+        low, high = np.clip([accuracy - margin, accuracy + margin], 0, 1)
+        return {NAME: accuracy, f"{NAME}_low": low, f"{NAME}_high": high}
+
+    def _confidence(self, gaps: Floats) -> tuple[Floats, Floats]:
+        """Each contest's one-sided p-value, and resamples × the sampled contests' p-values."""
+        gaps = gaps * self.weights
+        width = len(self.flipped)
+        cells = np.bincount(self.contests * width + self.columns, gaps, self.shape[0] * width)
+        # A draw reaches the observed sum if the gaps that it flips add up to nothing or less.
+        p_values = (cells.reshape(-1, width) @ self.flipped <= TIE_TOLERANCE).mean(axis=1)
+        by_segment = csr_array((gaps, (self.contests, self.rows)), self.shape)[self.sample].T
+        sums, squares = (self.units.members @ each for each in (by_segment, by_segment.power(2)))
+        return p_values, bootstrap_scores(np.hstack([sums.toarray(), squares.toarray()]), _normal_p)
+
+
+def _normal_p(totals: Floats) -> Floats:
+    """The flips' p-value by its normal approximation, which needs only sums and sums of squares."""
+    sums, squares = np.split(totals, 2, axis=-1)
+    return np.where(squares > 0, ndtr(-sums / np.sqrt(squares)), 1)
+
+
+def _human_gaps(pairs: Preferences) -> Floats:
+    """Differences of scores or, once there is a screen, wins and losses: both kinds give those."""
+    if pairs.ranked.any():
+        return pairs.preference.astype(float)
+    merits = np.full((len(pairs.systems), len(pairs.articles)), np.nan)
+    index = pairs.means.index
+    merits[index.get_level_values("system"), index.get_level_values("segment")] = pairs.means
+    return pairs.gaps(merits)

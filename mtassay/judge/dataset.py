@@ -1,0 +1,137 @@
+"""The human pairs that a judge learns from, and how they are divided for validation."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from mtassay.core.arrays import Flags, Integers
+from mtassay.core.errors import NotComputable, unknown_name
+from mtassay.human.pairs import A_BETTER, TIE, human_pairs
+from mtassay.judge.features.examples import Examples, TrainingSet, joined
+from mtassay.judge.features.extraction import at_hand, examples_of
+from mtassay.judge.features.outputs import Outputs
+from mtassay.judge.settings import BASELINES, FOLDS, GROUPS, JudgeSettings
+from mtassay.statistics.units import MIN_ARTICLES, NO_GROUP, article_codes
+
+CROSS_VALIDATION, SPLIT = "cv10", "split70"
+TESTED_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class PairDataset:
+    # corpus, segment, article, source, system_a, system_b, rater and a_preferred.
+    pairs: pd.DataFrame
+    examples: Examples
+
+    @classmethod
+    def of(
+        cls, outputs: Outputs, pairs: pd.DataFrame, groups: Sequence[str] = GROUPS
+    ) -> PairDataset:
+        """Take these groups' measures, and the baselines', of the result of `usable_pairs`."""
+        measures = [m for m in at_hand(outputs) if m.group in groups or m.name in BASELINES]
+        return cls(pairs, examples_of(outputs, *_places(outputs, pairs), measures))
+
+    @classmethod
+    def pooled(cls, studies: Sequence[PairDataset]) -> PairDataset:
+        pairs = pd.concat([study.pairs for study in studies], ignore_index=True)
+        return cls(pairs, joined([study.examples for study in studies]))
+
+    @cached_property
+    def lesson(self) -> TrainingSet:
+        return TrainingSet(
+            self.examples, self.pairs["a_preferred"].to_numpy(), _units(self.pairs)[1]
+        )
+
+    @property
+    def unit(self) -> str:
+        return _units(self.pairs)[0]
+
+    def held_out(self, validation: str, seed: int) -> Iterator[Flags]:
+        """The pairs to test in each round. No unit is both trained on and tested."""
+        units = self.lesson.units
+        shuffled = np.random.RandomState(seed).permutation(np.unique(units))
+        folds = np.array_split(shuffled, FOLDS)
+        if validation == SPLIT:
+            folds = [shuffled[: math.ceil(TESTED_SHARE * len(shuffled))]]
+        return (np.isin(units, fold) for fold in folds)
+
+    def between(self, sides: tuple[str, str] | None, systems: pd.DataFrame) -> PairDataset:
+        """The pairs that set one side against the other, turned so that the first is a."""
+        if sides is None:
+            return self
+        first, second = (_members(name, systems) for name in sides)
+        # An engine against its own approach means against the others of it.
+        first, second = first - second or first, second - first or second
+        a, b = self.pairs["system_a"], self.pairs["system_b"]
+        forth = (a.isin(first) & b.isin(second)).to_numpy()
+        back = (b.isin(first) & a.isin(second)).to_numpy() & ~forth
+        turned = self.pairs.assign(system_a=b, system_b=a, a_preferred=~self.pairs["a_preferred"])
+        parts = (
+            PairDataset(self.pairs[forth], self.examples.at(forth)),
+            PairDataset(turned[back], self.examples.at(back).swapped()),
+        )
+        return PairDataset.pooled(parts)
+
+
+def usable_pairs(
+    corpus: str, outputs: Outputs, judgements: pd.DataFrame, settings: JudgeSettings
+) -> pd.DataFrame:
+    """The human pairs of the outputs, without ties and without pairs of identical texts."""
+    ours = judgements["system"].isin(outputs.systems)
+    pairs = human_pairs(judgements[ours & judgements["segment"].isin(outputs.segments["segment"])])
+    pairs = pairs[pairs["preference"] != TIE]
+    if len(pairs):
+        rows, a, b = _places(outputs, pairs)
+        used, rows = np.unique(rows, return_inverse=True)
+        judged = outputs.at(used)
+        first, second = judged.strings[rows, a], judged.strings[rows, b]
+        pairs = pairs.assign(
+            corpus=corpus,
+            article=judged.segments["article"].to_numpy()[rows],
+            source=judged.sources.to_numpy(False)[rows],
+            a_preferred=pairs["preference"] == A_BETTER,
+        )[judged.present[rows, a] & judged.present[rows, b] & (first != second)]
+    if len(pairs) > settings.max_pairs:
+        pairs = pairs.sample(settings.max_pairs, random_state=settings.seed).sort_index()
+    return pairs.reset_index(drop=True)
+
+
+def require_enough(pairs: pd.DataFrame, settings: JudgeSettings) -> None:
+    segments = pairs["source"].nunique() if len(pairs) else 0
+    if len(pairs) < settings.min_pairs or segments < FOLDS:
+        raise NotComputable(
+            f"A judge needs {settings.min_pairs:,} human pairs on {FOLDS} segments, and there are "
+            f"{len(pairs):,} on {segments:,}, without ties and identical texts.",
+            "Add ranks or scores to judgements.csv, for segments that have a reference.",
+        )
+
+
+def _places(outputs: Outputs, pairs: pd.DataFrame) -> tuple[Integers, Integers, Integers]:
+    rows = pd.Index(outputs.segments["segment"]).get_indexer(pd.Index(pairs["segment"]))
+    a, b = (outputs.systems.get_indexer(pd.Index(pairs[side])) for side in ("system_a", "system_b"))
+    return rows, a, b
+
+
+def _units(pairs: pd.DataFrame) -> tuple[str, Integers]:
+    """Articles where there are enough. Else segments, of which those with one source are one."""
+    articles, sources = article_codes(pairs), pd.factorize(pairs["source"])[0]
+    if len(np.unique(articles[articles != NO_GROUP])) < MIN_ARTICLES:
+        return "segment", sources
+    return "article", np.where(articles == NO_GROUP, articles.max() + 1 + sources, articles)
+
+
+def _members(name: str, systems: pd.DataFrame) -> set[str]:
+    """The systems that a name stands for, whatever its letter case."""
+    kinds = ("system", "engine", "approach")
+    for kind in kinds:
+        if (named := systems[kind].fillna("").str.casefold() == name.casefold()).any():
+            return set(systems["system"][named])
+    known = [each for kind in kinds for each in systems[kind].dropna()]
+    raise NotComputable(
+        f"It names an {unknown_name('engine or approach', name, known)}.",
+        "Mend its engines, unless it is meant for another corpus.",
+    )

@@ -1,0 +1,137 @@
+"""The texts that the judge reads: a grid of segments × systems, with sources and references."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mtassay.core.arrays import Flags, Floats, Integers
+from mtassay.metrics.batch import Batch
+from mtassay.metrics.batching import BATCH_SIZE
+
+# With fewer engines there are no others for the two outputs to agree with.
+MIN_AGREEING = 3
+# What an output's features weigh in a batch, in characters.
+OUTPUT_SIZE = 100
+
+
+@dataclass(frozen=True)
+class Outputs:
+    language: str | None
+    # `segment` and `article`. Every array of texts runs parallel to it, with null for none.
+    segments: pd.DataFrame
+    sources: pa.Array
+    references: tuple[pa.Array, ...]
+    texts: Mapping[str, pa.Array]
+    # Each system's engine: an engine's versions do not vouch for one another.
+    engines: tuple[str, ...]
+    # Segments × systems, for each measure of the encoder group that is at hand.
+    encoded: Mapping[str, Floats] = field(default_factory=dict)
+
+    @classmethod
+    def of_tables(
+        cls,
+        language: str,
+        segments: pa.Table,
+        translations: pa.Table,
+        references: Sequence[str],
+        engines: Mapping[str, str],
+    ) -> Outputs:
+        """From a corpus's tables, the names of its references, and each system's engine."""
+
+        def texts(system: str) -> pa.Array:
+            own = translations.filter(pc.equal(translations["system"], system))
+            places = pc.index_in(segments["segment"], own["segment"].combine_chunks())
+            return own["text"].take(places).combine_chunks()
+
+        return cls(
+            language,
+            segments.select(["segment", "article"]).to_pandas(),
+            segments["source"].combine_chunks(),
+            tuple(map(texts, references)),
+            {system: texts(system) for system in engines},
+            tuple(engines.values()),
+        )._with_reference()
+
+    @classmethod
+    def of_lines(
+        cls,
+        language: str | None,
+        sources: Sequence[str],
+        references: Sequence[Sequence[str]],
+        systems: Mapping[str, Sequence[str]],
+    ) -> Outputs:
+        return cls(
+            language,
+            pd.DataFrame({"segment": np.arange(len(sources)) + 1, "article": None}),
+            pa.array(sources, pa.string()),
+            tuple(pa.array(lines, pa.string()) for lines in references),
+            {system: pa.array(lines, pa.string()) for system, lines in systems.items()},
+            tuple(systems),
+        )._with_reference()
+
+    def __len__(self) -> int:
+        return len(self.segments)
+
+    @property
+    def systems(self) -> pd.Index:
+        return pd.Index(list(self.texts))
+
+    @property
+    def can_agree(self) -> bool:
+        return len(set(self.engines)) >= MIN_AGREEING
+
+    @cached_property
+    def present(self) -> Flags:
+        """Segments × systems: whether there is an output, though it may be empty."""
+        columns = [texts.is_valid().to_numpy(False) for texts in self.texts.values()]
+        return np.array(columns, bool).reshape(len(columns), len(self)).T
+
+    @cached_property
+    def strings(self) -> np.ndarray:
+        """Segments × systems, as Python's strings."""
+        return np.column_stack([texts.to_numpy(False) for texts in self.texts.values()])
+
+    def at(self, rows: Integers) -> Outputs:
+        whole = len(rows) == len(self) and (rows == np.arange(len(self))).all()
+        return (
+            self
+            if whole
+            else replace(
+                self,
+                segments=self.segments.iloc[rows].reset_index(drop=True),
+                sources=self.sources.take(rows),
+                references=tuple(texts.take(rows) for texts in self.references),
+                texts={system: texts.take(rows) for system, texts in self.texts.items()},
+                encoded={name: scores[rows] for name, scores in self.encoded.items()},
+            )
+        )
+
+    def parts(self) -> Iterator[tuple[Integers, Outputs]]:
+        """Runs of segments that fit in a batch, each with its rows."""
+        sizes = sum(_lengths(texts) + OUTPUT_SIZE for texts in self.texts.values())
+        cuts = np.flatnonzero(np.diff(np.cumsum(sizes) // BATCH_SIZE)) + 1
+        for rows in np.split(np.arange(len(self)), cuts):
+            if self.present[rows].any():
+                yield rows, self.at(rows)
+
+    def batch(self) -> Batch:
+        """A row for each output that is present, segment by segment."""
+        rows, _ = np.nonzero(self.present)
+        return Batch.of(
+            self.strings[self.present].tolist(),
+            [texts.to_numpy(False)[rows].tolist() for texts in self.references],
+            self.sources.to_numpy(False)[rows].tolist(),
+        )
+
+    def _with_reference(self) -> Outputs:
+        lengths = [_lengths(pc.utf8_trim_whitespace(texts)) for texts in self.references]
+        return self.at(np.flatnonzero(np.any(lengths, axis=0)))
+
+
+def _lengths(texts: pa.Array) -> Integers:
+    return pc.binary_length(texts).fill_null(0).to_numpy().astype(np.intp)

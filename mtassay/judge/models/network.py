@@ -1,0 +1,70 @@
+"""The network of Mouratidis, Kermanidis and Sosoni (2021), in which LSTMs meet features."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence
+
+from mtassay.judge.features.examples import REFERENCE, A, B
+from mtassay.judge.settings import NetworkSettings
+
+PADDING, UNKNOWN, FIRST_WORD = range(3)
+TEXT_PAIRS = ((A, B), (A, REFERENCE), (B, REFERENCE))
+
+
+class PairReader(nn.Module):
+    """Reads two texts side by side, word by word, and joins that with their metrics."""
+
+    def __init__(self, word_size: int, metrics: int, sizes: NetworkSettings) -> None:
+        super().__init__()
+        between_layers = sizes.dropout if sizes.lstm_layers > 1 else 0
+        self.lstm = nn.LSTM(
+            2 * word_size,
+            sizes.lstm_size,
+            sizes.lstm_layers,
+            batch_first=True,
+            dropout=between_layers,
+        )
+        self.dense = _dense(sizes.lstm_size + metrics, sizes.pair_size, sizes.dropout)
+
+    def forward(self, words: Tensor, lengths: Tensor, metrics: Tensor) -> Tensor:
+        packed = pack_padded_sequence(words, lengths, batch_first=True, enforce_sorted=False)
+        _, (states, _) = self.lstm(packed)
+        return self.dense(torch.cat([states[-1], metrics], dim=1))
+
+
+class Network(nn.Module):
+    def __init__(
+        self, embedding: nn.Embedding, widths: Sequence[int], sizes: NetworkSettings
+    ) -> None:
+        """`widths` counts the metrics of each of the TEXT_PAIRS, and then the other features."""
+        super().__init__()
+        *metrics, others = widths
+        self.embedding = embedding
+        self.readers = nn.ModuleList(
+            PairReader(embedding.embedding_dim, count, sizes) for count in metrics
+        )
+        self.dense = _dense(
+            len(metrics) * sizes.pair_size + others, sizes.dense_size, sizes.dropout
+        )
+        self.output = nn.Linear(sizes.dense_size, 1)
+
+    def forward(self, ids: Tensor, *features: Tensor) -> Tensor:
+        """The sigmoid's argument, from pairs × texts × word ids and the blocks of `widths`."""
+        *metrics, others = features
+        lengths = (ids != PADDING).sum(dim=2).clamp(min=1).cpu()
+        words = self.embedding(ids)
+        readings = [
+            reader(
+                torch.cat([words[:, one], words[:, other]], dim=2),
+                torch.maximum(lengths[:, one], lengths[:, other]),
+                own,
+            )
+            for reader, (one, other), own in zip(self.readers, TEXT_PAIRS, metrics, strict=True)
+        ]
+        return self.output(self.dense(torch.cat([*readings, others], dim=1))).squeeze(1)
+
+
+def _dense(inputs: int, outputs: int, dropout: float) -> nn.Module:
+    return nn.Sequential(nn.Linear(inputs, outputs), nn.ReLU(), nn.Dropout(dropout))

@@ -1,0 +1,97 @@
+"""What the default judge makes of every output: preferences, a ranking and the best of each."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from mtassay.core.arrays import Flags, Floats
+from mtassay.judge.cross_validation import CrossValidationResult
+from mtassay.judge.dataset import CROSS_VALIDATION
+from mtassay.judge.evaluation import with_intervals
+from mtassay.judge.features.examples import tamed
+from mtassay.judge.features.extraction import output_features
+from mtassay.judge.features.outputs import Outputs
+from mtassay.judge.models.model import learner_of, probabilities, train
+from mtassay.judge.settings import DEFAULT, JudgeSettings
+from mtassay.statistics.units import Units, article_codes
+
+
+@dataclass(frozen=True)
+class Utilities:
+    outputs: Outputs
+    # Segments × systems, NaN for no output. The difference of two is the log odds of a preference.
+    values: Floats
+    out_of_fold: Flags
+
+    @classmethod
+    def of(
+        cls, outputs: Outputs, trial: CrossValidationResult, settings: JudgeSettings
+    ) -> Utilities:
+        """A segment with human pairs gets the model of the fold that held it out."""
+        whole = train(learner_of(DEFAULT), trial.study.lesson, trial.experiment, settings)
+        models, chosen = [whole], np.zeros(len(outputs), int)
+        for tested, model in trial.rounds[CROSS_VALIDATION]:
+            pairs = trial.study.pairs[tested]
+            chosen[outputs.segments["segment"].isin(pairs["segment"])] = len(models)
+            models.append(model)
+        weights = np.array([model.learnt["weights"] for model in models])
+        values = np.full(outputs.present.shape, np.nan)
+        for rows, columns, features in output_features(outputs, whole.measures):
+            # Summed row by row, since a matrix product may round equal rows differently.
+            terms = tamed(features, whole.measures) * weights[chosen[rows]]
+            values[rows, columns] = terms.sum(axis=1)
+        return cls(outputs, values, chosen > 0)
+
+    def among(self, systems: Collection[str]) -> Utilities:
+        return replace(
+            self, values=np.where(self.outputs.systems.isin(systems), self.values, np.nan)
+        )
+
+    def preferences(self, system_a: str, system_b: str) -> pd.DataFrame:
+        a, b = self.values[:, self.outputs.systems.get_indexer(pd.Index([system_a, system_b]))].T
+        frame = {"probability": probabilities(a - b), "out_of_fold": self.out_of_fold}
+        return self.outputs.segments[["segment"]].assign(**frame).dropna()
+
+    def ranking(self) -> pd.DataFrame:
+        """Each system's mean probability of being preferred, over segments and rivals."""
+        rows = pd.DataFrame(self._standings())
+        if rows.empty:
+            return rows
+        return rows.assign(rank=rows["win_probability"].rank(method="min", ascending=False))
+
+    def preferred(self) -> pa.Table:
+        """On a tie, the first system."""
+        rows = np.flatnonzero(np.isfinite(self.values).sum(axis=1) > 1)
+        best, second = np.argsort(-self.values[rows], axis=1, kind="stable")[:, :2].T
+        texts = pa.chunked_array(self.outputs.texts.values()).cast(pa.large_string())
+        systems = pa.array(list(self.outputs.texts))
+        return pa.table(
+            {
+                "segment": self.outputs.segments["segment"].to_numpy()[rows],
+                "system": systems.take(best),
+                "text": texts.take(best * len(self.outputs) + rows),
+                "runner_up": systems.take(second),
+                "probability": probabilities(self.values[rows, best] - self.values[rows, second]),
+            }
+        )
+
+    def _standings(self) -> Iterator[dict[str, object]]:
+        articles = article_codes(self.outputs.segments)
+        for column, system in enumerate(self.outputs.systems):
+            wins = probabilities(self.values[:, [column]] - np.delete(self.values, column, axis=1))
+            meetings = np.isfinite(wins).sum(axis=1)
+            if meetings.any():
+                statistics = np.column_stack([np.nansum(wins, axis=1), meetings])
+                totals = Units.of(articles, meetings > 0).totals(statistics)
+                yield {
+                    "system": system,
+                    "segments": np.count_nonzero(meetings),
+                    **with_intervals(["win_probability"], totals, _mean),
+                }
+
+
+def _mean(totals: Floats) -> Floats:
+    return totals[..., :1] / totals[..., 1:]

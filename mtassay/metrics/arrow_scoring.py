@@ -1,0 +1,79 @@
+"""Scoring for the pipeline: Arrow in, Arrow out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mtassay.metrics.batch import Batch
+from mtassay.metrics.batching import Measured, Rows, Visitor, build_metrics, measure, reads_source
+from mtassay.metrics.settings import ScoringSettings
+
+SCHEMA = pa.schema(
+    [
+        ("row", pa.int64()),
+        ("metric", pa.string()),
+        ("score", pa.float64()),
+        ("statistics", pa.list_(pa.float64())),
+        ("signature", pa.string()),
+    ]
+)
+
+
+def score_rows(
+    rows: pa.Table,
+    metrics: Sequence[str],
+    settings: ScoringSettings,
+    language: str,
+    visit: Visitor | None = None,
+) -> pa.Table:
+    """Score the columns `output`, `source` and `references`: lists of one length, with null or
+    blank for a missing one.
+
+    The result has SCHEMA and is grouped by metric. A row with no reference gets only the scores
+    that need none. `visit` sees each batch of rows that have one, and shares the metrics' work.
+    """
+    built = build_metrics(metrics, settings, language)
+    outputs = _strings(rows["output"])
+    sources = _strings(rows["source"]) if reads_source(built) else None
+    width = pc.max(pc.list_value_length(rows["references"])).as_py() or 0
+    streams = [_strings(pc.list_element(rows["references"], k)) for k in range(width)]
+
+    def batch_of(part: Rows) -> Batch:
+        return Batch.of(
+            outputs.take(part).to_pylist(),
+            [stream.take(part).to_pylist() for stream in streams],
+            None if sources is None else sources.take(part).to_pylist(),
+        )
+
+    sizes = np.sum([pc.binary_length(texts).to_numpy() for texts in (outputs, *streams)], axis=0)
+    counts = sum((_is_text(stream) for stream in streams), np.zeros(len(rows), int))
+    measured = measure(built, batch_of, sizes, counts, visit)
+    batches = {found.metric: _record_batch(found) for found in measured}
+    return pa.Table.from_batches([batches[m] for m in built if m in batches], SCHEMA)
+
+
+def _strings(column: pa.ChunkedArray) -> pa.Array:
+    return column.cast(pa.large_string()).fill_null("").combine_chunks()
+
+
+def _is_text(texts: pa.Array) -> np.ndarray:
+    """Arrow's spaces are Python's."""
+    blank = pc.or_(pc.utf8_is_space(texts), pc.equal(texts, ""))
+    return ~blank.to_numpy(zero_copy_only=False)
+
+
+def _record_batch(found: Measured) -> pa.RecordBatch:
+    metric, (count, width) = found.metric, found.statistics.shape
+    offsets = pa.array(np.arange(count + 1) * width, pa.int32())
+    return pa.record_batch(
+        [
+            found.rows,
+            pa.repeat(metric.name, count),
+            metric.segment_scores(found.statistics),
+            pa.ListArray.from_arrays(offsets, found.statistics.ravel()),
+            pa.repeat(metric.signature(found.references), count),
+        ],
+        schema=SCHEMA,
+    )

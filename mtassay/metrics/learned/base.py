@@ -1,0 +1,162 @@
+"""What the model metrics share: a score is kept by its texts and the metric's signature."""
+
+import logging
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, Self
+
+import numpy as np
+import pyarrow as pa
+from msgspec.structs import replace
+from numpy.typing import ArrayLike
+
+from mtassay.core.arrays import Flags, Floats
+from mtassay.core.errors import InputError
+from mtassay.metrics.base import MeanMetric, sign
+from mtassay.metrics.batch import MISSING, Batch
+from mtassay.models import hub
+from mtassay.models.pretrained import Pretrained, Work
+from mtassay.models.settings import ModelSettings
+from mtassay.models.store import Piece
+
+if TYPE_CHECKING:
+    from mtassay.metrics.settings import ScoringSettings
+
+log = logging.getLogger(__name__)
+
+# The source if the metric reads it, the output, and one reference if the metric reads those.
+type Texts = tuple[str, ...]
+HASH_DIGITS = 12
+
+
+@dataclass(frozen=True)
+class Assessment:
+    scores: Floats
+    # The model read only the beginning of the source, the output or a reference.
+    truncated: Flags
+    # The output is the source, untranslated, which models tend to rate well.
+    copied: Flags
+
+
+class ModelMetric(MeanMetric, Pretrained):
+    kind = "scores"
+    higher_is_better = True
+    scale = (0, 1)
+    evidence = "learned"
+    cost = "slow"
+    # The extra that installs the model's libraries.
+    extra: ClassVar[str] = "neural"
+
+    def __init__(
+        self,
+        settings: ScoringSettings,
+        language: str | None,
+        models: ModelSettings | None = None,
+        work: Work | None = None,
+    ) -> None:
+        super().__init__(settings, language)
+        models = models or ModelSettings()
+        self.work = work or Work()
+        self._facts = self._find_model(models, self.work)
+        self.identity = f"{self.name}|{self.signature(1)}"
+        self.arguments = (settings, language, replace(models, precision=self._facts["precision"]))
+
+    @classmethod
+    def build(
+        cls, settings: ScoringSettings, language: str | None, models: ModelSettings | None
+    ) -> Self:
+        return cls(settings, language, models)
+
+    @classmethod
+    def is_default(cls, models: ModelSettings) -> bool:
+        """Whether a project that names no metrics is scored with this one."""
+        return False
+
+    @classmethod
+    def model_paths(cls, models: ModelSettings, work: Work) -> list[Path]:
+        """The paths that change when the model arrives on this machine, or is replaced."""
+        return [hub.home(models.model_of(cls.name))] if hub.is_installed(cls.extra) else []
+
+    @abstractmethod
+    def _find_model(self, models: ModelSettings, work: Work) -> dict[str, object]:
+        """Make ready to score, and give what the signature says of the model."""
+
+    @abstractmethod
+    def _compute(self, rows: list[Texts]) -> Iterator[Piece]:
+        """Pieces whose values come from `scored`."""
+
+    def _over_references(self, scores: np.ma.MaskedArray) -> np.ma.MaskedArray:
+        return scores.mean(axis=1)
+
+    def signature(self, references: int) -> str:
+        facts = (f"{key}:{value}" for key, value in self._facts.items())
+        return sign(references if self.reads_references else 0, *facts)
+
+    def scores(self, batch: Batch) -> Floats:
+        assessment = self.assess(batch)
+        if cut := assessment.truncated.sum():
+            log.warning(
+                "%s: %d of %d segments were too long and were cut.", self.name, cut, len(batch)
+            )
+        if copies := assessment.copied.sum():
+            log.warning("%s: %d of %d outputs copy the source.", self.name, copies, len(batch))
+        return assessment.scores
+
+    def measures(self, batch: Batch) -> dict[str, Floats]:
+        """What the judge learns from, by the names in its catalogue."""
+        return {self.name: self.assess(batch).scores}
+
+    def assess(self, batch: Batch) -> Assessment:
+        """Scores and flags for each row. A row that lacks a reference it needs scores NaN."""
+        if self.needs_source and batch.sources is None:
+            raise InputError(f"{self.name} needs the source text; give it with -s")
+        present = batch.references != MISSING
+        if not self.reads_references:
+            present = np.ones((len(batch), 1), bool)
+        scores = np.ma.masked_all(present.shape)
+        truncated = np.zeros(present.shape, bool)
+        if present.any():
+            rows, streams = self._by_source(batch, *np.nonzero(present))
+            kept = self.results(self._texts(batch, rows, streams))
+            scores[rows, streams] = kept.field("score").to_numpy()
+            truncated[rows, streams] = kept.field("truncated").to_numpy(zero_copy_only=False)
+        combined = self._over_references(scores) if present.any() else np.ma.masked_all(len(batch))
+        cut = np.asarray(truncated.any(axis=1))
+        return Assessment(combined.filled(np.nan), cut, _copies(batch))
+
+    @staticmethod
+    def _by_source(
+        batch: Batch, rows: np.ndarray, streams: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Bring together the outputs of one segment, so that they meet its texts in one block."""
+        shared = batch.references[rows, streams] if batch.sources is None else batch.sources[rows]
+        order = np.argsort(shared, kind="stable")
+        return rows[order], streams[order]
+
+    def _texts(self, batch: Batch, rows: np.ndarray, streams: np.ndarray) -> list[Texts]:
+        columns = [batch.outputs[rows]]
+        if self.needs_source and batch.sources is not None:
+            columns.insert(0, batch.sources[rows])
+        if self.reads_references:
+            columns.append(batch.references[rows, streams])
+        return list(zip(*([batch.strings[i] for i in ids] for ids in columns), strict=True))
+
+
+def scored(scores: ArrayLike, truncated: ArrayLike, **more: ArrayLike) -> pa.Array:
+    columns = {"score": np.asarray(scores, float), "truncated": np.asarray(truncated, bool), **more}
+    return pa.StructArray.from_arrays([*map(pa.array, columns.values())], [*columns])
+
+
+def _copies(batch: Batch) -> Flags:
+    """Outputs with the source's very letters. Where a translator kept them too, it is no fault."""
+    copied = np.zeros(len(batch), bool)
+    if batch.sources is None:
+        return copied
+    letters = ["".join(filter(str.isalpha, text)).casefold() for text in batch.strings]
+    for row, (source, output) in enumerate(zip(batch.sources, batch.outputs, strict=True)):
+        if letters[source] and letters[source] == letters[output]:
+            references = (letters[text] for text in batch.references[row] if text != MISSING)
+            copied[row] = letters[source] not in references
+    return copied

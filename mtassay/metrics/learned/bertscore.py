@@ -1,0 +1,163 @@
+"""BERTScore (Zhang et al., 2020): F1 of tokens matched greedily by cosine, with no idf weights."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from mtassay.core.arrays import Floats
+from mtassay.core.errors import InputError
+from mtassay.core.progress import progress
+from mtassay.metrics.batch import MISSING, Batch
+from mtassay.metrics.learned.base import HASH_DIGITS, ModelMetric, Texts, scored
+from mtassay.models import hub
+from mtassay.models.encoding import batches, padded, tokenise
+from mtassay.models.pretrained import Work
+from mtassay.models.runtime import Runtime, loading
+from mtassay.models.settings import ModelSettings
+from mtassay.models.store import Piece
+
+if TYPE_CHECKING:
+    import torch
+
+# The layers that BERTScore's authors found best on WMT16.
+BEST_LAYERS = {"xlm-roberta-base": 9, "xlm-roberta-large": 17, "bert-base-multilingual-cased": 9}
+MOST_TOKENS = 512
+# A vector for every token is too much to keep on disk. Rows are scored in blocks of this many
+# characters, and references stay in memory, up to a bound, for the next engine.
+BLOCK_CHARACTERS = 60_000
+KEPT_BYTES = 256 << 20
+
+
+class Encoded(NamedTuple):
+    # A unit vector for each token.
+    vectors: torch.Tensor
+    # False for the markers, which can be matched but are not scored themselves.
+    counted: torch.Tensor
+    cut: bool
+
+
+class BertScore(ModelMetric):
+    name = "bertscore"
+    label = "BERTScore"
+    needs_source = False
+
+    def _find_model(self, models: ModelSettings, work: Work) -> dict[str, object]:
+        hub.require("neural", "BERTScore")
+        self._label = Path(models.bertscore).name
+        layer = models.bertscore_layer
+        if layer is None and self._label not in BEST_LAYERS:
+            raise InputError(f"set bertscore_layer under [models]: {self._label} has no known one")
+        self._layer = BEST_LAYERS[self._label] if layer is None else layer
+        self._folder = hub.locate(models.bertscore, hub.ENCODER, work)
+        self._runtime = Runtime.of(models, work)
+        self._references: dict[str, Encoded] = {}
+        identity = hub.fingerprint(hub.model_files(self._folder, hub.ENCODER), work.cache)
+        return {
+            "model": self._label,
+            "hash": identity[:HASH_DIGITS],
+            "layer": self._layer,
+            "precision": self._runtime.precision,
+        }
+
+    def _over_references(self, scores: np.ma.MaskedArray) -> np.ma.MaskedArray:
+        return scores.max(axis=1)
+
+    def measures(self, batch: Batch) -> dict[str, Floats]:
+        """Precision and recall against the source and the best reference.
+
+        People weigh the two very differently, so apart they teach the judge more than their F1.
+        The scores come with them, so taking these first saves encoding the outputs twice.
+        """
+        assert batch.sources is not None
+        others = np.column_stack([batch.sources, batch.references])
+        rows, columns = np.nonzero(others != MISSING)
+        pairs = zip(batch.outputs[rows], others[rows, columns], strict=True)
+        kept = self.results([(batch.strings[own], batch.strings[other]) for own, other in pairs])
+        found = {}
+        for rate in ("precision", "recall"):
+            rates = np.full(others.shape, -np.inf)
+            rates[rows, columns] = kept.field(rate).to_numpy()
+            found[f"{self.name}_source_{rate}"] = rates[:, 0]
+            found[f"{self.name}_{rate}"] = rates[:, 1:].max(axis=1, initial=-np.inf)
+        return found
+
+    @cached_property
+    def _model(self) -> tuple[Any, Any]:
+        with loading(self._label, self._runtime):
+            from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+            config = AutoConfig.from_pretrained(self._folder)
+            if not 0 <= self._layer <= config.num_hidden_layers:
+                raise InputError(
+                    f"bertscore_layer is {self._layer}, "
+                    f"but {self._label} has layers 0 to {config.num_hidden_layers}"
+                )
+            config.num_hidden_layers = self._layer
+            encoder = AutoModel.from_pretrained(self._folder, config=config)
+            self._runtime.place(encoder)
+            # bert-score uses the original tokenisers, which split rare characters otherwise.
+            options = {"add_prefix_space": True} if config.model_type == "roberta" else {}
+            return AutoTokenizer.from_pretrained(self._folder, use_fast=False, **options), encoder
+
+    def _compute(self, rows: list[Texts]) -> Iterator[Piece]:
+        self._forget_other_corpora({reference for _, reference in rows})
+        ends = np.cumsum([len(output) + len(reference) for output, reference in rows])
+        cuts = np.flatnonzero(np.diff(ends // BLOCK_CHARACTERS)) + 1
+        with progress(label=self.name, unit="segments", total=len(rows)) as bar:
+            for block in np.split(np.arange(len(rows)), cuts):
+                some = [rows[place] for place in block]
+                encoded = self._encode(list(dict.fromkeys(chain.from_iterable(some))))
+                self._keep({reference: encoded[reference] for _, reference in some})
+                pairs = [(encoded[output], encoded[reference]) for output, reference in some]
+                truncated = [output.cut or reference.cut for output, reference in pairs]
+                f1, precision, recall = np.array([_rates(*pair) for pair in pairs]).T
+                yield block, scored(f1, truncated, precision=precision, recall=recall)
+                bar.update(len(block))
+
+    def _forget_other_corpora(self, references: set[str]) -> None:
+        if _size(self._references) >= KEPT_BYTES and references.isdisjoint(self._references):
+            self._references.clear()
+
+    def _keep(self, references: dict[str, Encoded]) -> None:
+        if _size(self._references) < KEPT_BYTES:
+            self._references |= references
+
+    def _encode(self, texts: list[str]) -> dict[str, Encoded]:
+        import torch
+
+        encoded = {text: self._references[text] for text in texts if text in self._references}
+        new = [text for text in texts if text not in encoded]
+        if not new:
+            return encoded
+        tokeniser, encoder = self._model
+        limit = min(tokeniser.model_max_length, MOST_TOKENS)
+        tokens, cut = tokenise(tokeniser, [text.strip() for text in new], limit)
+        for places in batches([len(text) for text in tokens], self._runtime.batch_tokens):
+            batch = [tokens[place] for place in places]
+            ids, mask = padded(batch, tokeniser.pad_token_id, self._runtime.device)
+            with torch.inference_mode():
+                states = encoder(ids, attention_mask=mask).last_hidden_state
+                vectors = torch.nn.functional.normalize(states.float(), dim=-1).cpu()
+            counted = ((ids != tokeniser.cls_token_id) & (ids != tokeniser.sep_token_id)).cpu()
+            for row, place in enumerate(places):
+                used = row, slice(len(tokens[place]))
+                encoded[new[place]] = Encoded(vectors[used].clone(), counted[used], cut[place])
+        return encoded
+
+
+def _size(texts: dict[str, Encoded]) -> int:
+    return sum(text.vectors.nbytes for text in texts.values())
+
+
+def _rates(output: Encoded, reference: Encoded) -> tuple[float, float, float]:
+    """F1, precision and recall."""
+    if not (output.counted.any() and reference.counted.any()):
+        return 0.0, 0.0, 0.0
+    cosines = output.vectors @ reference.vectors.T
+    precision = cosines.amax(dim=1)[output.counted].mean().item()
+    recall = cosines.amax(dim=0)[reference.counted].mean().item()
+    return min(1.0, 2 * precision * recall / (precision + recall)), precision, recall

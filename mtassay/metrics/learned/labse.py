@@ -1,0 +1,28 @@
+"""LaBSE (Feng et al., 2022): the cosine of the source and the output, with no reference."""
+
+from collections.abc import Iterator
+
+from mtassay.metrics.learned.base import HASH_DIGITS, ModelMetric, Texts, scored
+from mtassay.models.encoding import SentenceEncoder
+from mtassay.models.pretrained import Work
+from mtassay.models.settings import ModelSettings
+from mtassay.models.store import Piece
+
+
+class Labse(ModelMetric):
+    name = "labse"
+    label = "LaBSE"
+    needs_reference = False
+
+    def _find_model(self, models: ModelSettings, work: Work) -> dict[str, object]:
+        self._encoder = SentenceEncoder(models.labse, models, work)
+        return {
+            "model": self._encoder.label,
+            "hash": self._encoder.identity[:HASH_DIGITS],
+            "precision": self._encoder.runtime.precision,
+        }
+
+    def _compute(self, rows: list[Texts]) -> Iterator[Piece]:
+        for block, vectors, cut in self._encoder.embed_rows(rows):
+            cosines = vectors.prod(axis=1).sum(axis=1, dtype=float)
+            yield block, scored(cosines.clip(-1, 1), cut)

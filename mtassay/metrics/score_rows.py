@@ -1,0 +1,69 @@
+"""Scores as the rows that `mtassay score` prints, with None for what has no value."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from mtassay.core.arrays import Floats
+from mtassay.core.errors import InputError
+from mtassay.metrics import paired
+from mtassay.metrics.scoring import MetricScores, Scores
+
+type Row = dict[str, Any]
+
+
+def system_rows(
+    scores: Scores, samples: int = 0, paired_bootstrap: bool = False, trials: int = 0
+) -> list[Row]:
+    """Bootstrap `samples` add an interval; they, or randomisation `trials`, can add a p-value."""
+    draws = {"bs": samples, "ar": trials, "seed": (samples or trials) and paired.SEED}
+    resampling = "".join(f"{name}:{value}|" for name, value in draws.items() if value)
+    columns = [_columns(found, samples, paired_bootstrap, trials) for found in scores.metrics]
+    return [
+        {
+            "system": name,
+            "metric": found.metric.name,
+            **{column: _value(cells[system]) for column, cells in values.items()},
+            # sacrebleu names the draws second, after the number of references.
+            "signature": found.signature.replace("|", f"|{resampling}", 1),
+        }
+        for system, name in enumerate(scores.names)
+        for found, values in zip(scores.metrics, columns, strict=True)
+    ]
+
+
+def segment_rows(scores: Scores) -> list[Row]:
+    labels = [(m.metric.name, m.metric.segment_signature(m.references)) for m in scores.metrics]
+    return [
+        {
+            "system": name,
+            "segment": segment,
+            "metric": metric,
+            "score": _value(score),
+            "signature": signature,
+        }
+        for name, table in zip(scores.names, scores.segment_scores().tolist(), strict=True)
+        for segment, values in enumerate(table, 1)
+        for (metric, signature), score in zip(labels, values, strict=True)
+    ]
+
+
+def _columns(
+    found: MetricScores, samples: int, paired_bootstrap: bool, trials: int
+) -> dict[str, Floats]:
+    columns = {"score": found.corpus}
+    if (samples or trials) and not len(found.scored):
+        raise InputError("no segment has a reference, so there is nothing to resample")
+    if samples:
+        resampled = paired.bootstrap_scores(found, samples)
+        columns["mean"], columns["ci"] = paired.intervals(resampled)
+        if paired_bootstrap:
+            columns["p_value"] = np.append(np.nan, paired.bootstrap_p_values(found, resampled))
+    if trials:
+        columns["p_value"] = np.append(np.nan, paired.randomisation_p_values(found, trials))
+    return columns
+
+
+def _value(number: float) -> float | None:
+    return None if math.isnan(number) else float(number)

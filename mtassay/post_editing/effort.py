@@ -1,0 +1,114 @@
+"""A row for each segment that a person translated, post-edited or reviewed."""
+
+import numpy as np
+import pandas as pd
+
+from mtassay.metrics.batch import Batch
+from mtassay.metrics.edits.levenshtein import distances, text_distances
+from mtassay.metrics.lexical.ter import Ter
+from mtassay.metrics.settings import ScoringSettings
+from mtassay.quality.conventions import conventions_of
+from mtassay.quality.lines import count_words
+from mtassay.text.languages import base_language
+from mtassay.text.tokens import Tokens, characters_of
+
+TRANSLATION, POST_EDIT, REVIEW = "translation", "post_edit", "review"
+OK, ZERO, BREAK = "ok", "zero", "break"
+SECONDS_PER_HOUR = 3600
+# A break is a time of at least this many seconds, whose pace is this many robust deviations, and
+# at least this many times, slower than usual.
+BREAK_SECONDS, BREAK_DEVIATIONS, BREAK_RATIO = 120, 3, 5
+# Opening a segment takes about as long as this many words.
+_OVERHEAD_WORDS = 3
+# With fewer timed segments, a translator's usual pace is taken to be everyone's.
+_OWN_PACE_SEGMENTS = 10
+_MAD_TO_DEVIATION = 1.4826
+_ROWS_AT_ONCE = 20_000
+_KEY = ["segment", "system"]
+
+
+def human_work(
+    segments: pd.DataFrame,
+    systems: pd.DataFrame,
+    translations: pd.DataFrame,
+    quality: pd.DataFrame,
+    scoring: ScoringSettings,
+    language: str,
+) -> pd.DataFrame:
+    """Post-edits, and those rows of references that have a translator or a time."""
+    scored = translations.merge(
+        quality[[*_KEY, "words", "error_score", "passed"]].rename(columns={"words": "own_words"})
+    )
+    before = scored[[*_KEY, "text", "own_words", "error_score"]].rename(
+        columns={"system": "parent"}
+    )
+    work = scored.merge(systems[["system", "role", "engine", "parent"]])
+    recorded = work["translator"].notna() | work["seconds"].notna()
+    work = (
+        work[(work["role"] == "post_edit") | ((work["role"] == "reference") & recorded)]
+        .merge(before, how="left", on=["segment", "parent"], suffixes=("", "_before"))
+        .merge(segments[["segment", "article", "source"]])
+    )
+    reviews = work["parent"].isin(systems.loc[systems["role"] == "post_edit", "system"])
+    work["task"] = np.select(
+        [work["role"] == "reference", reviews], [TRANSLATION, REVIEW], POST_EDIT
+    )
+    work["origin"] = work["system"].map(_origins(systems))
+    work["words"] = np.array(list(map(count_words, work["source"].tolist())), np.int64)
+    work["seconds_per_word"] = work["seconds"] / work["words"].where(work["words"] > 0)
+    work["words_per_hour"] = (
+        SECONDS_PER_HOUR * work["words"] / work["seconds"].where(work["seconds"] > 0)
+    )
+    work["timing"] = timings(work)
+    edited = work[work["text_before"].notna()]
+    parts = [
+        edited[start : start + _ROWS_AT_ONCE] for start in range(0, len(edited) or 1, _ROWS_AT_ONCE)
+    ]
+    return work.join(pd.concat([_effort(part, scoring, language) for part in parts]))
+
+
+def _origins(systems: pd.DataFrame) -> dict[str, str]:
+    """The engine version that each post-edit goes back to."""
+    edits = systems[systems["parent"].notna()]
+    parents = dict(zip(edits["system"], edits["parent"], strict=True))
+
+    def origin(system: str) -> str:
+        return origin(parents[system]) if system in parents else system
+
+    return {system: origin(system) for system in parents}
+
+
+def _effort(rows: pd.DataFrame, scoring: ScoringSettings, language: str) -> pd.DataFrame:
+    columns = ["levenshtein", "word_levenshtein", "edits", "edited_words", "hter"]
+    if rows.empty:
+        return pd.DataFrame(columns=columns, dtype=float)
+    before, after = rows["text_before"].tolist(), rows["text"].fillna("").tolist()
+    ter = Ter(scoring, language)
+    # An emptied segment is a post-edit with no words, and not a missing one.
+    pool = np.arange(len(rows), dtype=np.int32)
+    batch = Batch([*before, *after], pool, pool[:, None] + len(rows), None)
+    statistics = ter.statistics(batch)
+    unspaced = not conventions_of(base_language(language)).spaced
+    words = Tokens.split(characters_of(batch.strings), ideographs=unspaced)
+    values = (
+        text_distances(before, after),
+        distances(words, pool, pool + len(rows)),
+        statistics[:, 0],
+        statistics[:, 1],
+        ter.segment_scores(statistics),
+    )
+    return pd.DataFrame(dict(zip(columns, values, strict=True)), index=rows.index)
+
+
+def timings(work: pd.DataFrame) -> pd.Series:
+    """Whether each time is ok, zero or a break, by the pace of that translator on that task."""
+    seconds = work["seconds"]
+    pace = np.log(seconds.where(seconds > 0) / (work["words"] + _OVERHEAD_WORDS))
+    own = pace.groupby([work["task"], work["translator"]], dropna=False)
+    usual = own.transform("median").where(
+        own.transform("count") >= _OWN_PACE_SEGMENTS, pace.groupby(work["task"]).transform("median")
+    )
+    deviation = _MAD_TO_DEVIATION * (pace - usual).abs().groupby(work["task"]).transform("median")
+    slow = pace - usual > np.maximum(BREAK_DEVIATIONS * deviation, np.log(BREAK_RATIO))
+    kinds = np.select([seconds <= 0, slow & (seconds >= BREAK_SECONDS)], [ZERO, BREAK], OK)
+    return pd.Series(kinds, work.index).where(seconds.notna())

@@ -1,0 +1,32 @@
+"""Hashes of a project's inputs, which tell whether a run has anything to do."""
+
+import os
+
+import msgspec
+
+from mtassay.core.files import digest
+from mtassay.core.fingerprint import code_version, fingerprint, installed_distributions
+from mtassay.project.project import Project
+
+
+def input_hashes(project: Project) -> dict[str, str]:
+    """The SHA-256 of each input, by its path in the project."""
+    return {
+        path.relative_to(project.folder).as_posix(): digest(path)
+        for corpus in project.corpora.values()
+        for path in corpus.files
+        if not path.is_relative_to(project.out.history)
+    }
+
+
+def project_state(project: Project) -> str:
+    """One hash of the inputs, the settings, the code and what is installed beside it."""
+    switches = {name: value for name, value in os.environ.items() if name == "MTASSAY_MODELS"}
+    return fingerprint(
+        input_hashes(project),
+        [[system.name for system in corpus.systems] for corpus in project.corpora.values()],
+        msgspec.to_builtins(project.settings, enc_hook=str),
+        code_version(),
+        [path.name for path in installed_distributions()],
+        switches,
+    )

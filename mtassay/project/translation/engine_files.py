@@ -1,0 +1,155 @@
+"""A live engine's files in a corpus, which are made from its journal and follow the source."""
+
+import hashlib
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from mtassay.core.corpus import Corpus
+from mtassay.core.errors import InputError
+from mtassay.core.files import atomic_write, digest, list_folder
+from mtassay.core.fingerprint import code_version, fingerprint
+from mtassay.project.archive import Archive
+from mtassay.project.project import Project
+from mtassay.reading.discovery import name_of
+from mtassay.services.journal import Journal, shuffled
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+LINES, TABLE, EMPTY_TABLE = ".txt", ".jsonl", ".csv"
+
+
+class Source:
+    """A corpus's source, read at most once for all engines."""
+
+    def __init__(self, corpus: Corpus, project: Project) -> None:
+        self.corpus = corpus
+        self.history = project.out.history
+        self.settings = settings = project.settings
+        # Known without reading the source, and different whenever its segments may be.
+        self.stamp = fingerprint(
+            corpus.source, settings.reading, settings.alignment, code_version()
+        )
+
+    @cached_property
+    def segments(self) -> pd.DataFrame:
+        from mtassay.alignment.corpus import source_segments
+        from mtassay.reading.corpus_files import read_segments
+
+        corpus, encoding = self.corpus, self.settings.reading.encoding
+        if corpus.source.is_dir():
+            return source_segments(corpus.source, corpus.source_language, encoding)
+        return read_segments(corpus.source, None, corpus.source_language, encoding)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return self.segments["source"].tolist()
+
+    @cached_property
+    def places(self) -> list[dict[str, object]]:
+        """How a table names each segment."""
+        columns = ["article", "sentence"] if self.corpus.source.is_dir() else ["segment"]
+        values = zip(*(self.segments[column].tolist() for column in columns), strict=True)
+        return [dict(zip(columns, place, strict=True)) for place in values]
+
+    @cached_property
+    def content(self) -> str:
+        return fingerprint(self.texts, self.places if self.corpus.source.is_dir() else None)
+
+
+class Outputs:
+    """The files `engines/<engine>@<version>` of one corpus."""
+
+    def __init__(self, source: Source, engine: str, journal: Journal) -> None:
+        self.source = source
+        self.corpus = source.corpus
+        self.journal = journal
+        # Both names are spelt as the user has spelt them, if the user has.
+        folders = [
+            p for p in list_folder(self.corpus.folder) if p.name.lower() in ("engines", "engine")
+        ]
+        self.folder = folders[0] if folders else self.corpus.folder / "engines"
+        spellings = {str(s.engine).casefold(): s.engine for s in self.corpus.with_role("engine")}
+        self.engine = spellings.get(engine.casefold(), engine)
+
+    def files(self) -> dict[str, Path]:
+        """What is on disk now, by version."""
+        named = ((name_of(path).partition("@"), path) for path in list_folder(self.folder))
+        return {version: path for (name, _, version), path in named if name == self.engine}
+
+    def stamp(self) -> str:
+        files = [[path.name, path] for path in self.files().values()]
+        return fingerprint(self.source.stamp, files, self.journal.state.versions)
+
+    def absorb(self, version: str, path: Path) -> bool:
+        """Take in a file that the journal has not seen, if it fits the source as it is now.
+
+        Another checkout made it, or the journal was lost: either way it has been paid for.
+        """
+        from mtassay.reading.corpus_files import read_translations
+
+        if self._key(digest(path)) in self.journal.state.files:
+            return True
+        source, corpus = self.source, self.corpus
+        self.journal.keep_copy(path)
+        try:
+            rows = read_translations(path, source.segments, corpus.source, corpus.target_language)
+        except InputError:
+            return False
+        known = self.journal.translations(version)
+        texts = (source.texts[segment - 1] for segment in rows["segment"].tolist())
+        pairs = zip(texts, rows["text"].tolist(), strict=True)
+        found = {text: made for text, made in pairs if text and text not in known}
+        self.journal.add(version, {text: found[text] for text in shuffled(found)})
+        if len(rows) == len(source.texts):
+            self.journal.state.files[self._key(digest(path))] = source.content
+        return True
+
+    def missing(self, version: str) -> list[str]:
+        known = self.journal.translations(version)
+        return [text for text in self.source.texts if text and text not in known]
+
+    def write(self, version: str) -> Path | None:
+        """Make the version's file fit the source. Gives its path, if that changed it."""
+        state, old = self.journal.state, self.files().get(version)
+        if old and state.files.get(self._key(digest(old))) == self.source.content:
+            return None
+        suffix, data = self._rendered(self.journal.translations(version))
+        path = self.folder / f"{self.engine}@{version}{suffix}"
+        # Noted first, so that after a kill the file is not taken for someone else's.
+        key = self._key(hashlib.sha256(data).hexdigest())
+        state.files[key] = ""
+        self.journal.save()
+        changed = old != path or path.read_bytes() != data
+        if changed:
+            # A file that is being completed or realigned must not live on as an overwritten one.
+            archive = Archive(self.source.history, self.corpus.name)
+            archive.forget(name_of(old) if old else path.stem)
+            # In two steps, as a version with two files or none would make the corpus invalid.
+            with atomic_write(old or path) as scratch:
+                scratch.write_bytes(data)
+            (old or path).rename(path)
+        if not self.missing(version):
+            state.files[key] = self.source.content
+        return path if changed else None
+
+    def _rendered(self, known: Mapping[str, str]) -> tuple[str, bytes]:
+        source = self.source
+        texts = [known.get(text) if text else "" for text in source.texts]
+        if None not in texts and not self.corpus.source.is_dir():
+            return LINES, "".join(f"{text}\n" for text in texts).encode()
+        rows = [
+            place | {"text": text}
+            for place, text in zip(source.places, texts, strict=True)
+            if text is not None
+        ]
+        if not rows:
+            return EMPTY_TABLE, b"segment,text\n"
+        return TABLE, msgspec.json.Encoder().encode_lines(rows)
+
+    def _key(self, content: str) -> str:
+        return f"{self.corpus.name}/{content}"

@@ -1,1 +1,0 @@
-"""Speed, effort and quality of the work that people do on translations."""

@@ -1,0 +1,100 @@
+"""The running text of a Word file, as it reads once its tracked changes are accepted."""
+
+import re
+import zipfile
+from pathlib import Path
+
+from lxml import etree
+
+from mtassay.core.errors import InputError
+from mtassay.core.limits import check_sentences
+from mtassay.reading.xml_stream import too_deep
+from mtassay.reading.zip_archives import opened
+from mtassay.text.decoding import MEGABYTE, check_size, read_bytes
+
+MAX_UNPACKED_BYTES = 256 * MEGABYTE
+_NEVER_TEXT = ("tbl", "drawing", "pict", "object", "AlternateContent", "moveFrom", "rt", "oMath")
+_SIGNS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# Word stores these names in English, whatever its own language.
+_FURNITURE_STYLES = ("toc ", "caption", "table of figures")
+# A paragraph as long as a printed line, which ends in a word or a comma.
+_CUT_SENTENCE = re.compile(r"^(?P<line>.{40,135}[\w,]) ?\n\n(?=(?P<next>\w))", re.MULTILINE)
+_OFF = ("0", "false", "off")
+
+
+def word_text(path: Path) -> str:
+    refusal = "is not a Word file that can be read; save it as .docx, with no password"
+    with opened(read_bytes(path), path, refusal, etree.ParseError) as archive:
+        body = _part(archive, _main_part(archive, path), path)
+        furniture = _furniture_styles(archive, path)
+    etree.strip_elements(body, *(f"{{*}}{name}" for name in _NEVER_TEXT))
+    check_sentences(sum(1 for _ in body.iter("{*}p")), path)
+    pieces: list[str] = []
+    walk = etree.iterwalk(body, events=("start",), tag="{*}p")
+    for _, paragraph in walk:
+        walk.skip_subtree()
+        if _value(paragraph.find("{*}pPr/{*}pStyle")) not in furniture:
+            pieces += map(_run_text, paragraph.iter("{*}r"))
+            # A paragraph whose mark was deleted runs on into the next.
+            if paragraph.find("{*}pPr/{*}rPr/{*}del") is None:
+                pieces.append("\n\n" if _is_plain(paragraph) else "\f")
+    return _CUT_SENTENCE.sub(_rejoined, "".join(pieces))
+
+
+def _rejoined(cut: re.Match[str]) -> str:
+    """Text that was pasted from a PDF or an e-mail has a paragraph for each line."""
+    return f"{cut['line']} " if cut["next"].islower() else cut[0]
+
+
+def _is_plain(paragraph: etree._Element) -> bool:
+    """Neither a heading nor an item of a list, which end with no stop."""
+    return paragraph.find("{*}pPr/{*}pStyle") is None and paragraph.find("{*}pPr/{*}numPr") is None
+
+
+def _main_part(archive: zipfile.ZipFile, path: Path) -> str:
+    relations = _part(archive, "_rels/.rels", path)
+    targets = {
+        each.get("Type", "").rpartition("/")[2]: each.get("Target", "") for each in relations
+    }
+    return targets["officeDocument"].lstrip("/")
+
+
+def _furniture_styles(archive: zipfile.ZipFile, path: Path) -> set[str]:
+    if "word/styles.xml" not in archive.namelist():
+        return set()
+    return {
+        _attribute(style, "styleId")
+        for style in _part(archive, "word/styles.xml", path).iter("{*}style")
+        if (_value(style.find("{*}name")) or "").lower().startswith(_FURNITURE_STYLES)
+    }
+
+
+def _part(archive: zipfile.ZipFile, name: str, path: Path) -> etree._Element:
+    check_size(archive.getinfo(name).file_size, MAX_UNPACKED_BYTES, path, "unpacks to")
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True)
+    try:
+        with archive.open(name) as part:
+            return etree.parse(part, parser).getroot()
+    except etree.ParseError as error:
+        if cause := too_deep(error.msg):
+            raise InputError(cause, path) from None
+        raise
+
+
+def _run_text(run: etree._Element) -> str:
+    hidden = run.find("{*}rPr/{*}vanish")
+    if run.getparent().tag.endswith("}del") or (hidden is not None and _value(hidden) not in _OFF):
+        return ""
+    named = ((etree.QName(child).localname, child) for child in run.iterchildren("{*}*"))
+    return "".join(
+        child.text or "" if name == "t" else _SIGNS.get(name, "") for name, child in named
+    )
+
+
+def _value(element: etree._Element | None) -> str | None:
+    return None if element is None else _attribute(element, "val")
+
+
+def _attribute(element: etree._Element, name: str) -> str:
+    """Word's two dialects, transitional and strict, have different namespaces."""
+    return element.get(f"{{{etree.QName(element).namespace}}}{name}", "")

@@ -1,0 +1,139 @@
+"""Finding what a corpus folder holds. No file is read here."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from natsort import natsorted
+
+from mtassay.core.corpus import SOURCE, Corpus, EngineLabels, System
+from mtassay.core.errors import InputError, unknown_name
+from mtassay.core.files import list_folder
+from mtassay.text.languages import language_pair
+
+MAX_SYSTEMS = 1000
+# `source` is the source's name in tables; the others are values of the `reference` column.
+RESERVED_NAMES = (SOURCE, "all", "post_edit", "none")
+# Any other ending is part of the name, as in `engine@1.2` or `newstest.de`.
+_SUFFIXES = (".txt", ".csv", ".tsv", ".jsonl", ".xlsx")
+_PARTS = ("source", "docs", "references", "engines", "post_edits", "judgements", "errors", "links")
+_OTHER_SPELLINGS = {"judgments": "judgements"} | {part.removesuffix("s"): part for part in _PARTS}
+
+
+def name_of(path: Path) -> str:
+    """The name that a file or folder gives to its corpus or system."""
+    name = path.stem if path.is_file() and path.suffix.lower() in _SUFFIXES else path.name
+    if not name.isprintable() or "..." in name:
+        raise InputError("the name holds '...' or an unprintable character; rename it", path)
+    return unicodedata.normalize("NFC", name)
+
+
+def languages_of(folder: Path) -> tuple[str, str]:
+    try:
+        return language_pair(folder.name.rpartition(".")[2])
+    except InputError as error:
+        form = "name a corpus <name>.<source>-<target>, as in news.en-sk"
+        raise InputError(f"{error} ({form})", folder) from error
+
+
+def discover_corpus(folder: Path, engines: Mapping[str, EngineLabels]) -> Corpus:
+    source_language, target_language = languages_of(folder)
+    parts = _parts(folder)
+    if "source" not in parts:
+        raise InputError("there is no source: add source.txt, or articles in source/", folder)
+
+    references = [System(name, "reference", path) for name, path in _named(parts.get("references"))]
+    versions = list(_engine_versions(parts.get("engines"), engines))
+    systems = (*references, *versions, *_post_edits(parts.get("post_edits"), versions))
+    _check_names(systems, folder)
+    return Corpus(
+        name=name_of(folder),
+        folder=folder,
+        source_language=source_language,
+        target_language=target_language,
+        source=parts["source"],
+        systems=systems,
+        docs=parts.get("docs"),
+        judgements=parts.get("judgements"),
+        errors=parts.get("errors"),
+        links=parts.get("links"),
+    )
+
+
+def _parts(folder: Path) -> dict[str, Path]:
+    parts: dict[str, Path] = {}
+    for path in list_folder(folder):
+        name = re.sub(r"[- ]", "_", name_of(path).casefold())
+        name = _OTHER_SPELLINGS.get(name, "post_edits" if name == "postedits" else name)
+        if name in parts:
+            raise InputError(f"{parts[name].name} and {path.name} clash; keep one", folder)
+        if name in _PARTS:
+            parts[name] = path
+        elif path.is_dir():
+            raise InputError(unknown_name("folder", path.name, _PARTS), folder)
+    return parts
+
+
+def _named(folder: Path | None) -> list[tuple[str, Path]]:
+    if folder is None:
+        return []
+    if not folder.is_dir():
+        raise InputError("this should be a folder, with a file for each translation", folder)
+    return natsorted((name_of(path), path) for path in list_folder(folder))
+
+
+def _engine_versions(folder: Path | None, engines: Mapping[str, EngineLabels]) -> Iterator[System]:
+    """Each engine's versions, the oldest first. A file without a version is the oldest."""
+    declared = {name.casefold(): settings for name, settings in engines.items()}
+    found = natsorted((*name.partition("@")[::2], name, path) for name, path in _named(folder))
+    for engine, group in groupby(found, key=lambda entry: entry[0]):
+        settings = declared.get(engine.casefold(), EngineLabels())
+        versions = list(group)
+        for position, (_, version, name, path) in enumerate(versions, 1):
+            yield System(
+                name,
+                "engine",
+                path,
+                engine=engine,
+                version=version or None,
+                vendor=settings.vendor,
+                approach=settings.approach and settings.approach.lower(),
+                age=len(versions) - position,
+            )
+
+
+def _post_edits(folder: Path | None, versions: Iterable[System]) -> Iterator[System]:
+    editable = {system.name.casefold(): system for system in versions}
+    # A review's name extends that of the post-edit that it reviews, which so comes first.
+    for stem, path in sorted(_named(folder), key=lambda entry: entry[0].count(".pe")):
+        edited, label = (stem, "") if stem.casefold() in editable else _split_label(stem)
+        parent = editable.get(edited.casefold())
+        if parent is None:
+            names = [system.name for system in editable.values()]
+            cause = unknown_name("system", edited, names)
+            raise InputError(f"a post-edit is named after what it edits: {cause}", path)
+        name = f"{parent.name}.pe{label}"
+        post_edit = replace(parent, name=name, role="post_edit", path=path, parent=parent.name)
+        editable[name.casefold()] = post_edit
+        yield post_edit
+
+
+def _split_label(stem: str) -> tuple[str, str]:
+    edited, plus, label = stem.rpartition("+")
+    return (edited, plus + label) if plus else (stem, "")
+
+
+def _check_names(systems: tuple[System, ...], folder: Path) -> None:
+    if len(systems) > MAX_SYSTEMS:
+        raise InputError(f"{len(systems):,} translations; the limit is {MAX_SYSTEMS:,}", folder)
+    seen: dict[str, System] = {}
+    for system in systems:
+        name = system.name.casefold()
+        if name == SOURCE or (system.role == "reference" and name in RESERVED_NAMES):
+            raise InputError(f"'{system.name}' has a meaning of its own; rename it", system.path)
+        if name in seen:
+            raise InputError(f"{seen[name].path} has the same name; rename one", system.path)
+        seen[name] = system

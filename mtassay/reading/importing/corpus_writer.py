@@ -1,0 +1,170 @@
+"""Writing a corpus folder, so that it appears whole or not at all."""
+
+import logging
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import cache
+from itertools import batched, repeat
+from operator import contains
+from pathlib import Path
+from uuid import uuid4
+
+from mtassay.core.corpus import Role
+from mtassay.core.errors import InputError
+from mtassay.core.files import list_folder
+from mtassay.reading.discovery import discover_corpus, name_of
+from mtassay.reading.formats.parallel_corpus import Column, Effort, ParallelCorpus
+from mtassay.reading.options import ImportOptions, Key
+
+logger = logging.getLogger(__name__)
+
+FOLDERS: dict[Role, str] = {
+    "reference": "references",
+    "engine": "engines",
+    "post_edit": "post_edits",
+}
+_LINES_AT_ONCE = 256
+_NO_EFFORT = Effort()
+# Each system's file within the corpus, and the number of segments in it.
+type Written = dict[Key, tuple[Path, int]]
+
+
+def write_corpus(corpus: ParallelCorpus, folder: Path, overwrite: bool) -> Written:
+    old = [
+        entry
+        for entry in list_folder(folder.parent)
+        if entry.name.casefold() == folder.name.casefold()
+    ]
+    if old and not overwrite:
+        advice = "--name gives another, --add adds systems to it, and --overwrite replaces it"
+        raise InputError(f"this corpus exists already; {advice}", old[0])
+    with _draft(folder) as draft:
+        _write_lines(draft / "source.txt", _on_one_line(corpus.sources))
+        if corpus.articles:
+            _write_lines(draft / "docs.txt", _docs(corpus))
+        written = _write_systems(corpus, draft)
+        _swap(old, {draft: folder}, folder)
+    return written
+
+
+def add_systems(corpus: ParallelCorpus, folder: Path, overwrite: bool) -> Written:
+    present = _system_files(folder)
+    new = {(key.role, key.name.casefold()) for key in corpus.columns}
+    old = [path for key, path in present.items() if (key.role, key.name.casefold()) in new]
+    if old and not overwrite:
+        raise InputError("exists already; name the new one, or replace it with --overwrite", old[0])
+    with _draft(folder) as draft:
+        written = _write_systems(corpus, draft)
+        # The user may have spelt a folder another way: Engines, post-edits.
+        homes = {key.role: path.parent.relative_to(folder) for key, path in present.items()}
+        moves = {}
+        for key, (path, count) in written.items():
+            written[key] = homes.get(key.role, path.parent) / path.name, count
+            moves[draft / path] = folder / written[key][0]
+        _swap(old, moves, folder)
+    return written
+
+
+def read_base(folder: Path, choices: ImportOptions) -> ParallelCorpus:
+    """A corpus's segments, with an empty column for each of its systems."""
+    from mtassay.reading.corpus_files import read_segments
+
+    corpus = discover_corpus(folder, {})
+    if corpus.source.is_dir():
+        raise InputError("is made of articles, so add a system as a folder of articles", folder)
+    segments = read_segments(corpus.source, corpus.docs, choices.languages, choices.encoding)
+    base = ParallelCorpus(corpus.source, sources=segments["source"].tolist(), numbered=True)
+    if corpus.docs:
+        base.articles, base.ids = segments["article"].tolist(), list(map(str, segments["sentence"]))
+    base.columns = {key: Column() for key in _system_files(folder)}
+    return base
+
+
+def _system_files(folder: Path) -> dict[Key, Path]:
+    systems = discover_corpus(folder, {}).systems
+    return {Key(system.role, name_of(system.path)): system.path for system in systems}
+
+
+@contextmanager
+def _draft(folder: Path) -> Iterator[Path]:
+    """A hidden folder beside the corpus, which no run will see."""
+    draft = folder.with_name(f".{uuid4().hex}.tmp")
+    draft.mkdir(parents=True)
+    try:
+        yield draft
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _swap(old: list[Path], new: dict[Path, Path], folder: Path) -> None:
+    """Set the old aside and move the new in; where a move fails, undo those before it."""
+    attic = folder.parent / ".replaced" / f"{datetime.now():%Y-%m-%d_%H%M%S_%f}"
+    moves = {path: attic / path.relative_to(folder.parent) for path in old} | new
+    done = []
+    try:
+        for origin, destination in moves.items():
+            destination.parent.mkdir(parents=True, exist_ok=True)
+            origin.rename(destination)
+            done.append(origin)
+    except BaseException:
+        for origin in reversed(done):
+            moves[origin].rename(origin)
+        raise
+    if old:
+        logger.info("What was replaced is kept in %s.", attic)
+
+
+def _write_systems(corpus: ParallelCorpus, draft: Path) -> Written:
+    written = {}
+    for key, column in corpus.columns.items():
+        folder = draft / FOLDERS[key.role]
+        folder.mkdir(exist_ok=True)
+        texts = column.texts
+        if len(texts) == len(corpus) and not column.efforts and not _has_breaks(texts.values()):
+            path = folder / f"{key.name}.txt"
+            _write_lines(path, map(texts.__getitem__, range(len(corpus))))
+        else:
+            path = folder / f"{key.name}.csv"
+            _write_lines(path, _table_lines(column))
+        written[key] = path.relative_to(draft), len(texts)
+    return written
+
+
+def _table_lines(column: Column) -> Iterator[str]:
+    """CSV with every text in quotes. `csv.writer` takes five times as long."""
+    yield ",".join(("segment", "text", *(Effort._fields if column.efforts else ())))
+    for row in sorted(column.texts):
+        line = f"{row + 1},{_quoted(column.texts[row])}"
+        if column.efforts:
+            editor, seconds, date = column.efforts.get(row, _NO_EFFORT)
+            line += f",{_quoted(editor or '')},{'' if seconds is None else seconds},{date or ''}"
+        yield line
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if text else ""
+
+
+def _docs(corpus: ParallelCorpus) -> Iterator[str]:
+    @cache
+    def line(*names: str) -> str:
+        cells = [" ".join(name.split()) for name in names if name]
+        return "\t".join(_quoted(cell) if ";" in cell or '"' in cell else cell for cell in cells)
+
+    return map(line, corpus.domains, corpus.articles, strict=False)
+
+
+def _has_breaks(texts: Iterable[str]) -> bool:
+    return any(map(contains, texts, repeat("\n")))
+
+
+def _on_one_line(texts: list[str]) -> Iterator[str]:
+    return (" ".join(text.split()) if "\n" in text else text for text in texts)
+
+
+def _write_lines(path: Path, lines: Iterator[str]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        for block in batched(lines, _LINES_AT_ONCE, strict=False):
+            file.write("\n".join(block) + "\n")

@@ -1,0 +1,142 @@
+"""Several files as one corpus: files with one source lie side by side, and others end to end."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+from pathlib import Path
+
+from mtassay.core.errors import InputError
+from mtassay.reading.formats.naming import safe_name, system_key, without_pair
+from mtassay.reading.formats.parallel_corpus import NAMELESS, REFERENCE, Column, ParallelCorpus
+from mtassay.reading.importing.matching import Text, match
+from mtassay.reading.options import ImportOptions, Key
+
+
+def merge(
+    files: Sequence[ParallelCorpus], choices: ImportOptions, existing: ParallelCorpus | None = None
+) -> ParallelCorpus:
+    """One corpus from these files; or, with `existing`, their translations of its segments."""
+    texts = match(files, choices, existing)
+    by_file = _named_by_file(texts, choices)
+    corpus = ParallelCorpus(files[0].path, numbered=any(text.base.numbered for text in texts))
+    spare = _spare_name(files, choices)
+    for text in texts:
+        labels = _labels([file.path for file in text.files if NAMELESS in file.columns])
+        for file in text.files:
+            label = labels.get(file.path) if by_file or not file.sources or existing else None
+            _name_systems(file, choices, label, spare)
+        _append(corpus, text, several=len(texts) > 1)
+    corpus.name = files[0].name or _corpus_name(files, texts[0], corpus)
+    return corpus
+
+
+def _corpus_name(files: Sequence[ParallelCorpus], text: Text, corpus: ParallelCorpus) -> str | None:
+    """The first file's name, unless that is one system's: then what all the files have in common,
+    in their names or as their folder."""
+    stems = [without_pair(file.path.stem) for file in files]
+    if len(text.files) > 1 and len(files[0].columns) <= 1:
+        words = zip(*(re.split(r"(?=[._ -])", stem) for stem in stems), strict=False)
+        stems = ["".join(same[0] for same in takewhile(lambda w: len(set(w)) == 1, words))]
+    shared = set.intersection(*(set(file.path.resolve().parents) for file in files))
+    folder = max(shared, default=Path())
+    systems = {key.name.casefold() for key in corpus.columns}
+    for name in (safe_name(name, fallback="") for name in (stems[0], without_pair(folder.name))):
+        if name and name.casefold() not in systems:
+            return name
+    return None
+
+
+def _named_by_file(texts: list[Text], choices: ImportOptions) -> bool:
+    """Whether nameless translations are of several systems, which their files' names must tell."""
+    nameless = [[file for file in text.files if NAMELESS in file.columns] for text in texts]
+    rivals = [files for files in nameless if len(files) > 1]
+    if len(rivals) == sum(map(bool, nameless)):
+        return True
+    lone = next(files[0] for files in nameless if len(files) == 1)
+    for first, *others in rivals:
+        for other in others:
+            differs = other.columns[NAMELESS].texts != first.columns[NAMELESS].texts
+            if differs and not (choices.key(first.path) or choices.key(other.path)):
+                cause = (
+                    f"has the source of {first.path}, but {lone.path} has another; import that "
+                    "one apart, or name each file's system with --engine FILE=NAME"
+                )
+                raise InputError(cause, other.path)
+    return False
+
+
+def _spare_name(files: Sequence[ParallelCorpus], choices: ImportOptions) -> Key | None:
+    """The name in `--engine google`, where no file, column or system is called that."""
+    nameless = [file for file in files if not choices.key(file.path) and NAMELESS in file.columns]
+    for key in {key for file in files for key in file.columns}:
+        choices.key(key.name)
+    return choices.take_spare_name() if nameless else None
+
+
+def _name_systems(
+    file: ParallelCorpus, choices: ImportOptions, label: str | None, spare: Key | None
+) -> None:
+    """Settle each column's system: by the user's word, else by the file's name, else by default."""
+    renamed, for_file = {}, choices.key(file.path)
+    for key in file.columns:
+        chosen = choices.key(key.name) if key.role != "post_edit" else None
+        chosen = chosen or (for_file if key == NAMELESS or len(file.columns) == 1 else None)
+        if chosen:
+            own = (
+                ""
+                if chosen.role == "post_edit"
+                else key.name or label or without_pair(file.path.stem)
+            )
+            renamed[key] = Key(chosen.role, safe_name(chosen.name or own, fallback=""))
+        elif key == NAMELESS and spare:
+            renamed[key] = Key(spare.role, safe_name(spare.name))
+        elif key == NAMELESS and label and file.path.suffix != f".{choices.target_language}":
+            renamed[key] = system_key(label)
+            file.notes.append(f"Its name makes it the {renamed[key]}.")
+        elif key == NAMELESS:
+            renamed[key] = REFERENCE
+    columns: dict[Key, Column] = {}
+    for key, column in file.columns.items():
+        engine = renamed.get(Key("engine", key.name)) if key.role == "post_edit" else None
+        new = renamed.get(key) or (key._replace(name=engine.name) if engine else key)
+        if not choices.is_ignored(key.name):
+            _join(columns, new, column, file.path)
+    file.columns = columns
+
+
+def _append(corpus: ParallelCorpus, text: Text, several: bool) -> None:
+    base, start = text.base, len(corpus.sources)
+    corpus.sources += base.sources
+    if base.articles or several:
+        names = base.articles or [""] * len(base)
+        tidy = {name: name.strip("\ufeff \t\r\n") or base.path.stem for name in set(names)}
+        corpus.articles += map(tidy.__getitem__, names)
+        corpus.domains += base.domains or [""] * len(base)
+    rows = {row: start + row for row in range(len(base))} if start else None
+    for file in text.files:
+        for key, column in file.columns.items():
+            _join(corpus.columns, key, column.moved(rows) if rows else column, file.path)
+
+
+def _join(columns: dict[Key, Column], key: Key, more: Column, path: Path) -> None:
+    column = columns.setdefault(key, more)
+    if column is more:
+        return
+    for row in column.texts.keys() & more.texts.keys():
+        if column.texts[row] and more.texts[row] not in ("", column.texts[row]):
+            cause = f"gives the {key} a second text for a segment; rename it: --engine FILE=NAME"
+            raise InputError(cause, path)
+        more.texts[row] = more.texts[row] or column.texts[row]
+    column.update(more)
+
+
+def _labels(paths: list[Path]) -> dict[Path, str]:
+    """What tells these files apart: `google` in a.google.xlf, or in google/a.xlf."""
+    stems = [without_pair(path.stem) for path in paths]
+    if len(set(stems)) < len(stems):
+        stems = [without_pair(path.name) for path in paths]
+    if len(set(stems)) < len(stems):
+        return {path: path.resolve().parent.name for path in paths}
+    starts = [stems[0][: cut.end()] for cut in re.finditer("[._ ]", stems[0])] if stems[1:] else []
+    start = max((len(s) for s in starts if all(stem.startswith(s) for stem in stems)), default=0)
+    return {path: stem[start:] or stem for path, stem in zip(paths, stems, strict=True)}

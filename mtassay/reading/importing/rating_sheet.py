@@ -1,0 +1,104 @@
+"""A blind, shuffled sample for people to rate, as a workbook.
+
+The workbook holds no system's name. A hidden cell of each row holds a seal for each system that
+gave its text, which `ratings.py` opens by trying the corpus's systems.
+"""
+
+import hashlib
+import random
+from collections import defaultdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mtassay.core.errors import InputError, NotComputable
+from mtassay.core.files import atomic_write
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ITEM = "mtassay_item"
+BEST_SCORE = 100
+_WIDTHS = {"segment": 9, "source": 60, "translation": 60, "score": 9, "rank": 9, "rater": 16}
+_HIDDEN = ("corpus", "article", "sentence", ITEM)
+_INSTRUCTIONS = (
+    f"Give each translation a score from 0 (useless) to {BEST_SCORE} (perfect), or rank those of "
+    "one segment (1 is best; ties are fine). Write your name once, under 'rater'."
+)
+_SEAL_DIGITS = 10
+_MAX_CELL_CHARACTERS = 32_767
+_MAX_ROWS = 1_000_000
+
+
+def write_rating_sheet(
+    path: Path,
+    corpus: str,
+    segments: pd.DataFrame,
+    translations: pd.DataFrame,
+    size: int = 100,
+    seed: int = 0,
+) -> int:
+    """Write up to `size` segments with each of their different translations; give the row count.
+
+    `segments` has `segment, article, sentence, source`; `translations` has `segment, system, text`
+    for the systems to be rated. The sample is drawn from the segments that most systems share.
+    """
+    if translations.empty:
+        raise NotComputable(f"{corpus} has no translations to rate.", "Add an engine.")
+    shuffler = random.Random(seed)
+    coverage = translations["segment"].value_counts().sort_index()
+    order = shuffler.sample(coverage.index.tolist(), len(coverage))
+    sample = sorted(order, key=coverage.to_dict().__getitem__, reverse=True)[:size]
+    shuffler.shuffle(sample)
+    chosen = translations[translations["segment"].isin(sample)].sort_values(["segment", "system"])
+    systems: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for segment, system, text in chosen[["segment", "system", "text"]].itertuples(index=False):
+        systems[segment][text].append(system)
+    sheet_id = seal(corpus, str(seed), *map(str, sample), *chosen["system"], *chosen["text"])
+    places = segments.set_index("segment").loc[sample, ["source", "article", "sentence"]]
+    rows = []
+    for segment, source, *place in places.astype(object).where(places.notna(), "").itertuples():
+        for text in shuffler.sample(list(systems[segment]), len(systems[segment])):
+            texts = (sheet_id, seal(source), seal(text))
+            item = "-".join((*texts, *sorted(seal(*texts, n) for n in systems[segment][text])))
+            rows.append([str(segment), source, text, "", "", "", corpus, *map(str, place), item])
+    if len(rows) > _MAX_ROWS:
+        raise InputError(f"a sheet holds {_MAX_ROWS:,} rows at most; take fewer segments", path)
+    with atomic_write(path) as scratch:
+        _write(scratch, rows)
+    return len(rows)
+
+
+def seal(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:_SEAL_DIGITS]
+
+
+def _write(path: Path, rows: list[list[str]]) -> None:
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet("ratings")
+        cell: dict[str, Any] = {"text_wrap": True, "valign": "top"}
+        plain, ruled = book.add_format(cell), book.add_format(cell | {"top": 1})
+        sheet.write_string(0, 0, _INSTRUCTIONS)
+        sheet.write_row(1, 0, [*_WIDTHS, *_HIDDEN], book.add_format({"bold": True}))
+        sheet.freeze_panes(2, 0)
+        for column, width in enumerate(_WIDTHS.values()):
+            sheet.set_column(column, column, width)
+        sheet.set_column(len(_WIDTHS), len(_WIDTHS) + len(_HIDDEN) - 1, options={"hidden": True})
+        for number, row in enumerate(rows):
+            style = plain if number and rows[number - 1][0] == row[0] else ruled
+            sheet.write_number(number + 2, 0, int(row[0]), style)
+            for column, text in enumerate(row[1:], 1):
+                if text:
+                    sheet.write_string(number + 2, column, text[:_MAX_CELL_CHARACTERS], style)
+                else:
+                    sheet.write_blank(number + 2, column, None, style)
+        for name, kind, least in (("score", "decimal", 0), ("rank", "integer", 1)):
+            column = list(_WIDTHS).index(name)
+            rule = {
+                "validate": kind,
+                "criteria": "between",
+                "minimum": least,
+                "maximum": BEST_SCORE,
+            }
+            sheet.data_validation(2, column, len(rows) + 1, column, rule)

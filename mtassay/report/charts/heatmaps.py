@@ -1,0 +1,94 @@
+"""The kinds of chart that are grids of shaded numbers."""
+
+from mtassay.report.charts.parts import ROW, SCORE_FORMAT, Spec, formatted, layer, names, sorted_by
+from mtassay.report.charts.theme import ACCENT, MUTED, WARM
+
+# How dark a heatmap's cell is, from 0 to 1, given its column's `least` and `most`.
+_SHADES = {
+    "rank": "isValid(datum.rank) ? 1 - (datum.rank - 1) / datum.count : 0",
+    "best": "abs(datum.value - (higher ? datum.least : datum.most)) / (datum.most - datum.least)",
+    "most": "(datum.value - datum.least) / (datum.most - datum.least)",
+    "strength": "pow(datum.value, 2)",
+}
+
+
+def heatmap(
+    value: str,
+    column: str,
+    shade: str,
+    row: str = "datum.system",
+    form: str = "",
+    order: str = "",
+    warm: bool = False,
+) -> Spec:
+    """A number in each cell, shaded. `row` and `column` are expressions."""
+    extent = [{"op": "min", "field": "value", "as": "least"}, {"op": "count", "as": "count"}]
+    extent.append({"op": "max", "field": "value", "as": "most"})
+    opacity = {"field": "shade", "type": "quantitative", "legend": None}
+    columns = names("column", orient="top", labelAngle=0, labelLimit=76)
+    return {
+        "width": {"step": 78},
+        "height": ROW,
+        "transform": [
+            {"calculate": f"datum.{value}", "as": "value"},
+            {"filter": "isValid(datum.value)"},
+            {"calculate": row, "as": "row"},
+            {"calculate": column, "as": "column"},
+            {"joinaggregate": extent, "groupby": ["column"]},
+            {"calculate": f"({_SHADES[shade]}) || 0", "as": "shade"},
+            {"calculate": formatted(value, form), "as": "shown"},
+        ],
+        "encoding": {"x": columns | sorted_by(order), "y": names("row")},
+        "layer": [
+            layer(
+                "rect",
+                {"opacity": opacity | {"scale": {"domain": [0, 1], "range": [0.04, 0.5]}}},
+                color=WARM if warm else ACCENT,
+            ),
+            layer("text", {"text": {"field": "shown"}}),
+        ],
+    }
+
+
+def pairs(value: str, a: str, b: str) -> Spec:
+    """A heatmap of a correlation that is stored once for each pair of metrics."""
+    is_a = f"datum.side == '{a}'"
+    other = f"{is_a} ? datum.{b}_label : datum.{a}_label"
+    chart = heatmap(value, other, "strength", "datum[datum.side + '_label']", ".2f", "order")
+    chart["encoding"]["y"] |= sorted_by("row_order")
+    chart["transform"][:0] = [
+        {"fold": [a, b], "as": ["side", "name"]},
+        {"calculate": "datum[datum.side + '_order']", "as": "row_order"},
+        {"calculate": f"{is_a} ? datum.{b}_order : datum.{a}_order", "as": "order"},
+    ]
+    return chart
+
+
+def matrix() -> Spec:
+    """Each engine against each other, from rows of `comparisons`."""
+    outcomes = ["▲ row is better", "▼ row is worse", "= not significant"]
+    is_a = "datum.side == 'system_a'"
+    outcome = f"{outcomes}[!isValid(datum.winner) ? 2 : datum.winner == datum.row ? 0 : 1]"
+    delta = f"format({is_a} ? datum.delta : 0 - datum.delta, '+' + {SCORE_FORMAT})"
+    colours = {"domain": outcomes, "range": [ACCENT, WARM, MUTED]}
+    columns = names("column", orient="top", labelAngle=-35, labelAlign="left")
+    return {
+        "width": {"step": 68},
+        "height": ROW,
+        "transform": [
+            {"fold": ["system_a", "system_b"], "as": ["side", "row"]},
+            {"calculate": f"{is_a} ? datum.system_b : datum.system_a", "as": "column"},
+            {"calculate": f"{is_a} ? datum.place_a : datum.place_b", "as": "row_place"},
+            {"calculate": f"{is_a} ? datum.place_b : datum.place_a", "as": "column_place"},
+            {"calculate": outcome, "as": "outcome"},
+            {"calculate": f"slice(datum.outcome, 0, 2) + {delta}", "as": "shown"},
+        ],
+        "encoding": {
+            "x": columns | sorted_by("column_place"),
+            "y": names("row") | sorted_by("row_place"),
+        },
+        "layer": [
+            layer("rect", {"color": {"field": "outcome", "scale": colours}}, opacity=0.25),
+            layer("text", {"text": {"field": "shown"}}),
+        ],
+    }

@@ -1,0 +1,106 @@
+"""The report as one HTML file. The answer is in its markup; its script draws the rest."""
+
+from collections.abc import Iterator, Mapping
+from importlib.metadata import version
+from importlib.resources import files
+
+import msgspec
+
+import mtassay
+from mtassay.core.user_cache import cached_bytes
+from mtassay.report import wording
+from mtassay.report.answer import Answer, answer
+from mtassay.report.charts import specs
+from mtassay.report.export.images import BAND_LINES, parameters
+from mtassay.report.figures import sections
+from mtassay.report.html.packing import compressed, packed, packed_texts
+from mtassay.report.labels import ERROR_CLASSES
+from mtassay.report.results import Results, Row, Texts
+from mtassay.report.templating import template
+
+# The files are joined in this order into one module, so each sees the names of those before it.
+_SCRIPTS = (
+    *("elements", "data", "formats", "table", "chart", "figure"),
+    *("texts", "marks", "card", "residuals", "segments", "main"),
+)
+_STYLES = ("base", "answer", "figures", "segments", "print")
+_NAMED_CHANGES = 4
+
+
+def page(results: Results, texts: Mapping[str, Texts]) -> str:
+    answers = [answer(results, corpus) for corpus in results.corpora]
+    runs = results.rows("runs")
+    return template("page.html").render(
+        results=results,
+        answers=answers,
+        grid=list(_grid(results, answers)),
+        sections=sections(),
+        wording=wording,
+        named_changes=_NAMED_CHANGES,
+        evaluated_at=max((run["evaluated_at"] for run in runs), default=None),
+        version=mtassay.__version__,
+        summary=packed(_summary(results)),
+        texts={results.corpora.index(name): packed_texts(each) for name, each in texts.items()},
+        library=library_script(),
+        style=_joined("styles", _STYLES, "css"),
+        script=_joined("scripts", _SCRIPTS, "js"),
+    )
+
+
+def _summary(results: Results) -> dict[str, object]:
+    sheets = sorted(results.rows("metrics"), key=lambda row: row["metric_order"])
+    return {
+        "frames": results.frames,
+        "descriptions": results.descriptions,
+        "abridged": results.abridged,
+        "sections": {
+            name: [msgspec.structs.asdict(f) | {"spec": f.spec} for f in section.figures]
+            for name, section in sections().items()
+        },
+        "classes": ERROR_CLASSES,
+        "residual_chart": specs.spec("residuals"),
+        "band_lines": BAND_LINES,
+        "sheets": [
+            sheet
+            | {
+                "name": wording.metric_name(sheet["metric"]),
+                "decimals": wording.decimals(sheet["metric"]),
+                "caption": wording.caption(sheet),
+                "params": parameters(sheet),
+            }
+            for sheet in sheets
+        ],
+    }
+
+
+def _grid(results: Results, answers: list[Answer]) -> Iterator[tuple[str, list[Row | None]]]:
+    """Each engine, those that lead most often first, with its cell in each corpus."""
+    engines = {row["system"]: row["engine"] for row in results.rows("systems", role="engine")}
+    cells: dict[str, dict[str, Row]] = {}
+    for each in answers:
+        changes = {change.system: change for change in each.changes}
+        for system, standing in each.standings.items():
+            leads = system in each.leaders and len(each.standings) > 1
+            status = ("best" if len(each.leaders) == 1 else "tied") if leads else ""
+            cell = standing | {"status": status, "change": changes.get(system)}
+            cells.setdefault(engines.get(system, system), {}).setdefault(each.corpus, cell)
+    for engine in sorted(
+        cells, key=lambda name: -sum(bool(c["status"]) for c in cells[name].values())
+    ):
+        yield engine, [cells[engine].get(each.corpus) for each in answers]
+
+
+def _joined(folder: str, names: tuple[str, ...], ending: str) -> str:
+    parts = (files(__package__) / folder / f"{name}.{ending}" for name in names)
+    return "\n".join(part.read_text(encoding="utf-8") for part in parts)
+
+
+def library_script() -> str:
+    """Vega, Vega-Lite and Vega-Embed, compressed. Bundling takes seconds, so it is done once."""
+
+    def bundle() -> bytes:
+        import vl_convert
+
+        return compressed(vl_convert.javascript_bundle().encode()).encode()  # type: ignore[call-arg]
+
+    return cached_bytes(f"charts-{version('vl-convert-python')}.txt", bundle).decode()

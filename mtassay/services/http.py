@@ -1,0 +1,153 @@
+"""Posting JSON to a service, with retries, and with no secret in any message."""
+
+import logging
+import time
+from collections.abc import Callable, Mapping
+from email.utils import mktime_tz, parsedate_tz
+from threading import Event
+from typing import Any
+
+import httpx
+from tenacity import (
+    RetryCallState,
+    Retrying,
+    retry_if_exception_type,
+    wait_exponential,
+    wait_random,
+)
+
+from mtassay.core.version import __version__
+from mtassay.services.errors import ServiceError, TransientError
+from mtassay.services.keys import redacted
+
+# A service that asks for a longer rest is left for the next run.
+LONGEST_WAIT = 120
+FIRST_WAIT = 1.0
+_CONNECT_TIMEOUT = 10
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+# httpx logs the URL of every request, and a webhook's URL is its key.
+logging.getLogger("httpx").setLevel(logging.WARNING)
+
+
+class Endpoint:
+    def __init__(
+        self,
+        url: str,
+        secret: str | None,
+        timeout: float,
+        retries: int,
+        stopped: Event,
+        url_is_secret: bool = False,
+    ) -> None:
+        try:
+            self.url = httpx.URL(url)
+        except httpx.InvalidURL:
+            raise ServiceError("its address is not valid") from None
+        # Where the URL is the secret, no word of the server's is quoted: it may repeat any part.
+        self.url_is_secret = url_is_secret
+        self.name = "its server" if url_is_secret else self.url.host
+        self.secrets = (secret, self.url.password, *self.url.params.values())
+        self.retries = retries
+        self.stopped = stopped
+        self.client = httpx.Client(
+            headers={"User-Agent": f"mtassay/{__version__}"},
+            timeout=httpx.Timeout(timeout, connect=min(timeout, _CONNECT_TIMEOUT)),
+            # A redirect would take the text and the key to a host that nobody declared.
+            follow_redirects=False,
+            trust_env=self.url.host not in _LOOPBACK,
+        )
+
+    def post(
+        self,
+        body: Any,
+        headers: Mapping[str, str] | None = None,
+        query: Mapping[str, Any] | None = None,
+        is_throttled: Callable[[httpx.Response], bool] | None = None,
+    ) -> httpx.Response:
+        """A successful response. `is_throttled` knows a service's own way to say "slow down"."""
+        retrying = Retrying(
+            retry=retry_if_exception_type(TransientError),
+            stop=self._enough,
+            wait=_rest,
+            sleep=self._sleep,
+            reraise=True,
+        )
+        url = self.url.copy_merge_params(dict(query)) if query else self.url
+        return retrying(self._post_once, url, body, headers, is_throttled or too_many_requests)
+
+    def _post_once(
+        self,
+        url: httpx.URL,
+        body: Any,
+        headers: Mapping[str, str] | None,
+        is_throttled: Callable[[httpx.Response], bool],
+    ) -> httpx.Response:
+        try:
+            response = self.client.post(url, json=body, headers=headers)
+        except httpx.TimeoutException:
+            raise TransientError(f"{self.name} did not answer in time") from None
+        except httpx.HTTPError as error:
+            cause = redacted(str(error), *self.secrets, url.host if self.url_is_secret else None)
+            raise TransientError(f"{self.name} could not be reached: {cause}") from None
+        if response.is_success:
+            return response
+        message = f"{self.name} answered {response.status_code}"
+        if response.is_redirect:
+            raise ServiceError(f"{message}, a redirect, which is never followed; mend the address")
+        if not self.url_is_secret and (said := redacted(_complaint(response), *self.secrets)):
+            message += f": {said}"
+        throttled = is_throttled(response)
+        timed_out = response.status_code == httpx.codes.REQUEST_TIMEOUT
+        if not (throttled or timed_out or response.is_server_error):
+            raise ServiceError(message)
+        wait = _retry_after(response)
+        if wait and wait > LONGEST_WAIT:
+            raise ServiceError(f"{message}, and asks to be left alone for {wait:,.0f} s")
+        raise TransientError(message, throttled, wait)
+
+    def _enough(self, state: RetryCallState) -> bool:
+        # Twice the tries span the minute in which services count their rate limits.
+        allowed = self.retries * (2 if _failure(state).throttled else 1)
+        return state.attempt_number > allowed
+
+    def _sleep(self, seconds: float) -> None:
+        if self.stopped.wait(seconds):
+            raise ServiceError("the run was stopped")
+
+
+def too_many_requests(response: httpx.Response) -> bool:
+    return response.status_code == httpx.codes.TOO_MANY_REQUESTS
+
+
+def _failure(state: RetryCallState) -> TransientError:
+    failure = state.outcome and state.outcome.exception()
+    assert isinstance(failure, TransientError)
+    return failure
+
+
+def _rest(state: RetryCallState) -> float:
+    asked = _failure(state).wait
+    backoff = wait_exponential(FIRST_WAIT, max=LONGEST_WAIT / 2) + wait_random(0, FIRST_WAIT / 4)
+    return backoff(state) if asked is None else asked
+
+
+def _retry_after(response: httpx.Response) -> float | None:
+    """The header gives seconds, or a date."""
+    asked = response.headers.get("Retry-After", "")
+    try:
+        return max(0.0, float(asked))
+    except ValueError:
+        date = parsedate_tz(asked)
+        return max(0.0, mktime_tz(date) - time.time()) if date else None
+
+
+def _complaint(response: httpx.Response) -> str:
+    """The message of an error, from where any of the services puts it."""
+    try:
+        said = response.json()
+    except ValueError:
+        return response.reason_phrase
+    while isinstance(said, dict):
+        said = said.get("error") or said.get("message") or said.get("detail")
+    return said if isinstance(said, str) else response.reason_phrase

@@ -1,0 +1,176 @@
+"""Whether engines, vendors and approaches differ in their mean segment scores."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, product
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from mtassay.core.arrays import Flags, Floats
+from mtassay.core.errors import NotComputable
+from mtassay.statistics.repeated_measures import paired_t_tests, repeated_anova
+from mtassay.statistics.score_matrix import MIN_COVERAGE, ScoreMatrix
+
+FACTORS = ("vendor", "approach")
+INTERACTION = ":".join(FACTORS)
+EFFECTS = ("system", *FACTORS, INTERACTION)
+_NOT_ALWAYS_DEFINED = ("f", "mauchly_w", "mauchly_chi2", "mauchly_df", "mauchly_p", "epsilon_gg")
+
+# A vendor and an approach, either of which may be unknown.
+type Cell = tuple[str | None, str | None]
+
+
+@dataclass(frozen=True)
+class Design:
+    """The engines' capped scores on the segments common to all of them."""
+
+    names: np.ndarray
+    labels: list[Cell]
+    table: Floats
+    capped: Flags
+    direction: int
+
+    @classmethod
+    def of(cls, sheet: ScoreMatrix) -> Self:
+        rows = sheet.covering
+        if len(rows) < 2:
+            raise NotComputable(
+                f"ANOVA needs two engines that have scores against {sheet.reference} on at least "
+                f"{MIN_COVERAGE:.0%} of the segments.",
+                "Add a second engine, or the missing translations.",
+            )
+        common = sheet.scored[rows].all(axis=0)
+        if common.sum() < 2:
+            raise NotComputable(
+                f"ANOVA needs two segments that every engine has a score on against "
+                f"{sheet.reference}.",
+                "Add segments, or the missing translations.",
+            )
+        vendors, approaches = (sheet.labels(factor, rows) for factor in FACTORS)
+        table, capped = sheet.capped(sheet.scores[rows].compress(common, axis=1))
+        labels = list(zip(vendors, approaches, strict=True))
+        return cls(sheet.names[rows], labels, table, capped, sheet.direction)
+
+    def anova(self) -> tuple[pd.DataFrame, list[NotComputable]]:
+        """A row for each effect that the engines' metadata allows, and why others are missing."""
+        rows, refusals = [], []
+        shared = dict.fromkeys(_NOT_ALWAYS_DEFINED, np.nan)
+        shared |= {"segments": self.table.shape[1], "capped": int(self.capped.any(axis=0).sum())}
+        for effect in EFFECTS:
+            try:
+                rows.append({"effect": effect, **shared, **self._test(effect)})
+            except NotComputable as refusal:
+                refusals.append(refusal.with_traceback(None))
+        return pd.DataFrame(rows), refusals
+
+    @cached_property
+    def post_hoc(self) -> pd.DataFrame:
+        a, b = np.triu_indices(len(self.names), 1)
+        return paired_t_tests(self.table).assign(system_a=self.names[a], system_b=self.names[b])
+
+    def homogeneous_groups(self, alpha: float) -> pd.DataFrame:
+        means = self.table.mean(axis=1)
+        alike = np.zeros((len(means), len(means)), bool)
+        alike[np.triu_indices(len(means), 1)] = self.post_hoc["p_bonferroni"] >= alpha
+        order = np.argsort(-self.direction * means, kind="stable")
+        groups = sorted(_cliques((alike | alike.T)[np.ix_(order, order)]))
+        members = order[np.concatenate(groups)]
+        return pd.DataFrame(
+            {
+                "group_number": np.repeat(np.arange(len(groups)) + 1, list(map(len, groups))),
+                "system": self.names[members],
+                "mean": means[members],
+                "capped": self.capped.sum(axis=1)[members],
+            }
+        )
+
+    def _test(self, effect: str) -> dict[str, Any]:
+        if effect == "system":
+            return {**repeated_anova(self.table), "levels": _listed(self.names), "confounded": None}
+        return self._interaction() if effect == INTERACTION else self._main_effect(effect)
+
+    def _main_effect(self, factor: str) -> dict[str, Any]:
+        side = FACTORS.index(factor)
+        cells = [cell for cell in self._cells if cell[side]]
+        levels = sorted({str(cell[side]) for cell in cells})
+        if len(levels) < 2:
+            raise NotComputable(
+                f"The effect of {factor} needs engines that differ in it.",
+                f"Set {factor} under [engines.<name>] in mtassay.toml, for two or more.",
+            )
+        others = {cell[1 - side] for cell in cells}
+        crossed = None not in others and len(cells) == len(levels) * len(others)
+
+        def mean_of(level: str) -> Floats:
+            own = [self._cells[cell] for cell in cells if cell[side] == level]
+            # With every cell filled, weighing the cells alike keeps the other factor out.
+            if crossed:
+                return np.mean([self.table[rows].mean(axis=0) for rows in own], axis=0)
+            return self.table[np.concatenate(own)].mean(axis=0)
+
+        test = repeated_anova(np.array([mean_of(level) for level in levels]))
+        return {**test, "levels": _listed(levels), "confounded": not crossed}
+
+    def _interaction(self) -> dict[str, Any]:
+        vendors, approaches = _largest_grid(self._cells)
+        cells = product(vendors, approaches)
+        means = np.array([self.table[self._cells[cell]].mean(axis=0) for cell in cells])
+        test = repeated_anova(means.reshape(len(vendors), len(approaches), -1))
+        levels = f"{_listed(vendors)} × {_listed(approaches)}"
+        return {**test, "levels": levels, "confounded": False}
+
+    @cached_property
+    def _cells(self) -> dict[Cell, list[int]]:
+        cells = defaultdict(list)
+        for row, cell in enumerate(self.labels):
+            cells[cell].append(row)
+        return dict(cells)
+
+
+def _largest_grid(cells: Iterable[Cell]) -> tuple[list[str], list[str]]:
+    """The most vendors × approaches with an engine in every cell: an interaction needs no hole."""
+    offers = defaultdict(set)
+    for vendor, approach in cells:
+        if vendor and approach:
+            offers[vendor].add(approach)
+    shared = {frozenset(a & b) for a, b in combinations(offers.values(), 2)}
+    grids = [
+        (sorted(vendor for vendor in offers if offers[vendor] >= approaches), sorted(approaches))
+        for approaches in shared
+        if len(approaches) > 1
+    ]
+    if not grids:
+        raise NotComputable(
+            "The interaction of vendor and approach needs two vendors that both have engines of "
+            "the same two approaches.",
+            "Add such engines, and set vendor and approach under [engines.<name>] in mtassay.toml.",
+        )
+    return max(sorted(grids), key=lambda grid: len(grid[0]) * len(grid[1]))
+
+
+def _cliques(alike: Flags) -> Iterator[list[int]]:
+    """Groups that cannot grow, of rows that are all alike, such that each alike pair is in one.
+
+    Paired tests may tell neighbours apart and yet not a wider pair, so runs would not do.
+    """
+    uncovered = alike.copy()
+    for first in range(len(alike)):
+        if not alike[first].any():
+            yield [first]
+        while uncovered[first].any():
+            group = [first, int(np.flatnonzero(uncovered[first])[-1])]
+            candidates = alike[group].all(axis=0)
+            while candidates.any():
+                fresh = candidates & uncovered[first]
+                group.append(int((fresh if fresh.any() else candidates).argmax()))
+                candidates &= alike[group[-1]]
+            uncovered[np.ix_(group, group)] = False
+            yield sorted(group)
+
+
+def _listed(names: Sequence[str] | np.ndarray) -> str:
+    return ", ".join(names)

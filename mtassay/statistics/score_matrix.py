@@ -1,0 +1,113 @@
+"""The form in which the analyses receive scores."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import Protocol
+
+import numpy as np
+import pandas as pd
+
+from mtassay.core.arrays import Flags, Floats, Integers
+from mtassay.statistics.units import article_codes
+
+# An engine with less than this share of the segments would cost the others too many of theirs.
+MIN_COVERAGE = 0.9
+# The analyses take each engine's newest versions, and this many of them.
+ANALYSED_VERSIONS = 2
+
+
+class MetricFormula(Protocol):
+    """What the analyses need of a metric. Every subclass of `Metric` has it."""
+
+    name: str
+    higher_is_better: bool
+    cap: float | None
+
+    def corpus_scores(self, totals: Floats) -> Floats: ...
+
+
+@dataclass(frozen=True)
+class ScoreMatrix:
+    """Every engine's scores on one metric and reference, for a corpus or a group of corpora."""
+
+    reference: str
+    metric: MetricFormula
+    # A row for each engine version: system, engine, version, age, vendor, approach, signature,
+    # and own_reference, which marks an engine scored against its own post-edit as a shared one.
+    systems: pd.DataFrame
+    # A row for each source segment: corpus, segment, domain, article, reference_words.
+    # Articles of different corpora are different articles, whatever their names.
+    segments: pd.DataFrame
+    # Systems × segments; NaN where a system has no score.
+    scores: Floats
+    # Systems × segments × the metric's statistics; zeros where a system has no score.
+    statistics: Floats | Sequence[Floats]
+
+    @cached_property
+    def scored(self) -> Flags:
+        return ~np.isnan(self.scores)
+
+    @cached_property
+    def names(self) -> np.ndarray:
+        return self.systems["system"].to_numpy(object)
+
+    @cached_property
+    def own_reference(self) -> Flags:
+        return self.systems["own_reference"].to_numpy(bool)
+
+    @cached_property
+    def articles(self) -> Integers:
+        return article_codes(self.segments)
+
+    @cached_property
+    def reference_words(self) -> Integers:
+        return self.segments["reference_words"].fillna(0).to_numpy(np.intp)
+
+    @cached_property
+    def coverage(self) -> Floats:
+        """Each system's share of the segments on which any system has a score."""
+        return self.scored.sum(axis=1) / max(int(self.scored.any(axis=0).sum()), 1)
+
+    @cached_property
+    def tested(self) -> Integers:
+        """The rows of the systems that the tests take, in order of name."""
+        recent = self.systems["age"].to_numpy() < ANALYSED_VERSIONS
+        rows = np.flatnonzero(recent & ~self.own_reference & (self.coverage > 0))
+        return rows[np.argsort(self.names[rows])]
+
+    @property
+    def covering(self) -> Integers:
+        """Those of `tested` that have enough segments to be compared on the ones common to all."""
+        return self.tested[self.coverage[self.tested] >= MIN_COVERAGE]
+
+    @property
+    def direction(self) -> int:
+        """What a score is multiplied by, so that more is better."""
+        return 1 if self.metric.higher_is_better else -1
+
+    def labels(self, column: str, rows: Integers) -> list[str | None]:
+        """Some systems' vendor or approach; None where it is unknown."""
+        return [None if pd.isna(label) else label for label in self.systems[column].iloc[rows]]
+
+    def capped(self, scores: Floats) -> tuple[Floats, Flags]:
+        """Segment scores with the runaway ones capped, and which those were."""
+        cap = np.inf if self.metric.cap is None else self.metric.cap
+        return np.minimum(scores, cap), scores > cap
+
+
+def pairs_by_overlap(present: Flags) -> Iterator[tuple[Flags, Integers]]:
+    """Every pair of rows that has a column in common, gathered by the columns that it shares.
+
+    Work that depends only on those columns can then be done once a row, and not once a pair.
+    """
+    packed = np.packbits(present, axis=1)
+    overlaps = defaultdict(list)
+    for a, b in combinations(range(len(present)), 2):
+        overlaps[(packed[a] & packed[b]).tobytes()].append((a, b))
+    for pairs in overlaps.values():
+        a, b = pairs[0]
+        if (shared := present[a] & present[b]).any():
+            yield shared, np.array(pairs)

@@ -1,0 +1,87 @@
+"""Language codes as people write them, in the one form that we use: `sk`, `pt_BR`, `zh_Hans`."""
+
+import re
+from collections.abc import Collection
+from functools import cache
+from pathlib import Path
+
+from mtassay.core.errors import InputError
+
+# Valid tags that name no one language.
+_NO_LANGUAGE = {None, "und", "mul", "mis", "zxx"}
+_ADVICE = "write an ISO 639 code such as cs, de or pt_BR"
+
+
+def language_code(text: str) -> str:
+    code = known_language(text)
+    if code is None:
+        raise InputError(f"unknown language '{text}'; {_ADVICE}")
+    return code
+
+
+@cache
+def known_language(text: str) -> str | None:
+    """As `language_code`, but None for what is no language."""
+    import langcodes
+
+    try:
+        tag = langcodes.Language.get(text.strip())
+        if not tag.is_valid() or tag.language in _NO_LANGUAGE or tag.extlangs:
+            return None
+        tag = tag.prefer_macrolanguage().simplify_script()
+    except ValueError:
+        return None
+    return "_".join(filter(None, (tag.language, tag.script, tag.territory)))
+
+
+def language_pair(text: str) -> tuple[str, str]:
+    """The source and target of `en-sk`, `en-pt_BR` or `en-US-pt-BR`."""
+    text = text.strip()
+    # An underscore parts the two languages only where nothing else does.
+    cuts = list(re.finditer(r"\s*(?:->|[-–>→:,/])\s*", text)) or list(re.finditer("_", text))
+    halves = [(text[: cut.start()], text[cut.end() :]) for cut in cuts]
+    pairs = [half for half in halves if all(map(known_language, half))]
+    if len(pairs) > 1:
+        # In en-pt-BR, only the capitals tell a region from a language.
+        pairs = [pair for pair in pairs if pair[1][0].islower()]
+    if len(pairs) == 1 or len(halves) == 1:
+        source, target = (pairs or halves)[0]
+        return language_code(source), language_code(target)
+    raise InputError(f"'{text}' is not a clear pair of languages; write it as en-sk or en-pt_BR")
+
+
+def chosen_language(wanted: str | None, present: Collection[str], path: Path) -> str:
+    """The one of a file's languages that is meant; a bare language stands for its only region."""
+    kin = [code for code in present if not wanted or base_language(code) == base_language(wanted)]
+    if wanted in kin:
+        return wanted
+    if len(kin) == 1 or (
+        len({base_language(code) for code in kin}) == 1 and len(kin) == 2 and "_" not in min(kin)
+    ):
+        return max(kin)
+    cause = f"has no one language {wanted}" if wanted else "has several languages"
+    raise InputError(f"{cause}: choose a pair with -l among {', '.join(present)}", path)
+
+
+def base_language(code: str) -> str:
+    """`pt` for `pt_BR`."""
+    return code.replace("-", "_").partition("_")[0].lower()
+
+
+# Regions that people type in one letter case, and that are also the codes of rare languages.
+REGIONAL_TAGS = ("zh-tw", "zh-sg", "zh-mo", "pt-br", "de-ch", "fr-ch", "it-ch", "nl-be", "fr-be")
+
+
+def parse_languages(text: str | None) -> tuple[str | None, str | None]:
+    """Source and target, from a pair such as en-sk or from a target alone: sk, pt-BR, zh_Hant."""
+    if not text:
+        return None, None
+    tag_like = re.fullmatch(r"[a-z]+([-_][A-Z0-9]\w+)+", text) or text.lower() in REGIONAL_TAGS
+    if text.isalpha() or (tag_like and known_language(text)):
+        return None, language_code(text)
+    try:
+        return language_pair(text)
+    except InputError:
+        if known_language(text):
+            return None, language_code(text)
+        raise

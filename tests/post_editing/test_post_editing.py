@@ -1,0 +1,171 @@
+"""Effort, scorecards and rework in a project, against sacrebleu, RapidFuzz and statsmodels."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from rapidfuzz.distance import Levenshtein
+from sacrebleu.metrics import TER
+from scipy.stats import chi2
+
+from mtassay.post_editing import summaries, timing
+from mtassay.post_editing.effort import timings
+from mtassay.quality.rates import error_rates
+
+OUTPUT = ["At dawn the ferry left", "I want to to go home.", "It rained.", "We recieve mail."]
+EDITED = ["The ferry left at dawn", "I want to go home.", "It rained.", "We recieve mail."]
+HEADER = "segment,text,translator,seconds,date"
+
+
+@pytest.fixture(scope="module")
+def project(write_files, tmp_path_factory):
+    people = ["t1,10,2026-01-05", "t1,0,2026-01-06", "t2,4,2026-02-01", "t2,6,2026-02-02"]
+    rows = [
+        f"{n},{text},{who}" for n, (text, who) in enumerate(zip(EDITED, people, strict=True), 1)
+    ]
+    files = {
+        "source.txt": ["Die Fähre fuhr früh", "Ich will heim.", "Es regnete.", "Wir kriegen Post."],
+        "docs.txt": list("aabb"),
+        "engines/mt.txt": OUTPUT,
+        "post_edits/mt.csv": [HEADER, *rows],
+        "post_edits/mt.pe.csv": [HEADER, "4,We receive mail.,t3,3,2026-02-03"],
+    }
+    folder = tmp_path_factory.mktemp("post_editing")
+    write_files(folder / "corpora" / "news.de-en", files)
+    return folder
+
+
+def test_effort_agrees_with_its_oracles(project, frame_of):
+    effort = frame_of(project, "effort").query("system == 'mt.pe'").sort_values("segment")
+    pairs = list(zip(OUTPUT, EDITED, strict=True))
+    assert effort["hter"].tolist() == [TER().sentence_score(a, [b]).score for a, b in pairs]
+    assert effort["levenshtein"].tolist() == [Levenshtein.distance(a, b) for a, b in pairs]
+    in_words = [Levenshtein.distance(a.split(), b.split()) for a, b in pairs]
+    assert effort["word_levenshtein"].tolist() == in_words
+    assert effort["timing"].tolist() == ["ok", "zero", "ok", "ok"]
+
+
+def test_speed_leaves_out_a_time_of_zero(project, frame_of):
+    summary = frame_of(project, "effort_summary").set_index(["task", "scope", "name"])
+    own = summary.loc["post_edit", "translator", "t1"]
+    assert (own["seconds"], own["words"], own["words_per_hour"]) == (10, 7, 4 * 360)
+    assert summary.loc["post_edit", "period", "2026-02-01"]["segments"] == 2
+
+
+def test_a_reviewer_is_credited_with_what_rose(project, frame_of):
+    card = frame_of(project, "scorecards").set_index("translator").loc["t3"]
+    assert (card["task"], card["improved"], card["error_change"]) == ("review", 1, -0.5)
+
+
+def test_trends_have_a_point_for_each_period(project, frame_of):
+    points = frame_of(project, "trends").query("task == 'post_edit' and scope == 'engine'")
+    assert points["period"].astype(str).tolist() == ["2026-01-01", "2026-02-01"]
+
+
+def test_rework_lists_reasons_and_articles_are_scored(project, frame_of):
+    rework = frame_of(project, "rework").set_index(["system", "segment"])
+    assert sorted(rework.index) == [("mt", 2), ("mt", 4), ("mt.pe", 4)]
+    assert rework.loc["mt.pe", 4]["reasons"] == "misspelling: 'recieve' looks misspelt"
+    articles = frame_of(project, "article_quality").query("system == 'mt.pe'")
+    assert articles[["error_score", "grade"]].to_numpy().tolist() == [[0, 5], [0.5, 4]]
+
+
+def test_a_dictionary_that_is_installed_later_is_used(write_files, frame_of, tmp_path, monkeypatch):
+    files = {"source.txt": ["The library."], "engines/mt.txt": ["llyfgrell"]}
+    write_files(tmp_path / "corpora" / "news.en-cy", files)
+    monkeypatch.setenv("DICPATH", str(tmp_path / "dictionaries"))
+    assert "spelling" in frame_of(tmp_path, "quality")["not_checked"][0]
+    write_files(
+        tmp_path / "dictionaries", {"cy_GB.aff": "SET UTF-8\n", "cy_GB.dic": "1\nllyfrgell\n"}
+    )
+    assert frame_of(tmp_path, "findings")["fix"].tolist() == ["llyfrgell"]
+
+
+def test_settings_reach_the_checks_of_a_project(write_files, frame_of, tmp_path):
+    files = {
+        "mtassay.toml": '[quality]\nglossary = "terms.csv"\ndictionaries = { en = "words.txt" }\n'
+        "weights = { major = 2 }\n",
+        "terms.csv": "de,en\nFähre,ferry\n",
+        "words.txt": "the\nboat\nleft\n",
+        "corpora/news.de-en/source.txt": ["Die Fähre fuhr."],
+        "corpora/news.de-en/engines/mt.txt": ["The boat lefft."],
+    }
+    findings = frame_of(write_files(tmp_path, files), "findings")
+    assert findings[["kind", "weight"]].to_numpy().tolist() == [
+        ["terminology", 2],
+        ["misspelling", 2],
+    ]
+
+
+def test_the_demo_publishes_rework_and_warns_of_it(demo, sql):
+    below = sql(demo, "SELECT count(*) AS n FROM quality WHERE quality < 4")["n"][0]
+    assert below == len(sql(demo, "SELECT * FROM rework")) > 0
+    assert sql(demo, "SELECT * FROM warnings")["message"].str.contains("quality bar").any()
+    assert "slovak" in set(sql(demo, "SELECT corpus FROM scorecards")["corpus"])
+
+
+def test_the_interval_of_whole_errors_is_poissons():
+    rows = pd.DataFrame({"all": 1, "words": 10, "error_score": [1.0] * 3 + [0] * 7, "passed": True})
+    rate = error_rates(rows, ["all"]).iloc[0]
+    exact = chi2.ppf([0.025, 0.975], [6, 8]) / 2
+    assert [rate["error_score_low"], rate["error_score_high"]] == pytest.approx(exact)
+
+
+def simulated(size=300):
+    """A slow and a quick translator. The slow one mostly post-edits, which saves 30%."""
+    rng = np.random.default_rng(0)
+    slow = np.arange(size) % 2 == 0
+    edited = rng.random(size) < np.where(slow, 0.8, 0.2)
+    words, hter = rng.integers(5, 30, size), rng.uniform(0, 30, size) + 30 * ~slow
+    seconds = words * np.where(slow, 9, 3) * np.where(edited, 0.7, 1) * rng.lognormal(0, 0.1, size)
+    work = pd.DataFrame({"words": words, "seconds": seconds, "hter": hter, "segment": range(size)})
+    return work.assign(
+        corpus="c", article=None, origin="mt", timing="ok", passed=True, error_score=0.0,
+        translator=np.where(slow, "slow", "quick"),
+        task=np.where(edited, "post_edit", "translation"),
+        seconds_per_word=seconds / words, levenshtein=hter, word_levenshtein=hter, edits=hter,
+        edited_words=words, own_words=words, own_words_before=words, error_score_before=0.0,
+    )  # fmt: skip
+
+
+def test_savings_allow_for_translators_as_statsmodels_does():
+    work = simulated()
+    formula = "np.log(seconds) ~ I(task == 'post_edit') + np.log(words) + translator"
+    fit = smf.ols(formula, work).fit(cov_type="HC1", use_t=True)
+    high, low = -100 * np.expm1(fit.conf_int().iloc[1])
+    row = timing.time_savings(work).iloc[0]
+    assert [row["saving_low"], row["saving_high"]] == pytest.approx([low, high])
+    assert low < 30 < high and row["within_translators"]
+
+
+def test_correlations_allow_for_translators():
+    work = simulated().assign(task="post_edit")
+    rows = timing.time_correlations(work, []).set_index(["outcome", "predictor"])
+    row = rows.loc["seconds_per_word", "hter"]
+    assert row["pooled_spearman"] < -0.6
+    assert row["spearman_low"] < 0 < row["spearman_high"]
+
+
+def test_a_coffee_break_is_told_from_a_slow_translator():
+    work = simulated()
+    work.loc[1, "seconds"] = 1800
+    assert np.flatnonzero(timings(work) == "break").tolist() == [1]
+
+
+@pytest.mark.parametrize(("segments", "standings"), [(10, []), (150, ["better", "worse"])])
+def test_ten_segments_convict_nobody(segments, standings):
+    work = simulated(2 * segments).assign(task="post_edit")
+    work["error_score"] = 1.0 * (work["translator"] == "slow")
+    assert summaries.scorecards(work)["standing"].dropna().tolist() == standings
+
+
+def test_ufal(shared, frame_of, tmp_path):
+    effort = frame_of(shared / "ufal", "effort", tmp_path).set_index(["parent", "segment"])
+    folder = shared / "ufal" / "corpora" / "mixed.en-cs"
+    edits = {path.stem: pd.read_csv(path, index_col=0) for path in folder.glob("post_edits/*")}
+    given = pd.concat(edits).groupby("translator")["seconds"].sum()
+    assert effort.groupby("translator")["seconds"].sum().to_dict() == pytest.approx(given.to_dict())
+    outputs = (folder / "engines" / "m06.txt").read_text(encoding="utf-8").split("\n")
+    for segment, text in edits["m06"]["text"].items():
+        expected = TER().sentence_score(outputs[segment - 1], [text]).score
+        assert effort.loc["m06", segment]["hter"] == pytest.approx(expected)

@@ -1,0 +1,62 @@
+"""The errors that people marked. Engines are compared on the segments read for all of them."""
+
+from warehouse.schema import CORPUS, COUNT, FLAG, INTEGER, NUMBER, SYSTEM, TEXT, Column, Table
+from warehouse.tables.human.judgements import CI_HIGH, CI_LOW, UNIT
+
+ANNOTATION_COUNTS = Table(
+    "annotation_counts",
+    "One row for each system, category and severity that people marked.",
+    (
+        CORPUS,
+        SYSTEM,
+        Column("category", TEXT, "The kind of error."),
+        Column("severity", TEXT, "Its severity, or unrated."),
+        Column("errors", COUNT, "The marks in the segments read for every compared engine."),
+        Column("rate", NUMBER, "Those for every 100 segments, averaged over a segment's raters."),
+        Column("weight", NUMBER, "What one such error weighs."),
+        Column("score", NUMBER, "Their part of the system's score in annotation_scores."),
+        Column("own_errors", COUNT, "The marks in all the segments read for this system."),
+    ),
+    key=("corpus", "system", "category", "severity"),
+)
+
+ANNOTATION_SCORES = Table(
+    "annotation_scores",
+    "One row for each system, of any role, that people read for errors.",
+    (
+        CORPUS,
+        SYSTEM,
+        Column("compared", FLAG, "Whether it is among the compared engines."),
+        Column("segments", INTEGER, "Those of its segments that were read for all of them."),
+        Column("errors", COUNT, "The marks in those segments."),
+        Column("clean_share", NUMBER, "The share of those segments with no mark, from 0 to 1."),
+        Column("score", NUMBER, "Weighted errors a segment, averaged over raters; low is best."),
+        CI_LOW,
+        CI_HIGH,
+        UNIT,
+        Column("own_segments", INTEGER, "All the segments that were read for this system."),
+        Column("own_score", NUMBER, "Its score on those."),
+    ),
+    key=("corpus", "system"),
+)
+
+ANNOTATION_TESTS = Table(
+    "annotation_tests",
+    "One row for each category and each parent of categories: whether the compared engines "
+    "differ in its number of errors.",
+    (
+        CORPUS,
+        Column("category", TEXT, "The category with its subcategories; (all) for every error."),
+        Column("engines", INTEGER, "The compared engines."),
+        Column("segments", INTEGER, "The segments that were read for all of them."),
+        Column("errors", COUNT, "The marks in those segments."),
+        Column("statistic", NUMBER, "Cochran's Q, extended to counts."),
+        Column("df", INTEGER, "Its degrees of freedom."),
+        Column("p_raw", NUMBER, "The p-value."),
+        Column("p_value", NUMBER, "That after Holm's correction across the categories."),
+        Column("fewest", TEXT, "The engine with the fewest such errors, unless several tie."),
+        Column("most", TEXT, "The engine with the most, unless several tie."),
+        Column("unit", TEXT, "What the test takes to be independent: article or segment."),
+    ),
+    key=("corpus", "category"),
+)

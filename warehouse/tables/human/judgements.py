@@ -1,0 +1,158 @@
+"""What people's ranks and scores say: of the systems, of the raters and of the kinds of error."""
+
+from dataclasses import replace
+
+from mtassay.human.settings import TERMS
+from warehouse.schema import (
+    CORPUS,
+    COUNT,
+    INTEGER,
+    NUMBER,
+    REFERENCE,
+    SEGMENT,
+    SYSTEM,
+    TEXT,
+    Column,
+    Table,
+)
+
+CI_LOW = Column("ci_low", NUMBER, "The lower end of its 95% interval.")
+CI_HIGH = Column("ci_high", NUMBER, "The upper end of that interval.")
+UNIT = Column("unit", TEXT, "What is resampled whole: article or segment.")
+
+_RANK = Column("rank", INTEGER, "The rank; 1 is best, and tied scores share their best rank.")
+_MODEL = Column("model", TEXT, "full, reduced, or a name in [human.models].")
+_ESTIMATE_ERRORS = (
+    Column("std_error", NUMBER, "Its standard error, if all ranks were independent."),
+    Column("clustered_std_error", NUMBER, "Its standard error, clustered by segment."),
+)
+
+
+def with_interval(name: str, description: str) -> tuple[Column, ...]:
+    ends = {"low": "lower", "high": "upper"}
+    bounds = (
+        Column(f"{name}_{end}", NUMBER, f"The {word} end of the 95% interval of {name}.")
+        for end, word in ends.items()
+    )
+    return Column(name, NUMBER, description), *bounds
+
+
+HUMAN_RANKS = Table(
+    "human_ranks",
+    "One row for each rank on a screen and, in segments that have scores and no screen, "
+    "for each system's rank by mean score.",
+    (
+        CORPUS,
+        Column("number", INTEGER, "The row's place in its corpus, from 1."),
+        SEGMENT,
+        SYSTEM,
+        Column("ranking", TEXT, "The screen; NULL for a rank that comes from scores."),
+        _RANK,
+        replace(REFERENCE, published=False),
+        *(Column(term, NUMBER, "The count over the reference's length.", False) for term in TERMS),
+    ),
+    key=("corpus", "number"),
+)
+
+RANK_DISTRIBUTION = Table(
+    "rank_distribution",
+    "One row for each judged system and each rank that it was given, from human_ranks.",
+    (
+        CORPUS,
+        SYSTEM,
+        _RANK,
+        Column("occurrences", COUNT, "How often the system has this rank."),
+        Column("share", NUMBER, "Their share, from 0 to 1, of the system's ranks."),
+    ),
+    key=("corpus", "system", "rank"),
+)
+
+HUMAN_STANDINGS = Table(
+    "human_standings",
+    "One row for each system, of any role, that people compared with another.",
+    (
+        CORPUS,
+        SYSTEM,
+        Column("pairs", COUNT, "The human pairs that it is in."),
+        Column("win_share", NUMBER, "The share of them that it won, from 0 to 1; a tie is half."),
+        CI_LOW,
+        CI_HIGH,
+        UNIT,
+        Column("mean_rank", NUMBER, "The mean of its ranks in human_ranks."),
+        Column("mean_score", NUMBER, "The mean over segments of its mean score, if it has any."),
+    ),
+    key=("corpus", "system"),
+)
+
+RATER_AGREEMENT = Table(
+    "rater_agreement",
+    "One row for each kind of judgement that was repeated, by other raters or by the same one.",
+    (
+        CORPUS,
+        Column("judgement", TEXT, "rank or score."),
+        Column("raters", TEXT, "between (two raters) or within (one rater, twice)."),
+        Column("coefficient", TEXT, "kappa (WMT's) for ranks; alpha (Krippendorff's) for scores."),
+        Column("agreement", NUMBER, "The coefficient: 0 is chance and 1 is perfect."),
+        CI_LOW,
+        CI_HIGH,
+        UNIT,
+        Column("comparisons", COUNT, "The pairs of judgements of the same thing."),
+        Column(
+            "observed", NUMBER, "For ranks, the share that agree. Identical outputs do not count."
+        ),
+    ),
+    key=("corpus", "judgement", "raters"),
+)
+
+ERROR_IMPACT = Table(
+    "error_impact",
+    "One row for each term of each ordinal logit model of the human rank. "
+    "error_models names the terms that were dropped.",
+    (
+        CORPUS,
+        _MODEL,
+        Column("term", TEXT, "A class of error_counts, over the reference's length."),
+        Column("estimate", NUMBER, "Its effect on the log odds of a worse rank."),
+        _ESTIMATE_ERRORS[0],
+        Column("p_value", NUMBER, "Wald's test, from std_error."),
+        _ESTIMATE_ERRORS[1],
+        Column("clustered_p_value", NUMBER, "The test from clustered_std_error."),
+        Column("ci_low", NUMBER, "The lower end of the estimate's clustered 95% interval."),
+        CI_HIGH,
+    ),
+    key=("corpus", "model", "term"),
+)
+
+ERROR_MODELS = Table(
+    "error_models",
+    "One row for each model in error_impact, with its fit.",
+    (
+        CORPUS,
+        _MODEL,
+        Column("reference", TEXT, "What errors were counted against: the verdict's reference."),
+        Column("terms", TEXT, "The terms that it has, with commas between; NULL for none."),
+        Column("aliased", TEXT, "The terms dropped because the others determine them."),
+        Column("absent", TEXT, "The terms dropped because they never vary."),
+        Column("eliminated", TEXT, "The terms that backward elimination removed, in order."),
+        Column("ranks", COUNT, "The ranks that it was fitted to."),
+        Column("segments", INTEGER, "Their segments."),
+        Column("log_likelihood", NUMBER, "The log-likelihood."),
+        Column("null_log_likelihood", NUMBER, "That of a model with thresholds alone."),
+        Column("aic", NUMBER, "Akaike's information criterion; lower is better."),
+    ),
+    key=("corpus", "model"),
+)
+
+ERROR_THRESHOLDS = Table(
+    "error_thresholds",
+    "One row for each model in error_impact and each boundary between two ranks.",
+    (
+        CORPUS,
+        _MODEL,
+        Column("threshold", TEXT, "The two ranks, as in 1|2."),
+        Column("rank", INTEGER, "The better of the two."),
+        Column("estimate", NUMBER, "The log odds of that rank or better when every term is 0."),
+        *_ESTIMATE_ERRORS,
+    ),
+    key=("corpus", "model", "threshold"),
+)
