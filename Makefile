@@ -1,4 +1,4 @@
-# Any Python 3 will do here: it only runs uv, which finds or installs the one in .python-version.
+# This Python, 3.8 or later, only runs uv, which finds or installs the one in .python-version.
 PYTHON ?= python3
 VERSION := $(shell cat .python-version)
 TOOLS := .venv-uv
@@ -70,12 +70,13 @@ pins: $(UV)
 
 # From another folder, as pyenv's python3 refuses to start beside a .python-version that it lacks.
 $(UV):
-	cd / && $(PYTHON) -m venv "$(CURDIR)/$(TOOLS)"
+	cd / && $(PYTHON) -m venv --clear "$(CURDIR)/$(TOOLS)"
 	$(TOOLS)/bin/python -m pip install --quiet uv
 
 # An environment of another Python is replaced. It gets pip, which the manual's commands use.
 %/.python-$(VERSION): | $(UV)
-	$(UV) venv --quiet --clear --seed --python $(VERSION) $*
+	$*/bin/python --version 2>/dev/null | grep -qF ' $(VERSION).' \
+		|| $(UV) venv --quiet --clear --seed --python $(VERSION) $*
 	touch $@
 
 $(CORE)/.product: $(CORE)/.python-$(VERSION) pyproject.toml constraints/core.txt | $(UV)
