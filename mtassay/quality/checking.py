@@ -1,22 +1,21 @@
-"""Running the checks on a translation, and scoring what they find."""
+"""`mtassay.check`: running the quality checks on a translation, and scoring their findings."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import regex
-from numpy.typing import NDArray
 
+from mtassay.core.arrays import Flags, Floats, Integers
 from mtassay.core.errors import InputError, NotComputable, unknown_name
-from mtassay.quality import scores
-from mtassay.quality.context import Check, CheckContext, Fault
+from mtassay.quality import registry, scores
+from mtassay.quality.context import Check, CheckContext, RawFinding, Source, cached
 from mtassay.quality.lines import Lines, count_words
-from mtassay.quality.registry import CHECKS
-from mtassay.quality.settings import Kind, QualitySettings, Severity
-from mtassay.quality.source import Source
+from mtassay.quality.settings import QualitySettings, Severity
 from mtassay.quality.span import Span
 from mtassay.text.decoding import nfc
 from mtassay.text.languages import base_language, language_code, parse_languages
@@ -24,17 +23,20 @@ from mtassay.text.languages import base_language, language_code, parse_languages
 if TYPE_CHECKING:
     import pandas as pd
 
+# The states of a segment's characters, while its findings are collected.
+_FREE, _IGNORED, _REPORTED = b"f", b"i", b"r"
+
 
 class Finding(NamedTuple):
     # Counted from 1.
     segment: int
-    kind: Kind
+    kind: str
     severity: Severity
     # Offsets in characters, from 0; the end is exclusive.
     start: int
     end: int
     message: str
-    # What to put between the offsets, where that is known.
+    # The replacement for the text between the offsets, if one is known.
     fix: str | None
     check: str
     weight: float
@@ -42,7 +44,7 @@ class Finding(NamedTuple):
 
 class NotChecked(NamedTuple):
     check: str
-    kind: Kind
+    kind: str
     reason: str
     remedy: str
 
@@ -54,25 +56,25 @@ class Report:
     texts: Sequence[str]
     findings: list[Finding]
     not_checked: list[NotChecked]
-    words: NDArray[np.intp]
+    words: Integers
     min_quality: float
 
     @cached_property
-    def error_scores(self) -> NDArray[np.float64]:
+    def error_scores(self) -> Floats:
         rows = np.array([finding.segment - 1 for finding in self.findings], np.intp)
         weights = [finding.weight for finding in self.findings]
-        return scores.exact(np.bincount(rows, weights, len(self.texts)))
+        return scores.round_score(np.bincount(rows, weights, len(self.texts)))
 
     @property
-    def qualities(self) -> NDArray[np.float64]:
+    def qualities(self) -> Floats:
         return scores.quality(self.error_scores)
 
     @property
-    def grades(self) -> NDArray[np.intp]:
+    def grades(self) -> Integers:
         return scores.grade(self.error_scores)
 
     @property
-    def below_bar(self) -> NDArray[np.bool_]:
+    def below_bar(self) -> Flags:
         return self.qualities < self.min_quality
 
     @property
@@ -81,7 +83,7 @@ class Report:
 
     @property
     def error_score(self) -> float:
-        """The whole text's, for each 100 words."""
+        """The whole text's error score for each 100 words."""
         return float(scores.per_100_words(self.error_scores.sum(), self.words.sum()))
 
     @property
@@ -120,7 +122,7 @@ def check(
     if target is None:
         raise InputError("give the translation's language, such as 'en'")
     source_language = source_language or paired
-    delivery = CheckContext(
+    context = CheckContext(
         Lines(_segments(texts, "texts")),
         target,
         settings,
@@ -129,27 +131,27 @@ def check(
         articles=None if articles is None else list(articles),
         tokens=tokens,
     )
-    return examine(delivery)
+    return run_checks(context)
 
 
-def examine(delivery: CheckContext) -> Report:
-    """Run the checks on text that is in NFC."""
-    lines, settings = delivery.lines, delivery.settings
-    sources = delivery.source.texts if delivery.source else None
-    for name, given in ("sources", sources), ("articles", delivery.articles):
+def run_checks(context: CheckContext) -> Report:
+    """Run the enabled checks. The texts must be in NFC."""
+    lines, settings = context.lines, context.settings
+    sources = context.source.texts if context.source else None
+    for name, given in ("sources", sources), ("articles", context.articles):
         if given is not None and len(given) != len(lines.texts):
             raise InputError(f"there are {len(lines.texts):,} texts, but {len(given):,} {name}")
 
-    found: dict[int, list[tuple[Check, Fault]]] = defaultdict(list)
+    found: dict[int, list[tuple[Check, RawFinding]]] = defaultdict(list)
     not_checked = []
-    for unit in _enabled(settings):
+    for each in _enabled_checks(settings):
         try:
-            for fault in unit.find(delivery):
-                found[fault.row].append((unit, fault))
-        except NotComputable as lack:
-            not_checked.append(NotChecked(unit.name, unit.kind, lack.reason, lack.remedy))
-    findings = [f for row in sorted(found) for f in _findings(row, found[row], delivery)]
-    return Report(lines.texts, findings, not_checked, _word_counts(delivery), settings.min_quality)
+            for raw in each.find(context):
+                found[raw.row].append((each, raw))
+        except NotComputable as error:
+            not_checked.append(NotChecked(each.name, each.kind, error.reason, error.remedy))
+    findings = [f for row in sorted(found) for f in _findings(row, found[row], context)]
+    return Report(lines.texts, findings, not_checked, _word_counts(context), settings.min_quality)
 
 
 def _segments(texts: Iterable[str] | str, name: str) -> list[str]:
@@ -157,49 +159,54 @@ def _segments(texts: Iterable[str] | str, name: str) -> list[str]:
     for number, segment in enumerate(segments, 1):
         if not isinstance(segment, str):
             raise InputError(f"segment {number} of the {name} is {segment!r}, not text")
-    # Lines from Python's `open` keep their ends, and a byte-order mark.
+    # Lines from Python's `open` keep their line breaks, and a byte-order mark.
     return [nfc(segment.removeprefix("\ufeff").rstrip("\r\n")) for segment in segments]
 
 
-def _enabled(settings: QualitySettings) -> list[Check]:
-    known = {name for unit in CHECKS for name in (unit.name, unit.kind)}
+def _enabled_checks(settings: QualitySettings) -> list[Check]:
+    checks = [getattr(import_module(entry.full_module), entry.name) for entry in registry.CHECKS]
+    known = {name for each in checks for name in (each.name, each.kind)}
     for name in settings.disable:
         if name not in known:
             raise InputError(unknown_name("check", name, known))
-    return [unit for unit in CHECKS if {unit.name, unit.kind}.isdisjoint(settings.disable)]
+    return [each for each in checks if {each.name, each.kind}.isdisjoint(settings.disable)]
 
 
-def _findings(row: int, faults: list[tuple[Check, Fault]], delivery: CheckContext) -> list[Finding]:
-    """One finding for each fault: a stretch of text is blamed only once."""
-    text, settings = delivery.lines.texts[row], delivery.settings
-    ignored = delivery.shared(_ignored)
-    taken = bytearray(len(text))
+def _findings(
+    row: int, found: list[tuple[Check, RawFinding]], context: CheckContext
+) -> list[Finding]:
+    """Complete a segment's findings, dropping those that are ignored or overlap earlier ones."""
+    text, settings, ignored = context.lines.texts[row], context.settings, _ignored(context)
+    states = bytearray(_FREE * len(text))
     for match in ignored.finditer(text) if ignored else ():
-        taken[match.start() : match.end()] = b"\1" * len(match[0])
+        states[match.start() : match.end()] = _IGNORED * len(match[0])
     findings = []
-    for unit, (place, message, fix) in faults:
-        start, end = place[1:3] if isinstance(place, Span) else (0, len(text))
-        if isinstance(place, Span):
-            if taken.find(2, start, end) >= 0 or (start < end and taken.find(0, start, end) < 0):
+    for each, (span, message, fix) in found:
+        start, end = 0, len(text)
+        if isinstance(span, Span):
+            start, end = span.start, span.end
+            covered = states[start:end]
+            if _REPORTED in covered or (start < end and _FREE not in covered):
                 continue
-            taken[start:end] = b"\2" * (end - start)
-        severity = settings.severity(unit.kind)
+            states[start:end] = _REPORTED * (end - start)
+        severity = settings.severities.get(each.kind, each.severity)
         weight = settings.weight(severity)
         findings.append(
-            Finding(row + 1, unit.kind, severity, start, end, message, fix, unit.name, weight)
+            Finding(row + 1, each.kind, severity, start, end, message, fix, each.name, weight)
         )
-        if unit.kind in ("empty", "untranslated"):
+        if each.exclusive:
             break
     return sorted(findings, key=lambda finding: (finding.start, finding.end))
 
 
-def _ignored(delivery: CheckContext) -> regex.Pattern[str] | None:
-    phrases = [nfc(phrase.strip()) for phrase in delivery.settings.ignore if phrase.strip()]
+@cached
+def _ignored(context: CheckContext) -> regex.Pattern[str] | None:
+    phrases = [nfc(phrase.strip()) for phrase in context.settings.ignore if phrase.strip()]
     return regex.compile(r"(?i)(?<!\w)\L<all>(?!\w)", all=phrases) if phrases else None
 
 
-def _word_counts(delivery: CheckContext) -> NDArray[np.intp]:
-    lines = delivery.lines
-    if not delivery.conventions.spaced:
+def _word_counts(context: CheckContext) -> Integers:
+    lines = context.lines
+    if not context.conventions.spaced:
         return np.array(list(map(count_words, lines.texts)), np.intp)
-    return lines.count(lines.chunks)
+    return lines.count_by_row(lines.chunks)

@@ -1,21 +1,25 @@
-"""What a check is given, and what it gives back."""
+"""The interface of a quality check: the context it is given, and the findings it yields.
+
+A check is a function under `@finds` that takes a `CheckContext` and yields `RawFinding`s.
+"""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from mtassay.core.errors import NotComputable
+from mtassay.core.memo import Memo
 from mtassay.quality.conventions import Conventions, conventions_of
 from mtassay.quality.glossary import Term, read_glossary
-from mtassay.quality.lines import Lines
-from mtassay.quality.settings import Kind, QualitySettings
-from mtassay.quality.source import Source
+from mtassay.quality.lines import Lines, Occurrences, is_in
+from mtassay.quality.settings import QualitySettings, Severity
 from mtassay.quality.span import Span
 from mtassay.quality.spelling.dictionaries import find_dictionaries
+from mtassay.quality.spelling.name_matching import names_in
 from mtassay.quality.spelling.speller import Speller, speller_for
 from mtassay.text.languages import base_language
 from mtassay.text.words import CHECKED_WORD
@@ -23,34 +27,76 @@ from mtassay.text.words import CHECKED_WORD
 if TYPE_CHECKING:
     import pandas as pd
 
-# In a longer source, looking for each word would not take linear time.
-_QUICK_SEARCH = 2000
+type Findings = Iterator[RawFinding]
+type Finder = Callable[[CheckContext], Findings]
+type Tokeniser = Callable[[str], Iterable[str]]
+
+# A longer source is tokenised whole, as searching it for each word would take quadratic time.
+_LONGEST_SEARCH = 2000
 
 
-class Fault(NamedTuple):
-    # The row alone, for a fault that has no place in the translation, such as a lost tag.
-    place: Span | int
+class RawFinding(NamedTuple):
+    """A finding as a check yields it, before it gets the check's kind and severity."""
+
+    # Only the row, if the translation has nothing to point at, as with a lost tag.
+    span: Span | int
     message: str
-    # What to put in that place.
+    # The replacement for the span.
     fix: str | None = None
 
     @property
     def row(self) -> int:
-        return self.place if isinstance(self.place, int) else self.place.row
+        return self.span if isinstance(self.span, int) else self.span.row
 
 
-@dataclass(frozen=True)
-class Check:
-    """`find` raises `NotComputable` if it lacks what it needs."""
-
+class Check(NamedTuple):
     name: str
-    kind: Kind
-    find: Callable[[CheckContext], Iterator[Fault]]
+    kind: str
+    severity: Severity
+    exclusive: bool
+    find: Finder
+
+
+def finds(
+    kind: str, /, severity: Severity, *, exclusive: bool = False
+) -> Callable[[Finder], Check]:
+    """Declare a function as a check, with the kind and default severity of its findings.
+
+    `kind` must be a string literal: see `registry.declared_kinds`. An `exclusive` finding hides
+    those of later checks in its segment. A check that cannot run raises `NotComputable`.
+    """
+    return lambda find: Check(find.__name__, kind, severity, exclusive, find)
+
+
+def cached[Owner: Source | CheckContext, Result](
+    compute: Callable[[Owner], Result],
+) -> Callable[[Owner], Result]:
+    """Make a function compute its result only once for each source or check context."""
+    return lambda owner: owner.memo(compute, lambda: compute(owner))
+
+
+class Source(Lines):
+    """A source text, with a cache that the checks of all its translations share."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        super().__init__(texts)
+        self.memo = Memo()
+
+    @cached_property
+    def names(self) -> set[str]:
+        """The words that are not in lower case, including those in markup."""
+        marked = (match[0] for found in self.markup.values() for match in found)
+        return names_in(" ".join([*self.words, *marked]))
+
+    def drop_copied(self, found: Occurrences, words: Sequence[str]) -> Occurrences:
+        """Keep those of a translation's words that are not in the prose of their source segment."""
+        keys = (each.rows * len(words) + each.indices for each in (found, self.occurrences(words)))
+        return found.where(~is_in(*keys))
 
 
 @dataclass
 class CheckContext:
-    """One translation, with whatever else is known of it."""
+    """The translation to check, with its language, settings, and source if there is one."""
 
     lines: Lines
     full_language: str
@@ -59,8 +105,8 @@ class CheckContext:
     source_language: str | None = None
     articles: Sequence[Hashable] | None = None
     tokens: pd.DataFrame | None = None
-    _pieces: dict[Callable[[str], set[str]], tuple[int, set[str]]] = field(default_factory=dict)
-    _shared: dict[Callable[[CheckContext], Any], Any] = field(default_factory=dict)
+    memo: Memo = field(default_factory=Memo)
+    _last_tokens: dict[Tokeniser, tuple[int, set[str]]] = field(default_factory=dict)
 
     @cached_property
     def language(self) -> str:
@@ -72,7 +118,7 @@ class CheckContext:
 
     @cached_property
     def speller(self) -> Speller:
-        """With no dictionary, it knows no word."""
+        """The language's speller. With no dictionary, it knows no word."""
         dictionaries = find_dictionaries(self.full_language, self.settings.dictionaries)
         return speller_for(self.language, dictionaries if self.conventions.spaced else ())
 
@@ -87,7 +133,7 @@ class CheckContext:
             )
         return terms
 
-    def need_dictionary(self) -> Speller:
+    def require_dictionary(self) -> Speller:
         if not self.speller.dictionaries:
             raise NotComputable(
                 f"There is no spelling dictionary for {self.full_language}.",
@@ -95,76 +141,73 @@ class CheckContext:
             )
         return self.speller
 
-    def need_source(self) -> Source:
+    def require_source(self) -> Source:
         if self.source is None:
             raise NotComputable("There is no source.", "Give the source text.")
         return self.source
 
-    def of_source[Fact](self, row: int, study: Callable[[str], Fact]) -> Fact:
-        """What a function finds in a row's source; it is kept. No source is an empty one."""
-        return self.source.of_row(row, study) if self.source else study("")
+    def analyse_source[Result](self, row: int, analyse: Callable[[str], Result]) -> Result:
+        """Apply a function to a row's source, or to "" if there is none.
 
-    def shared[Fact](self, study: Callable[[CheckContext], Fact]) -> Fact:
-        """What several checks need, worked out once."""
-        if study not in self._shared:
-            self._shared[study] = study(self)
-        return self._shared[study]
+        Every row's result is cached, so it must be small.
+        """
+        if self.source is None:
+            return analyse("")
+        return self.source.memo((analyse, row), lambda: analyse(self._source_text(row)))
 
     def source_words(self, row: int) -> set[str]:
-        """As they are written."""
-        return self.cut(row, _words)
+        return self.source_tokens(row, _words)
 
     def folded_source_words(self, row: int) -> set[str]:
-        return self.cut(row, _folded_words)
+        return self.source_tokens(row, _folded_words)
 
-    def source_has(self, row: int, word: str) -> bool:
-        """Whether a row's source has this very word."""
-        return self.in_source(row, word.replace("’", "'"), _words)
+    def source_has_word(self, row: int, word: str) -> bool:
+        """Return whether a row's source has this word, in the same case."""
+        return self.source_has_token(row, word.replace("’", "'"), _words)
 
     def source_has_any_case(self, row: int, word: str) -> bool:
-        return self.in_source(row, word.lower(), _folded_words)
+        return self.source_has_token(row, word.lower(), _folded_words)
 
-    def in_source(self, row: int, text: str, pieces: Callable[[str], set[str]]) -> bool:
-        """Whether a text is among the pieces that a function cuts from the source's chunks."""
+    def source_has_token(self, row: int, text: str, tokenise: Tokeniser) -> bool:
+        """Return whether `tokenise` finds `text` in a row's source. Tokens have no spaces."""
         source = self._source_text(row)
-        if len(source) > _QUICK_SEARCH:
-            return text in self.cut(row, pieces)
-        wanted, loose = _loose(text), _loose(source)
-        if wanted not in loose:
+        if len(source) > _LONGEST_SEARCH:
+            return text in self.source_tokens(row, tokenise)
+        wanted, folded_source = _fold(text), _fold(source)
+        if wanted not in folded_source:
             return False
-        chunks = zip(source.split(" "), loose.split(" "), strict=True)
-        return any(text in pieces(chunk) for chunk, folded in chunks if wanted in folded)
+        chunks = zip(source.split(" "), folded_source.split(" "), strict=True)
+        return any(text in tokenise(chunk) for chunk, folded in chunks if wanted in folded)
 
-    def uncopied(self, words: Iterable[str]) -> Iterator[Span]:
-        """Where these words stand, unless the source has them there too."""
+    def find_uncopied(self, words: Iterable[str]) -> Iterator[Span]:
+        """Yield the occurrences of these words, except where the row's source has them too."""
         words = list(words)
         found = self.lines.occurrences(words)
-        places = self.lines.places(
-            self.source.lacking(found, words) if self.source else found, words
-        )
-        return (place for place in places if not self.source_has(place.row, place.text))
+        found = self.source.drop_copied(found, words) if self.source else found
+        spans = self.lines.spans(found, words)
+        return (span for span in spans if not self.source_has_word(span.row, span.text))
 
     @cached_property
-    def own_words(self) -> Collection[str]:
-        """The distinct words, but for those that are always copied from the source."""
+    def uncopied_words(self) -> Collection[str]:
+        """The distinct words, except those that are always copied from the source."""
         if not self.source:
             return self.lines.words
         both = list(self.lines.words & self.source.words)
-        own = self.source.lacking(self.lines.occurrences(both), both).numbers
+        own = self.source.drop_copied(self.lines.occurrences(both), both).indices
         return self.lines.words - compress(both, np.bincount(own, minlength=len(both)) == 0)
+
+    def source_tokens(self, row: int, tokenise: Tokeniser) -> set[str]:
+        """Tokenise a row's source. Checks go row by row, so only the last result is cached."""
+        last = self._last_tokens.get(tokenise)
+        if last is None or last[0] != row:
+            last = self._last_tokens[tokenise] = row, set(tokenise(self._source_text(row)))
+        return last[1]
 
     def _source_text(self, row: int) -> str:
         return self.source.texts[row] if self.source else ""
 
-    def cut(self, row: int, pieces: Callable[[str], set[str]]) -> set[str]:
-        """The pieces of a row's source. Checks go in order, so only the last row's are kept."""
-        last = self._pieces.get(pieces)
-        if last is None or last[0] != row:
-            last = self._pieces[pieces] = row, pieces(self._source_text(row))
-        return last[1]
 
-
-def _loose(text: str) -> str:
+def _fold(text: str) -> str:
     return text.casefold().replace("’", "'")
 
 

@@ -1,4 +1,4 @@
-"""The checks on one system of a corpus, as data frames."""
+"""Running the checks on one system of a corpus, and giving the results as data frames."""
 
 from functools import lru_cache
 from itertools import groupby
@@ -7,22 +7,23 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from mtassay.quality.checking import Finding, NotChecked, Report, examine
-from mtassay.quality.context import CheckContext
+from mtassay.quality.checking import Finding, NotChecked, Report, run_checks
+from mtassay.quality.context import CheckContext, Source
 from mtassay.quality.lines import Lines
-from mtassay.quality.listing import CONTEXT, shortened
+from mtassay.quality.listing import CONTEXT_WIDTH, truncate
 from mtassay.quality.rates import error_rates
 from mtassay.quality.settings import QualitySettings
-from mtassay.quality.source import Source
 from mtassay.text.languages import base_language
 
 # A segment may have hundreds of findings, which `findings` lists in full.
 MOST_REASONS = 10
-# A corpus's systems are checked one after another.
+# A corpus's systems are checked one after another, so they can share one analysed source.
 _source = lru_cache(1)(Source)
 
 
 class Assessment(NamedTuple):
+    """The rows of each quality table, for one system."""
+
     findings: pd.DataFrame
     segments: pd.DataFrame
     not_run: pd.DataFrame
@@ -37,12 +38,15 @@ def assess(
     languages: tuple[str, str],
     settings: QualitySettings,
 ) -> Assessment:
-    """`rows` has segment, article, source and text; `tokens` names segments by the same numbers."""
+    """Check `rows`, which has segment, article, source and text.
+
+    `tokens` refers to segments by the same numbers.
+    """
     rows = rows.reset_index(drop=True)
     if tokens is not None:
         tokens = tokens.assign(segment=pd.Index(rows["segment"]).get_indexer(tokens["segment"]) + 1)
     articles = rows["article"].astype(object).where(rows["article"].notna(), None)
-    delivery = CheckContext(
+    context = CheckContext(
         Lines(_texts(rows["text"])),
         languages[1],
         settings,
@@ -51,13 +55,13 @@ def assess(
         articles.tolist(),
         tokens,
     )
-    report = examine(delivery)
+    report = run_checks(context)
     found = pd.DataFrame(report.findings, columns=Finding._fields)
-    places = found["segment"].to_numpy(np.intp) - 1
-    not_checked = ", ".join(lack.check for lack in report.not_checked) or None
+    positions = found["segment"].to_numpy(np.intp) - 1
+    not_checked = ", ".join(skipped.check for skipped in report.not_checked) or None
     segments = rows.assign(
         words=report.words,
-        findings=np.bincount(places, minlength=len(rows)),
+        findings=np.bincount(positions, minlength=len(rows)),
         error_score=report.error_scores,
         quality=report.qualities,
         grade=report.grades,
@@ -68,7 +72,7 @@ def assess(
     return Assessment(
         findings=found.assign(
             finding=found.groupby("segment").cumcount() + 1,
-            segment=rows["segment"].to_numpy()[places],
+            segment=rows["segment"].to_numpy()[positions],
             check_name=found["check"],
         ),
         segments=segments,
@@ -88,10 +92,12 @@ def _reasons(report: Report) -> list[str]:
     for segment, findings in groupby(report.findings, key=lambda finding: finding.segment):
         if not below_bar[segment - 1]:
             continue
-        gravest = sorted(findings, key=lambda finding: -finding.weight)
-        told = [f"{f.kind}: {shortened(f.message, 3 * CONTEXT)}" for f in gravest[:MOST_REASONS]]
-        more = [f"and {len(gravest) - len(told):,} more"] if gravest[MOST_REASONS:] else []
-        reasons.append("; ".join(told + more))
+        by_weight = sorted(findings, key=lambda finding: -finding.weight)
+        shown = [
+            f"{f.kind}: {truncate(f.message, 3 * CONTEXT_WIDTH)}" for f in by_weight[:MOST_REASONS]
+        ]
+        more = [f"and {len(by_weight) - len(shown):,} more"] if by_weight[MOST_REASONS:] else []
+        reasons.append("; ".join(shown + more))
     return reasons
 
 

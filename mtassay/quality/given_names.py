@@ -1,5 +1,6 @@
-"""Given names that are widely used for one gender only."""
+"""A list of common given names with their gender, for the checks of pronouns and names."""
 
+# Only names that are widely used for one gender alone.
 _FEMININE = """
 Abigail Adriana Agnes Alexandra Alice Alicia Alison Amanda Amelia Amy Ana Angela Anita Ann Anna
 Anne Annie Audrey Barbara Beatrice Beth Betty Brenda Bridget Camilla Carla Carmen Carol Caroline

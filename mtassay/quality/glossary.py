@@ -1,4 +1,4 @@
-"""Reading a glossary: the terms of one language, and what they must become in another."""
+"""Reading a glossary file: source terms, and their required translations."""
 
 import re
 from collections.abc import Sequence
@@ -20,28 +20,28 @@ _HEADERS = {
     "other": ("id", "no", "nr", "note", "notes", "comment", "comments", "definition", "context"),
 }
 _ROLES = {word: role for role, words in _HEADERS.items() for word in (role, *words)}
-# The language of "Source (en)", "target_de" or "English term" is what these leave.
+# The language of "Source (en)", "target_de" or "English term" is what remains without these.
 _ROLE_WORDS = re.compile(r"(?i)(?<![^\W_])(?:source|target|src|tgt|terms?|text)(?![^\W_])")
 _CODE = re.compile(r"(?i)[a-z]{2}(?:[-_][a-z0-9]{2,4}){0,2}")
 _FORBIDDEN = re.compile(r"(?i)forbid|deprecat|banned|reject|obsolete|not?[ _-]?(?:use|recommended)")
 _ALTERNATIVES = re.compile(r"\s+/\s+|\s*[|;]\s*")
-_UNSPLIT = re.compile(r"^<|[,;=|→]|->")
+_NOT_A_NAME = re.compile(r"^<|[,;=|→]|->")
 _TOP_ROWS = 20
 
 
 class Term(NamedTuple):
-    # Empty for a name or brand that is only to be spelt right.
+    # Empty for a name or brand that is only to be spelt correctly.
     source: str
     target: str
 
 
 def read_glossary(path: Path, language: str, source_language: str | None) -> list[Term]:
-    """The columns are `source` and `target`, or languages; a single one lists names."""
+    """Read columns named `source` and `target`, or by language. A lone column lists names."""
     languages = (language, source_language or "en")
     rows = _rows(path, languages)
-    if rows and all(_is_deepls(cells) for _, cells in rows):
-        pairs = [cells[:2] for _, cells in rows if _is_of(known_language(cells[3]), language)]
-    elif header := _header(rows, languages):
+    if rows and all(_is_deepl_row(cells) for _, cells in rows):
+        pairs = [cells[:2] for _, cells in rows if _is_language(known_language(cells[3]), language)]
+    elif header := _find_header(rows, languages):
         start, roles = header
         body = [cells + [""] * len(roles) for _, cells in rows[start + 1 :]]
         pairs = _named_columns(body, roles, language, source_language, path)
@@ -60,12 +60,12 @@ def _rows(path: Path, languages: Sequence[str]) -> list[Row]:
         codes = (code for full in languages for code in (full, base_language(full)))
         return read_rows(path, _HEADERS | dict.fromkeys(codes, ()), languages)
     lines = [row for row in enumerate(read_text(path, languages).split("\n"), 1) if row[1].strip()]
-    if lines and all("\t" not in line and _UNSPLIT.search(line.strip()) for _, line in lines):
-        raise InputError("is no list of names; save it as .csv or .xlsx, or part it by tabs", path)
+    if lines and all("\t" not in line and _NOT_A_NAME.search(line.strip()) for _, line in lines):
+        raise InputError("is not a list of names; save it as .csv, .xlsx or tab-separated", path)
     return [(number, [cell.strip() for cell in line.split("\t")]) for number, line in lines]
 
 
-def _is_deepls(cells: list[str]) -> bool:
+def _is_deepl_row(cells: list[str]) -> bool:
     """DeepL's files have no header, and each row is a source, a target and their languages."""
     match cells:
         case [_, _, source, target]:
@@ -75,21 +75,21 @@ def _is_deepls(cells: list[str]) -> bool:
 
 def _two_columns(cells: list[str], path: Path, line: int) -> list[str]:
     if any(cells[2:]):
-        cause = "has over two columns; head two of them 'source' and 'target', or by language"
+        cause = "has over two columns; name two of them 'source' and 'target', or by language"
         raise InputError(cause, path, line)
     return cells[:2] if len(cells) > 1 else ["", *cells]
 
 
-def _header(rows: list[Row], languages: tuple[str, str]) -> tuple[int, list[str]] | None:
-    """Its place, and each column's role or language. Titles may stand above it."""
+def _find_header(rows: list[Row], languages: tuple[str, str]) -> tuple[int, list[str]] | None:
+    """Return the header's index, and each column's role or language. Titles may precede it."""
     widths = [sum(map(bool, cells)) for _, cells in rows[:_TOP_ROWS]]
     needed = min(2, max(widths, default=0))
-    first = next((place for place, width in enumerate(widths) if width >= needed), 0)
-    for place, (_, cells) in enumerate(rows[:_TOP_ROWS]):
+    first = next((index for index, width in enumerate(widths) if width >= needed), 0)
+    for index, (_, cells) in enumerate(rows[:_TOP_ROWS]):
         roles = [_role(cell, languages) for cell in cells]
-        has_target = any(role == "target" or _is_of(role, languages[0]) for role in roles)
-        if len(set(roles) - {""}) >= needed and (place == first or (has_target and needed > 1)):
-            return place, roles
+        has_target = any(role == "target" or _is_language(role, languages[0]) for role in roles)
+        if len(set(roles) - {""}) >= needed and (index == first or (has_target and needed > 1)):
+            return index, roles
     return None
 
 
@@ -98,18 +98,18 @@ def _role(header: str, languages: tuple[str, str]) -> str:
         return role
     rest = _ROLE_WORDS.sub("", header).strip(" _-:.()[]")
     code = known_language(rest) if _CODE.fullmatch(rest) or rest.lower() in languages else None
-    code = code or _by_name(languages).get(rest.partition("(")[0].strip().casefold())
+    code = code or _codes_by_name(languages).get(rest.partition("(")[0].strip().casefold())
     side = header_name(header).partition("_")[0]
     return code or (side if side in ("source", "target") else "")
 
 
 @cache
-def _by_name(languages: tuple[str, str]) -> dict[str, str]:
-    """The languages with a two-letter code, as English and the two at hand call them."""
+def _codes_by_name(languages: tuple[str, str]) -> dict[str, str]:
+    """Map languages' names, in English and in the two given, to their two-letter codes."""
     from babel import Locale, localedata
 
-    speakers = filter(localedata.exists, ("en", *map(base_language, languages)))
-    names = (entry for speaker in speakers for entry in Locale(speaker).languages.items())
+    locales = filter(localedata.exists, ("en", *map(base_language, languages)))
+    names = (entry for locale in locales for entry in Locale(locale).languages.items())
     return {name.casefold(): code for code, name in names if len(code) == 2}
 
 
@@ -136,10 +136,10 @@ def _named_columns(
     return [list(pair) for pair in zip(sources, targets, strict=True)]
 
 
-def _column(roles: list[str], language: str, otherwise: str) -> str | None:
-    kin = (role for role in roles if _is_of(role, language))
-    return next((role for role in (language, *kin, otherwise) if role and role in roles), None)
+def _column(roles: list[str], language: str, fallback: str) -> str | None:
+    variants = (role for role in roles if _is_language(role, language))
+    return next((role for role in (language, *variants, fallback) if role and role in roles), None)
 
 
-def _is_of(code: str | None, language: str) -> bool:
+def _is_language(code: str | None, language: str) -> bool:
     return bool(code) and base_language(code or "") == base_language(language)

@@ -1,4 +1,4 @@
-"""A report as rows, and as text that shows each finding in its context."""
+"""Formatting a check report for `mtassay check`: as rows for JSON or CSV, and as text."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,12 +6,12 @@ from typing import Any
 
 from mtassay.quality.checking import Finding, Report
 
-CONTEXT = 40
+CONTEXT_WIDTH = 40
 _FIELDS = ("kind", "severity", "start", "end", "message", "fix", "check")
 
 
 def segment_rows(report: Report) -> Iterator[dict[str, Any]]:
-    not_checked = [lack.check for lack in report.not_checked]
+    not_checked = [skipped.check for skipped in report.not_checked]
     scores = report.error_scores.tolist(), report.qualities.tolist(), report.grades.tolist()
     rows = zip(*scores, report.by_segment(), strict=True)
     for segment, (error_score, quality, grade, findings) in enumerate(rows, 1):
@@ -29,18 +29,20 @@ def describe(finding: Finding) -> str:
     fix = (
         "" if finding.fix is None else f"; write '{finding.fix}'" if finding.fix else "; remove it"
     )
-    return f"{finding.severity} {finding.kind}: {shortened(finding.message + fix, 5 * CONTEXT)}"
+    return (
+        f"{finding.severity} {finding.kind}: {truncate(finding.message + fix, 5 * CONTEXT_WIDTH)}"
+    )
 
 
 def in_context(finding: Finding, text: str) -> str:
-    """The fault between ⟦ and ⟧, which also show where the fault is a space."""
-    start, end = max(0, finding.start - CONTEXT), finding.end + CONTEXT
+    """Quote the text around a finding, marking its span with ⟦ ⟧ so that even spaces show."""
+    start, end = max(0, finding.start - CONTEXT_WIDTH), finding.end + CONTEXT_WIDTH
     before = "…" * (start > 0) + text[start : finding.start]
     after = text[finding.end : end] + "…" * (end < len(text))
-    return f"{before}⟦{shortened(text[finding.start : finding.end], 2 * CONTEXT)}⟧{after}"
+    return f"{before}⟦{truncate(text[finding.start : finding.end], 2 * CONTEXT_WIDTH)}⟧{after}"
 
 
-def shortened(text: str, width: int) -> str:
+def truncate(text: str, width: int) -> str:
     return text if len(text) <= width else f"{text[:width]}…"
 
 
@@ -54,8 +56,8 @@ def summary(report: Report) -> str:
 
 
 def lacks(report: Report) -> list[str]:
-    """A sentence for each thing whose lack kept checks from running."""
+    """Return a sentence for each reason why checks could not run."""
     checks = defaultdict(list)
-    for lack in report.not_checked:
-        checks[f"{lack.reason} {lack.remedy}"].append(lack.check)
+    for skipped in report.not_checked:
+        checks[f"{skipped.reason} {skipped.remedy}"].append(skipped.check)
     return [f"Not checked ({', '.join(names)}): {why}" for why, names in checks.items()]

@@ -1,20 +1,20 @@
-"""The parts of a segment that are not prose: tags, placeholders, addresses and code."""
+"""Finding and masking what is not prose in a segment: tags, placeholders, URLs and code."""
 
 import re
 from collections.abc import Sequence
 from itertools import compress, count
 
-# Stands in for each character of such a part, so that offsets stay as they are.
-BLANK = "\ufffc"
+# Replaces each character of markup, so that offsets do not change.
+MASK = "\ufffc"
 
-TAG = r"</?[A-Za-z0-9][\w:.-]{0,40}(?:\s[^<>=]{1,80}=[^<>]{1,1000})?\s?/?>"
-PLACEHOLDER = (
+_TAG = r"</?[A-Za-z0-9][\w:.-]{0,40}(?:\s[^<>=]{1,80}=[^<>]{1,1000})?\s?/?>"
+_PLACEHOLDER = (
     r"\$?\{\{[^{}]{1,80}\}\}|[$%]?\{[\w.:,!#$%-]{0,80}\}"
     r"|(?<![\d%])%(?:\d{1,2}\$|\(\w{1,40}\))?[-+#0]?\d{0,2}(?:\.\d{1,2})?l{0,2}[sdifuxX@](?![^\W_])"
     r"|(?<![\w%])%[A-Z_]{2,40}%"
 )
 # Punctuation at the end of an address belongs to the sentence.
-URL = (
+_URL = (
     r"(?<![A-Za-z0-9])(?:(?:https?|ftp)://|www\.)"
     r"[^\s<>\"“”„«»()\[\]\u3000-\u9fff\uff00-\uffef]{1,2000}(?<![.,;:!?'’‘،])"
     r"|(?<![\w.+-])[\w.+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){1,5}"
@@ -28,21 +28,21 @@ _CODE = (
     r"|(?<!\S)(?:[A-Z]:\\|~?/\w{1,40}/)\S{0,300}"
     rf"|(?<![\w.-])[\w.-]{{1,80}}\.(?:{_SUFFIXES})\b(?:/[\w/.-]{{0,300}})?"
 )
-MARKUP = re.compile(f"(?P<tag>{TAG})|(?P<url>{URL})|(?P<placeholder>{PLACEHOLDER})|{_CODE}")
+_MARKUP = re.compile(f"(?P<tag>{_TAG})|(?P<url>{_URL})|(?P<placeholder>{_PLACEHOLDER})|{_CODE}")
 # All markup has one of these, which are far quicker to look for.
-_SIGN = re.compile(rf"[<{{%@#`\\/.](?:(?<![%.])|(?<=%)\S|(?<=www.)|{_SUFFIXES})")
+_MARKUP_HINT = re.compile(rf"[<{{%@#`\\/.](?:(?<![%.])|(?<=%)\S|(?<=www.)|{_SUFFIXES})")
 
 
 def find_markup(texts: Sequence[str]) -> dict[int, list[re.Match[str]]]:
-    """By row, for the rows that have any."""
-    rows = compress(count(), map(_SIGN.search, texts))
-    return {row: found for row in rows if (found := list(MARKUP.finditer(texts[row])))}
+    """Return the markup by row, for the rows that have any."""
+    rows = compress(count(), map(_MARKUP_HINT.search, texts))
+    return {row: found for row in rows if (found := list(_MARKUP.finditer(texts[row])))}
 
 
-def blanked(text: str, markup: list[re.Match[str]]) -> str:
+def mask_markup(text: str, markup: list[re.Match[str]]) -> str:
     parts: list[str] = []
     done = 0
     for match in markup:
-        parts += text[done : match.start()], BLANK * len(match[0])
+        parts += text[done : match.start()], MASK * len(match[0])
         done = match.end()
     return "".join([*parts, text[done:]])

@@ -1,4 +1,4 @@
-"""Error scores of many segments together, with intervals."""
+"""Error scores for each 100 words of groups of segments, with confidence intervals."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ from mtassay.statistics.resampling import INTERVAL_QUANTILES
 
 
 def error_rates(rows: pd.DataFrame, keys: list[str], sums: Sequence[str] = ()) -> pd.DataFrame:
-    """Indexed by `keys`, from each segment's `words`, `error_score` and `passed`.
+    """Return a row for each group of `keys`, from `words`, `error_score` and `passed`.
 
     The columns in `sums` are added up.
     """

@@ -1,52 +1,66 @@
-"""The checks. Where the spans of two findings overlap, the earlier check's explains the fault."""
+"""The list of all quality checks, in the order in which they run.
 
-from mtassay.quality.checks import (
-    agreement,
-    brackets,
-    casing,
-    completeness,
-    formality,
-    names,
-    numbers,
-    plurals,
-    pronouns,
-    punctuation,
-    repetition,
-    spacing,
-    spelling,
-    terms,
-)
-from mtassay.quality.context import Check
+To add a check, write a function under `@finds` in a module of `checks`, and list it here.
+"""
 
+import re
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+_DECLARED_KIND = re.compile(r'(?m)^@finds\(\s*"([^"]+)"')
+
+
+class Entry(NamedTuple):
+    module: str
+    # The function's name, which is also the check's name in settings and results.
+    name: str
+
+    @property
+    def full_module(self) -> str:
+        return f"mtassay.quality.checks.{self.module}"
+
+
+# Where the spans of two findings overlap, only the earlier check's is reported.
 CHECKS = (
-    Check("empty", "empty", completeness.empty),
-    Check("untranslated", "untranslated", completeness.untranslated),
-    Check("repetitions", "duplication", repetition.repetitions),
-    Check("placeholders", "placeholder", completeness.placeholders),
-    Check("tags", "tag", completeness.tags),
-    Check("urls", "url", completeness.addresses),
-    Check("numbers", "number", numbers.numbers),
-    Check("glossary_terms", "terminology", terms.glossary_terms),
-    Check("escapes", "typographical", punctuation.escaped_characters),
-    Check("marks_in_words", "typographical", punctuation.marks_in_words),
-    Check("brackets", "typographical", brackets.brackets),
-    Check("quotes", "typographical", brackets.quotes),
-    Check("stray_marks", "typographical", punctuation.stray_marks),
-    Check("outer_spaces", "whitespace", spacing.outer_spaces),
-    Check("misplaced_spaces", "whitespace", spacing.misplaced_spaces),
-    Check("doubled_spaces", "whitespace", spacing.doubled_spaces),
-    Check("missing_spaces", "whitespace", spacing.missing_spaces),
-    Check("varying_case", "casing", casing.varying_case),
-    Check("missing_capitals", "casing", casing.missing_capitals),
-    Check("glossary_spellings", "misspelling", terms.glossary_spellings),
-    Check("source_names", "misspelling", names.source_names),
-    Check("stray_capitals", "casing", casing.stray_capitals),
-    Check("parted_words", "whitespace", spelling.parted_words),
-    Check("joined_words", "whitespace", spelling.joined_words),
-    Check("spelling", "misspelling", spelling.misspelt_words),
-    Check("first_capital", "casing", casing.first_capital),
-    Check("pronoun_gender", "inconsistency", pronouns.gender),
-    Check("noun_number", "inconsistency", plurals.number),
-    Check("agreement", "inconsistency", agreement.agreement),
-    Check("address", "inconsistency", formality.mixed_address),
+    Entry("completeness", "empty"),
+    Entry("completeness", "untranslated"),
+    Entry("repetition", "repetitions"),
+    Entry("completeness", "placeholders"),
+    Entry("completeness", "tags"),
+    Entry("completeness", "urls"),
+    Entry("numbers", "numbers"),
+    Entry("terms", "glossary_terms"),
+    Entry("punctuation", "escapes"),
+    Entry("punctuation", "marks_in_words"),
+    Entry("brackets", "brackets"),
+    Entry("brackets", "quotes"),
+    Entry("punctuation", "stray_marks"),
+    Entry("spacing", "outer_spaces"),
+    Entry("spacing", "misplaced_spaces"),
+    Entry("spacing", "doubled_spaces"),
+    Entry("spacing", "missing_spaces"),
+    Entry("casing", "varying_case"),
+    Entry("casing", "missing_capitals"),
+    Entry("terms", "glossary_spellings"),
+    Entry("names", "source_names"),
+    Entry("casing", "stray_capitals"),
+    Entry("spelling", "parted_words"),
+    Entry("spelling", "joined_words"),
+    Entry("spelling", "spelling"),
+    Entry("casing", "first_capital"),
+    Entry("pronouns", "pronoun_gender"),
+    Entry("plurals", "noun_number"),
+    Entry("agreement", "agreement"),
+    Entry("formality", "address"),
 )
+
+
+def declared_kinds() -> set[str]:
+    """Return every kind of finding, read from the `@finds` lines of the checks' source files.
+
+    Importing the checks would load NumPy, and slow down a run that has nothing to do.
+    """
+    specs = map(find_spec, {entry.full_module for entry in CHECKS})
+    sources = (Path(spec.origin).read_text("utf-8") for spec in specs if spec and spec.origin)
+    return {kind for source in sources for kind in _DECLARED_KIND.findall(source)}

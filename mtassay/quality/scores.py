@@ -1,4 +1,4 @@
-"""From the weights of findings to an error score, a quality and a grade."""
+"""The formulas that turn summed weights of findings into error score, quality and grade."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,18 +13,22 @@ STANDARD_WORDS = 100
 _DECIMALS = 9
 
 
-def exact(error_score: ArrayLike) -> NDArray[np.float64]:
+def round_score(error_score: ArrayLike) -> NDArray[np.float64]:
     return np.round(np.asarray(error_score, dtype=float), _DECIMALS)
 
 
 def quality(error_score: ArrayLike) -> NDArray[np.float64]:
-    return WORST_QUALITY + (BEST_QUALITY - WORST_QUALITY) * np.exp(-DECAY * exact(error_score))
+    return WORST_QUALITY + (BEST_QUALITY - WORST_QUALITY) * np.exp(
+        -DECAY * round_score(error_score)
+    )
 
 
 def grade(error_score: ArrayLike) -> NDArray[np.intp]:
-    return np.asarray(BEST_QUALITY - np.searchsorted(GRADE_LIMITS, exact(error_score)))
+    return np.asarray(BEST_QUALITY - np.searchsorted(GRADE_LIMITS, round_score(error_score)))
 
 
 def per_100_words(error_score: ArrayLike, words: ArrayLike) -> NDArray[np.float64]:
-    """The error score of a long text; a text of under 100 words counts as 100."""
-    return exact(exact(error_score) * STANDARD_WORDS / np.maximum(words, STANDARD_WORDS))
+    """Return the error score for each 100 words. A shorter text counts as 100 words."""
+    return round_score(
+        round_score(error_score) * STANDARD_WORDS / np.maximum(words, STANDARD_WORDS)
+    )

@@ -5,42 +5,14 @@ from typing import Literal
 
 from msgspec import field
 
+from mtassay.core.errors import unknown_name
 from mtassay.core.settings import Section
+from mtassay.quality.registry import declared_kinds
 
 type Severity = Literal["critical", "major", "minor"]
-type Kind = Literal[
-    "inconsistency",
-    "misspelling",
-    "duplication",
-    "typographical",
-    "casing",
-    "whitespace",
-    "number",
-    "placeholder",
-    "tag",
-    "url",
-    "untranslated",
-    "empty",
-    "terminology",
-]
 
 WORST_QUALITY, BEST_QUALITY = 1, 5
 WEIGHTS: dict[Severity, float] = {"critical": 1.0, "major": 0.5, "minor": 0.1}
-SEVERITIES: dict[Kind, Severity] = {
-    "inconsistency": "critical",
-    "misspelling": "major",
-    "duplication": "major",
-    "typographical": "minor",
-    "casing": "minor",
-    "whitespace": "minor",
-    "number": "major",
-    "placeholder": "critical",
-    "tag": "major",
-    "url": "major",
-    "untranslated": "critical",
-    "empty": "critical",
-    "terminology": "major",
-}
 
 
 class QualitySettings(Section, frozen=True):
@@ -48,9 +20,9 @@ class QualitySettings(Section, frozen=True):
 
     # The bar: a segment whose quality is lower needs rework.
     min_quality: float = 4.0
-    # Changes to the weight of a severity, and to the severity of a kind.
+    # Overrides of the weight of a severity, and of the severity of a kind of finding.
     weights: dict[Severity, float] = field(default_factory=dict)
-    severities: dict[Kind, Severity] = field(default_factory=dict)
+    severities: dict[str, Severity] = field(default_factory=dict)
     # Checks, or whole kinds, that are not run.
     disable: tuple[str, ...] = ()
     # Words and phrases that are never a finding, in any letter case.
@@ -59,7 +31,7 @@ class QualitySettings(Section, frozen=True):
     dictionaries: dict[str, Path] = field(default_factory=dict)
     # A table of terms, with a column for each language.
     glossary: Path | None = None
-    # The stretch of time that one point of a trend stands for.
+    # The period that one point of a trend covers.
     period: Literal["day", "week", "month", "quarter", "year"] = "month"
 
     def __post_init__(self) -> None:
@@ -67,9 +39,9 @@ class QualitySettings(Section, frozen=True):
             raise ValueError(f"min_quality must lie between {WORST_QUALITY} and {BEST_QUALITY}")
         if not all(0 <= weight < float("inf") for weight in self.weights.values()):
             raise ValueError("a weight must be a number, 0 or more")
-
-    def severity(self, kind: Kind) -> Severity:
-        return self.severities.get(kind, SEVERITIES[kind])
+        for kind in self.severities:
+            if kind not in (known := declared_kinds()):
+                raise ValueError(f"severities has an {unknown_name('kind', kind, known)}")
 
     def weight(self, severity: Severity) -> float:
         return self.weights.get(severity, WEIGHTS[severity])

@@ -1,11 +1,11 @@
-"""A stretch of a segment, and what stands round it."""
+"""A span of characters in one segment, with access to the text on either side."""
 
 from typing import NamedTuple
 
 import regex
 
-# How far a check looks to each side of a place. The bound keeps every check linear.
-REACH = 120
+# How far a check looks to each side of a span. The bound keeps every check's time linear.
+_WINDOW = 120
 
 _SENTENCE_START = regex.compile(
     r"""(?r)(?:^|[.!?:;…"“”„«»‘‚'(\[¿¡•*|>\ufffc\t]|[-–—]\s)[^\p{L},]*\Z"""
@@ -13,7 +13,7 @@ _SENTENCE_START = regex.compile(
 
 
 class Span(NamedTuple):
-    """A stretch of one segment's prose."""
+    """Offsets into `line`, the text of the segment whose index is `row`."""
 
     row: int
     start: int
@@ -26,21 +26,22 @@ class Span(NamedTuple):
 
     @property
     def before(self) -> str:
-        return self.line[max(0, self.start - REACH) : self.start]
+        return self.line[max(0, self.start - _WINDOW) : self.start]
 
     @property
     def after(self) -> str:
-        return self.line[self.end : self.end + REACH]
+        return self.line[self.end : self.end + _WINDOW]
 
     @property
-    def beside(self) -> str:
-        """The character before and the one after."""
+    def adjacent(self) -> str:
+        """The character before the span and the one after it."""
         return self.line[self.start - 1 : self.start] + self.line[self.end : self.end + 1]
 
     @property
     def starts_sentence(self) -> bool:
-        """Whether a capital here could be owed to the position alone."""
+        """Whether a capital here could be due to the position alone."""
         return _SENTENCE_START.match(self.before) is not None
 
-    def moved(self, start: int = 0, end: int = 0) -> Span:
+    def shift(self, start: int = 0, end: int = 0) -> Span:
+        """Return this span with `start` and `end` added to its offsets."""
         return Span(self.row, self.start + start, self.end + end, self.line)

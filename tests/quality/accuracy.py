@@ -33,8 +33,8 @@ def professional_texts(data):
 def clean_shares(texts, language, sources):
     """The shares of segments with no major or critical finding, and with none at all."""
     findings = check(texts, language, sources).findings
-    grave = {finding.segment for finding in findings if finding.severity != "minor"}
-    return 1 - len(grave) / len(texts), 1 - len({f.segment for f in findings}) / len(texts)
+    serious = {finding.segment for finding in findings if finding.severity != "minor"}
+    return 1 - len(serious) / len(texts), 1 - len({f.segment for f in findings}) / len(texts)
 
 
 def treebank(paths):
@@ -87,7 +87,7 @@ def _differ(form, row):
 
 
 def mqm_precision(data):
-    """For mtassay and pofilter: findings, and the shares that annotators' errors bear out."""
+    """For mtassay and pofilter: findings, and the shares that annotators' errors confirm."""
     from benchmarks.quality import pofilter
 
     folder = data / "ted_mqm/corpora/ted.en-de"

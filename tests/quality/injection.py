@@ -15,7 +15,7 @@ def _word(text, rng, wanted):
     return rng.choice(found) if found else None
 
 
-def _put(text, match, new):
+def _replace(text, match, new):
     return (
         text[: match.start()] + new + text[match.end() :],
         match.start(),
@@ -39,7 +39,7 @@ def _typo(text, rng, wanted):
     if match := _word(text, rng, lambda m: len(m[0]) >= 5 and wanted(m[0])):
         letters = [letter for letter in text.lower() if letter.isalpha()]
         if (typo := _mistype(match[0], rng, letters)) != match[0]:
-            return _put(text, match, typo)
+            return _replace(text, match, typo)
     return None
 
 
@@ -53,25 +53,25 @@ def typo_in_any_word(text, rng):
 
 def doubled_word(text, rng):
     match = _word(text, rng, lambda m: True)
-    return match and _put(text, match, f"{match[0]} {match[0]}")
+    return match and _replace(text, match, f"{match[0]} {match[0]}")
 
 
 def looping_phrase(text, rng):
     found = list(regex.finditer(r"(?<![^ ])\p{L}+ \p{L}+ \p{L}+(?= )", text))
     match = found and rng.choice(found)
-    return match and _put(text, match, " ".join([match[0]] * rng.randint(2, 5)))
+    return match and _replace(text, match, " ".join([match[0]] * rng.randint(2, 5)))
 
 
 def stray_mark(text, rng):
     if match := _word(text, rng, lambda m: len(m[0]) >= 4):
         at = rng.randrange(1, len(match[0]))
-        return _put(text, match, match[0][:at] + rng.choice("&#*@%$^;") + match[0][at:])
+        return _replace(text, match, match[0][:at] + rng.choice("&#*@%$^;") + match[0][at:])
     return None
 
 
 def lone_bracket_or_quote(text, rng):
     match = _word(text, rng, lambda m: True)
-    return match and _put(
+    return match and _replace(
         text, match, rng.choice(["({}", "{})", "[{}", '"{}', '{}"']).format(match[0])
     )
 
@@ -81,7 +81,7 @@ def lowered_name(text, rng):
     seen = set()
     for match in WORD.finditer(text):
         if match[0] in seen:
-            return _put(text, match, match[0].lower())
+            return _replace(text, match, match[0].lower())
         if match[0].istitle() and len(match[0]) > 2 and text[: match.start()][-2:-1].isalpha():
             seen.add(match[0])
     return None
@@ -106,32 +106,34 @@ def echoed_name(text, rng):
 def extra_space(text, rng):
     found = list(regex.finditer(r"(?<=\p{L})(?: |[,.،](?= |$))", text))
     match = found and rng.choice(found)
-    return match and _put(text, match, f" {match[0]}")
+    return match and _replace(text, match, f" {match[0]}")
 
 
 def lost_space(text, rng):
     found = list(regex.finditer(r"(?<![^ ])(\p{L}+[,،]?) (\p{L}+)(?=[ ,.])", text, overlapped=True))
     match = found and rng.choice(found)
-    return match and _put(text, match, match[1] + match[2])
+    return match and _replace(text, match, match[1] + match[2])
 
 
 def lost_plural(text, rng):
     counts = r"(?:two|three|four|five|six|seven|eight|nine|ten)"
     match = regex.search(rf"(?<=\b{counts} )\p{{Ll}}{{3,}}[^suie]s\b", text)
-    return match and _put(text, match, match[0][:-1])
+    return match and _replace(text, match, match[0][:-1])
 
 
 def swapped_pronoun(text, rng):
     """In a sentence that begins with a person's name, the first subject pronoun changes gender."""
     match = regex.search(r"\b(?:he|she)\b", text)
     if match and GENDERS.get(text.split()[0]) == {"he": "masculine", "she": "feminine"}[match[0]]:
-        return _put(text, match, {"he": "she", "she": "he"}[match[0]])
+        return _replace(text, match, {"he": "she", "she": "he"}[match[0]])
     return None
 
 
 def changed_number(text, rng):
     match = regex.search(r"(?<![\d.,:])\d{2,}(?![.,:]?\d)", text)
-    return match and _put(text, match, str(int(match[0]) + rng.randint(1, 9)).zfill(len(match[0])))
+    return match and _replace(
+        text, match, str(int(match[0]) + rng.randint(1, 9)).zfill(len(match[0]))
+    )
 
 
 ERRORS = {

@@ -1,21 +1,21 @@
-"""Adjectives that disagree with their nouns, from a tagger's annotation."""
+"""Checking that adjectives agree with their nouns, from a tagger's annotation."""
 
-from collections.abc import Iterator
 from functools import cache
 
 from mtassay.core.errors import NotComputable
-from mtassay.quality.context import CheckContext, Fault
+from mtassay.quality.context import CheckContext, Findings, RawFinding, finds
 from mtassay.quality.span import Span
 
 FEATURES = ("Gender", "Number", "Case")
-# Their adjectives do not agree, so there is nothing to miss.
+# In these languages adjectives do not agree, so a missing tagger does not matter.
 _NO_AGREEMENT = frozenset({"en", "zh", "ja", "ko", "th", "vi", "id", "ms", "tr", "hu", "fa"})
 
 
-def agreement(delivery: CheckContext) -> Iterator[Fault]:
-    if delivery.language in _NO_AGREEMENT:
+@finds("inconsistency", severity="critical")
+def agreement(context: CheckContext) -> Findings:
+    if context.language in _NO_AGREEMENT:
         return
-    tokens = delivery.tokens
+    tokens = context.tokens
     if tokens is None or tokens.empty:
         raise NotComputable(
             "Whether adjectives agree with their nouns was not checked, as the text is not tagged.",
@@ -30,9 +30,8 @@ def agreement(delivery: CheckContext) -> Iterator[Fault]:
     coordinated = set(zip(joined["segment"], joined["head"], strict=True))
     counts = tokens[tokens["relation"].str.startswith(("nummod", "det:num"), na=False)]
     counted = set(zip(counts["segment"], counts["head"], strict=True))
-    clashing = list(
-        map(bool, map(_clashes, pairs["features"], pairs["features_noun"], strict=True))
-    )
+    features = zip(pairs["features"], pairs["features_noun"], strict=True)
+    clashing = [bool(_clashes(*both)) for both in features]
     for pair in pairs.loc[clashing].to_dict("records"):
         clashes, segment = _clashes(pair["features"], pair["features_noun"]), pair["segment"]
         noun = segment, pair["head"]
@@ -42,9 +41,9 @@ def agreement(delivery: CheckContext) -> Iterator[Fault]:
         if noun in counted:
             clashes -= {"Case"}
         if clashes:
-            line = delivery.lines.prose[segment - 1]
+            line = context.lines.prose[segment - 1]
             what = " and ".join(name.lower() for name in FEATURES if name in clashes)
-            yield Fault(
+            yield RawFinding(
                 Span(segment - 1, int(pair["start"]), int(pair["end"]), line),
                 f"'{pair['word']}' does not agree with '{pair['word_noun']}' in {what}",
             )

@@ -1,11 +1,10 @@
-"""Brackets and quotation marks that have no partner."""
+"""Checking for unmatched brackets and quotation marks."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 
 import regex
 
-from mtassay.quality.context import CheckContext, Fault
+from mtassay.quality.context import CheckContext, Findings, RawFinding, cached, finds
 from mtassay.quality.span import Span
 from mtassay.text.words import UNSPACED_WORD
 
@@ -22,62 +21,65 @@ _SPEECH_BEGINS = regex.compile(r"(?r)(?:^|[.!?:,…–—-]\s?)\Z")
 _PAUSES = tuple(".!?,…'’‘،。")
 
 
-def brackets(delivery: CheckContext) -> Iterator[Fault]:
-    for row, marks in delivery.lines.marks(_BRACKET).items():
-        line = delivery.lines.prose[row]
+@finds("typographical", severity="minor")
+def brackets(context: CheckContext) -> Findings:
+    for row, marks in context.lines.matches_by_row(_BRACKET).items():
+        line = context.lines.prose[row]
         if marks == ["(", ")"] and not _FROWN.search(line):
             continue
-        for start in _lone_brackets(line):
-            if not delivery.of_source(row, _lone_brackets):
-                yield _unmatched(Span(row, start, start + 1, line))
+        for start in _unmatched_brackets(line):
+            if not context.analyse_source(row, _unmatched_brackets):
+                yield _finding(Span(row, start, start + 1, line))
 
 
-def _lone_brackets(line: str) -> list[int]:
-    waiting: dict[str, list[int]] = {}
-    lone, labels = [], []
+def _unmatched_brackets(line: str) -> list[int]:
+    unclosed_at: dict[str, list[int]] = {}
+    unmatched, labels = [], []
     for match in _BRACKET.finditer(line):
         mark, start = match[0], match.start()
         before = Span(0, start, start, line).before
         if mark not in _OPENING:
             if mark != "(" or not _SMILEY.match(before) or line[start + 1 : start + 2].isalnum():
-                waiting.setdefault(mark, []).append(start)
-        elif waiting.get(_OPENING[mark]):
-            waiting[_OPENING[mark]].pop()
+                unclosed_at.setdefault(mark, []).append(start)
+        elif unclosed_at.get(_OPENING[mark]):
+            unclosed_at[_OPENING[mark]].pop()
         elif mark == ")" and (label := _LIST_LABEL.match(before)):
             labels.append((start, label["first"] is not None))
         elif mark != ")" or not _SMILEY.match(before):
-            lone.append(start)
+            unmatched.append(start)
     # "a)" belongs to a list if it begins a clause, or is not alone.
     if len(labels) == 1 and not labels[0][1]:
-        lone.append(labels[0][0])
-    unclosed = [start for starts in waiting.values() for start in starts]
-    # "(like this]" is one fault.
-    return lone + unclosed[len(lone) :]
+        unmatched.append(labels[0][0])
+    unclosed = [start for starts in unclosed_at.values() for start in starts]
+    # "(like this]" is one finding.
+    return unmatched + unclosed[len(unmatched) :]
 
 
-def quotation_marks(delivery: CheckContext) -> dict[int, list[str]]:
-    return delivery.lines.marks(_QUOTE)
+@cached
+def quotation_marks(context: CheckContext) -> dict[int, list[str]]:
+    return context.lines.matches_by_row(_QUOTE)
 
 
-def quotes(delivery: CheckContext) -> Iterator[Fault]:
-    lines = delivery.lines
-    lone = [
+@finds("typographical", severity="minor")
+def quotes(context: CheckContext) -> Findings:
+    lines = context.lines
+    unmatched = [
         (Span(row, found[0], found[0] + 1, lines.prose[row]), found[1])
-        for row, marks in delivery.shared(quotation_marks).items()
-        if len(marks) % 2 and (found := _lone_quote(lines.prose[row]))
+        for row, marks in quotation_marks(context).items()
+        if len(marks) % 2 and (found := _unmatched_quote(lines.prose[row]))
     ]
-    running = set()
-    for (first, opens), (second, opens_again) in pairwise(lone):
-        if opens and not opens_again and _runs_on(first, second, delivery):
-            running |= {first.row, second.row}
-    for place, _ in lone:
-        if place.row not in running and not delivery.of_source(place.row, _lone_quote):
-            yield _unmatched(place)
+    paired_rows = set()
+    for (first, opens), (second, opens_again) in pairwise(unmatched):
+        if opens and not opens_again and _is_one_quotation(first, second, context):
+            paired_rows |= {first.row, second.row}
+    for span, _ in unmatched:
+        if span.row not in paired_rows and not context.analyse_source(span.row, _unmatched_quote):
+            yield _finding(span)
 
 
-def _runs_on(first: Span, last: Span, delivery: CheckContext) -> bool:
-    """Whether speech begins in one segment, and ends in a later one."""
-    articles = delivery.articles
+def _is_one_quotation(first: Span, last: Span, context: CheckContext) -> bool:
+    """Whether a quotation opens in one segment and closes in a later one."""
+    articles = context.articles
     if last.row - first.row > LONGEST_QUOTATION or (
         articles and articles[first.row] != articles[last.row]
     ):
@@ -87,14 +89,14 @@ def _runs_on(first: Span, last: Span, delivery: CheckContext) -> bool:
     return last.after.startswith(_PAUSES) and _SPEECH_BEGINS.match(first.before) is not None
 
 
-def _lone_quote(line: str) -> tuple[int, bool] | None:
-    """Where an odd number of marks leaves one alone: its offset, and whether it opens.
+def _unmatched_quote(line: str) -> tuple[int, bool] | None:
+    """Return the offset of the unmatched one of an odd number of marks, and whether it opens.
 
-    Languages use the same marks in opposite ways, so the side on which the words stand decides.
+    Languages use the same marks in opposite ways, so the side that the words are on decides.
     """
     if len(_QUOTE.findall(line)) % 2 == 0:
         return None
-    waiting, lone = [], []
+    unclosed_at, unmatched = [], []
     for match in _QUOTE.finditer(line):
         start = match.start()
         before, after = line[start - 1 : start] or " ", line[start + 1 : start + 2] or " "
@@ -103,16 +105,16 @@ def _lone_quote(line: str) -> tuple[int, bool] | None:
         else:
             opens = match[0] == "„" or (before in " \u00a0([-–—/:'‘" and not after.isspace())
         if opens:
-            waiting.append(start)
-        elif waiting:
-            waiting.pop()
+            unclosed_at.append(start)
+        elif unclosed_at:
+            unclosed_at.pop()
         elif not (before.isdigit() and match[0] in '"”'):
             # After a number, it means inches or seconds.
-            lone.append(start)
-    if lone:
-        return lone[0], False
-    return (waiting[0], True) if waiting else None
+            unmatched.append(start)
+    if unmatched:
+        return unmatched[0], False
+    return (unclosed_at[0], True) if unclosed_at else None
 
 
-def _unmatched(place: Span) -> Fault:
-    return Fault(place, f"'{place.text}' has no partner")
+def _finding(span: Span) -> RawFinding:
+    return RawFinding(span, f"'{span.text}' has no partner")

@@ -1,11 +1,9 @@
-"""Millions that became billions, and the English billion that is a milliard elsewhere."""
+"""Part of the check of numbers: changed magnitudes, such as "2 billion" as "2 Billionen"."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 
-from mtassay.quality.context import CheckContext, Fault
-from mtassay.quality.source import Source
+from mtassay.quality.context import CheckContext, Findings, RawFinding, Source, cached
 from mtassay.quality.span import Span
 
 _AMOUNT = re.compile(
@@ -21,23 +19,24 @@ _SCALES: dict[str | None, dict[str, set[int]]] = {"en": _SHORT_SCALE}
 _SCALES |= dict.fromkeys(re.findall(r"\w+", "cs da de es fi fr hr it nb nl pl sk sv"), _LONG_SCALE)
 
 
-def changed_magnitudes(delivery: CheckContext) -> Iterator[Fault]:
-    """The same figure before a word for another power of ten."""
-    for row, amounts in delivery.need_source().shared(_amounts).items():
+def changed_magnitudes(context: CheckContext) -> Findings:
+    """The same figure before a word for a different power of ten."""
+    for row, amounts in _amounts(context.require_source()).items():
         powers = {
-            figure: {power for old in olds for power in _powers(old, delivery.source_language)}
+            figure: {power for old in olds for power in _powers(old, context.source_language)}
             for figure, olds in amounts.items()
         }
-        line = delivery.lines.prose[row]
+        line = context.lines.prose[row]
         for new in _AMOUNT.finditer(line):
             figure = _figure(new)
-            if figure in powers and powers[figure].isdisjoint(_powers(new, delivery.language)):
+            if figure in powers and powers[figure].isdisjoint(_powers(new, context.language)):
                 message = f"{amounts[figure][0][0]} has become {new[0]}, which is another amount"
-                yield Fault(Span(row, new.start(), new.end(), line), message)
+                yield RawFinding(Span(row, *new.span(), line), message)
 
 
+@cached
 def _amounts(source: Source) -> dict[int, dict[str, list[re.Match[str]]]]:
-    """By row and figure."""
+    """Return the source's amounts, by row and figure."""
     found: dict[int, dict[str, list[re.Match[str]]]] = defaultdict(lambda: defaultdict(list))
     words = [word for word in source.words if _AMOUNT.match(f"1 {word}")]
     for row in dict.fromkeys(source.occurrences(words).rows.tolist()):

@@ -1,13 +1,11 @@
-"""Numbers that differ from the source's, however each language writes them."""
+"""Checking for changed or lost numbers, allowing for each language's formats and units."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from mtassay.quality.checks.magnitudes import changed_magnitudes
-from mtassay.quality.context import CheckContext, Fault
-from mtassay.quality.source import Source
+from mtassay.quality.context import CheckContext, Findings, RawFinding, Source, cached, finds
 from mtassay.quality.span import Span
 
 _DIGITS = re.compile(r"\d+")
@@ -37,11 +35,11 @@ _UNITS = {
 }
 _MEASURES = {re.compile(rf"\d[\s-]?(?:square |sq\.? )?(?:{u})\b"): f for u, f in _UNITS.items()}
 _FAHRENHEIT = re.compile(r"°\s?F|Fahrenheit|\d\s?F\b")
-# A converted measure may be off by the step that it is rounded to, within these shares.
+# A converted measure may be off by the step that it is rounded to, within these fractions.
 _CLOSE, _ROUGH = 0.01, 0.22
 _STEPS = (1000, 500, 100, 50, 10, 5, 1)
 _YEARS = re.compile(r"\d{4}[-–/]")
-# No more digits of a number, or numbers of a segment, are compared each with each.
+# The most digits of a number, and numbers of a segment, that are compared.
 _LONGEST = 30
 _HALF_DAY = 12
 _FREEZING, _DEGREE = 32, 1.8
@@ -52,7 +50,7 @@ class Number(NamedTuple):
     # The runs of digits, in ASCII: a date's day, month and year.
     parts: list[str]
     # The forms that it may take in another language.
-    readings: set[str]
+    variants: set[str]
 
     @property
     def value(self) -> float:
@@ -61,96 +59,95 @@ class Number(NamedTuple):
         return float("".join(self.parts)[:_LONGEST])
 
 
-def numbers(delivery: CheckContext) -> Iterator[Fault]:
-    yield from changed_magnitudes(delivery)
-    source, written = delivery.need_source(), delivery.lines.marks(_DIGITS)
-    for row, digits in source.shared(_digits).items():
+@finds("number", severity="major")
+def numbers(context: CheckContext) -> Findings:
+    yield from changed_magnitudes(context)
+    source, written = context.require_source(), context.lines.matches_by_row(_DIGITS)
+    for row, digits in _digits(source).items():
         if digits == written.get(row):
             continue
-        line = delivery.lines.prose[row]
-        wanted, given = source.shared(_numbers_by_row)(row), _numbers(line)
+        line = context.lines.prose[row]
+        wanted = source.memo((_parse_numbers, row), partial(_parse_numbers, source.prose[row]))
+        given = _parse_numbers(line)
         lost, added = _unmatched(wanted, given), _unmatched(given, wanted)
-        lost, added = _unconverted(lost, added)
+        lost, added = _drop_conversions(lost, added)
         for old, new in zip(lost, added, strict=False):
             was, now = old.match[0], new.match[0]
-            place = Span(row, new.match.start(), new.match.end(), line)
-            yield Fault(place, f"{was} has become {now}", was)
+            span = Span(row, *new.match.span(), line)
+            yield RawFinding(span, f"{was} has become {now}", was)
         for old in lost[len(added) :]:
             # A telephone number may be grouped in another way.
             regrouped = len(lost) < _LONGEST and "".join(old.parts) in "".join(written.get(row, ()))
             if not (_may_be_in_words(old) or regrouped or (given and _factors(old.match.string))):
-                yield Fault(row, f"the number {old.match[0]} is lost")
+                yield RawFinding(row, f"the number {old.match[0]} is lost")
 
 
+@cached
 def _digits(source: Source) -> dict[int, list[str]]:
-    return source.marks(_DIGITS)
+    return source.matches_by_row(_DIGITS)
 
 
-def _numbers_by_row(source: Source) -> Callable[[int], list[Number]]:
-    return cache(lambda row: _numbers(source.prose[row]))
-
-
-def _numbers(text: str) -> list[Number]:
+def _parse_numbers(text: str) -> list[Number]:
     clock = _CLOCK.search(text) is not None
     found = []
     for match in _NUMBER.finditer(text):
         runs = _DIGITS.findall(match[0])
         parts = [run if run.isascii() else "".join(str(int(c)) for c in run) for run in runs]
-        found.append(Number(match, parts, _readings(match, parts, clock)))
+        found.append(Number(match, parts, _variants(match, parts, clock)))
     return found
 
 
 def _unmatched(numbers: list[Number], others: list[Number]) -> list[Number]:
-    known = {reading for other in others for reading in other.readings}
+    known = {reading for other in others for reading in other.variants}
     # A date or a time may be written in parts, but 1.05 is not 1.5, and 0.5 is not 5.
     of_decimals: set[str] = set()
     for other in others:
         written = other.match[0]
         if (not _GROUPED.fullmatch(written) or " " in written) and not _FRACTION.match(written):
-            (of_decimals if _DECIMAL.fullmatch(written) else known).update(map(_bare, other.parts))
+            (of_decimals if _DECIMAL.fullmatch(written) else known).update(map(_unpad, other.parts))
     loosely = known | of_decimals
 
     def is_matched(number: Number) -> bool:
         forms = known if _DECIMAL.fullmatch(number.match[0]) else loosely
-        return not forms.isdisjoint(number.readings) or forms.issuperset(map(_bare, number.parts))
+        return not forms.isdisjoint(number.variants) or forms.issuperset(map(_unpad, number.parts))
 
     return [number for number in numbers if not is_matched(number)]
 
 
-def _bare(digits: str) -> str:
+def _unpad(digits: str) -> str:
     return digits.lstrip("0") or "0"
 
 
-def _readings(match: re.Match[str], parts: list[str], clock: bool) -> set[str]:
+def _variants(match: re.Match[str], parts: list[str], clock: bool) -> set[str]:
     digits, text = "".join(parts), match.string
     # 1,500 is 1500, but 1.5 is not 15.
     whole = len(parts) == 1 or _GROUPED.fullmatch(match[0])
-    readings = {
-        _bare(digits) if whole else f"{''.join(parts[:-1])}.{parts[-1]}".rstrip("0").rstrip(".")
+    variants = {
+        _unpad(digits) if whole else f"{''.join(parts[:-1])}.{parts[-1]}".rstrip("0").rstrip(".")
     }
     if _SCALE.match(text, match.end()) or digits.endswith("000"):
-        readings.add(f"{digits.strip('0')} scaled")
+        variants.add(f"{digits.strip('0')} scaled")
     if clock and len(parts[0]) <= 2:
         for hour in int(parts[0]), (int(parts[0]) + _HALF_DAY) % (2 * _HALF_DAY):
-            readings.add(".".join([str(hour), *parts[1:]]).removesuffix(".00"))
-            readings.add(_bare(f"{hour}{''.join(parts[1:]) or '00'}"))
+            variants.add(".".join([str(hour), *parts[1:]]).removesuffix(".00"))
+            variants.add(_unpad(f"{hour}{''.join(parts[1:]) or '00'}"))
     # "the 1990s", "the 1800s" and "2018-19".
     before = text[max(0, match.start() - len("2018-")) : match.start()]
     if text.startswith(("s", "'", "’", "er"), match.end()) or _YEARS.match(before):
         if len(digits) == len("1990"):
-            readings.add(_bare(digits[2:]))
+            variants.add(_unpad(digits[2:]))
             if digits.endswith("00"):
-                readings |= {digits[:2], str(int(digits[:2]) + 1)}
+                variants |= {digits[:2], str(int(digits[:2]) + 1)}
         elif len(digits) == len("90"):
-            readings |= {f"19{digits}", f"20{digits}"}
-    return readings
+            variants |= {f"19{digits}", f"20{digits}"}
+    return variants
 
 
-def _unconverted(lost: list[Number], added: list[Number]) -> tuple[list[Number], list[Number]]:
-    """Without the measures that have only changed their unit."""
+def _drop_conversions(lost: list[Number], added: list[Number]) -> tuple[list[Number], list[Number]]:
+    """Drop the pairs in which a measure was only converted to another unit."""
     left, added = [], list(added)
     for old in lost[:_LONGEST]:
-        same = (new for new in added[:_LONGEST] if _converts(old, new) or _converts(new, old))
+        same = (new for new in added[:_LONGEST] if _converts_to(old, new) or _converts_to(new, old))
         if converted := next(same, None):
             added.remove(converted)
         else:
@@ -158,7 +155,7 @@ def _unconverted(lost: list[Number], added: list[Number]) -> tuple[list[Number],
     return left + lost[_LONGEST:], added
 
 
-def _converts(english: Number, metric: Number) -> bool:
+def _converts_to(english: Number, metric: Number) -> bool:
     old, new = english.value, metric.value
     values = [old * factor for factor in _factors(english.match.string)]
     if _has_fahrenheit(english.match.string):

@@ -1,10 +1,9 @@
-"""Terms and names that do not follow the glossary."""
+"""Checking that terms and names follow the user's glossary."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
-from mtassay.quality.checks.names import Spellings
-from mtassay.quality.context import CheckContext, Fault
+from mtassay.quality.checks.names import NameIndex
+from mtassay.quality.context import CheckContext, Findings, RawFinding, cached, finds
 from mtassay.quality.glossary import Term
 from mtassay.quality.spelling.letters import LONGEST_WORD
 from mtassay.text.words import CHECKED_WORD, UNSPACED_WORD
@@ -13,61 +12,67 @@ from mtassay.text.words import CHECKED_WORD, UNSPACED_WORD
 _ENDING, _STEM = 2, 3
 
 
-def glossary_spellings(delivery: CheckContext) -> Iterator[Fault]:
+@finds("misspelling", severity="major")
+def glossary_spellings(context: CheckContext) -> Findings:
     """A word that is nearly, but not quite, a word of the glossary."""
-    if not delivery.glossary:
+    if not context.glossary:
         return
-    written = {word for term in delivery.glossary for word in CHECKED_WORD.findall(term.target)}
-    spellings = Spellings(written)
-    slips = {
+    written = {word for term in context.glossary for word in CHECKED_WORD.findall(term.target)}
+    index = NameIndex(written)
+    typos = {
         word: near[0]
-        for word in delivery.lines.words
+        for word in context.lines.words
         if word not in written
         and len(word) <= LONGEST_WORD
-        and (near := spellings.near(word))
-        and _is_slip(word, near[0], delivery)
+        and (near := index.near(word))
+        and _is_typo(word, near[0], context)
     }
-    for place in delivery.lines.find_words(slips):
-        meant = slips[place.text]
-        yield Fault(place, f"the glossary spells '{place.text}' as '{meant}'", meant)
+    for span in context.lines.find_words(typos):
+        meant = typos[span.text]
+        yield RawFinding(span, f"the glossary spells '{span.text}' as '{meant}'", meant)
 
 
-def _is_slip(word: str, meant: str, delivery: CheckContext) -> bool:
-    speller = delivery.speller
+def _is_typo(word: str, meant: str, context: CheckContext) -> bool:
+    speller = context.speller
     if word.lower() == meant.lower():
         # Only a brand with a capital inside has a case of its own.
         return not meant[1:].islower() and not word.isupper() and not speller.knows(word.lower())
-    if speller.knows(word) or (not speller.dictionaries and speller.usage(word)):
+    if speller.knows(word) or (not speller.dictionaries and speller.zipf(word)):
         return False
-    stem = meant if delivery.language == "en" else meant.rstrip("aeiouy")
+    stem = meant if context.language == "en" else meant.rstrip("aeiouy")
     return not word.startswith(stem) or word == meant + meant[-1]
 
 
-def glossary_terms(delivery: CheckContext) -> Iterator[Fault]:
+@finds("terminology", severity="major")
+def glossary_terms(context: CheckContext) -> Findings:
     """A term of the source that has none of its agreed translations."""
     targets: dict[tuple[str, ...], list[Term]] = defaultdict(list)
-    for term in delivery.glossary:
-        if key := tuple(CHECKED_WORD.findall(term.source.lower())):
+    for term in context.glossary:
+        if key := _key(term):
             targets[key].append(term)
     if not targets:
         return
     # A misspelt term has its finding already.
     misspelt: dict[int, str] = defaultdict(str)
-    for fault in glossary_spellings(delivery):
-        misspelt[fault.row] += f" {fault.fix}"
-    for row, source in enumerate(delivery.need_source().texts):
-        for terms in _terms_in(source, targets, delivery):
-            text = (delivery.lines.texts[row] + misspelt[row]).lower()
+    for finding in glossary_spellings.find(context):
+        misspelt[finding.row] += f" {finding.fix}"
+    for row, source in enumerate(context.require_source().texts):
+        for terms in _terms_in(source, targets, context):
+            text = (context.lines.texts[row] + misspelt[row]).lower()
             if not any(_is_used(term.target, text) for term in terms):
                 wanted = "' or '".join(term.target for term in terms)
-                yield Fault(row, f"the glossary translates '{terms[0].source}' as '{wanted}'")
+                yield RawFinding(row, f"the glossary translates '{terms[0].source}' as '{wanted}'")
+
+
+def _key(term: Term) -> tuple[str, ...]:
+    return tuple(CHECKED_WORD.findall(term.source.lower()))
 
 
 def _terms_in(
-    source: str, targets: dict[tuple[str, ...], list[Term]], delivery: CheckContext
+    source: str, targets: dict[tuple[str, ...], list[Term]], context: CheckContext
 ) -> list[list[Term]]:
-    """Each term once, and of two that overlap only the longer."""
-    firsts, longest, unspaced = delivery.shared(_shapes)
+    """Return the glossary's terms in a source, each once; of two that overlap, the longer."""
+    firsts, longest, unspaced = _term_index(context)
     words = CHECKED_WORD.findall(source.lower())
     found = {key: targets[key] for key in unspaced if key[0] in source}
     done = 0
@@ -82,13 +87,10 @@ def _terms_in(
     return list(found.values())
 
 
-def _shapes(delivery: CheckContext) -> tuple[set[str], int, list[tuple[str, ...]]]:
-    """The terms' first words, the most words in one, and those in scripts with no spaces."""
-    keys = [
-        key
-        for term in delivery.glossary
-        if (key := tuple(CHECKED_WORD.findall(term.source.lower())))
-    ]
+@cached
+def _term_index(context: CheckContext) -> tuple[set[str], int, list[tuple[str, ...]]]:
+    """Return the terms' first words, the most words in a term, and terms in unspaced scripts."""
+    keys = list(filter(None, map(_key, context.glossary)))
     unspaced = [key for key in keys if UNSPACED_WORD.match(key[0])]
     return {key[0] for key in keys}, max(map(len, keys)), unspaced
 
@@ -98,6 +100,6 @@ def _bases(word: str) -> list[str]:
 
 
 def _is_used(target: str, text: str) -> bool:
-    """In any inflected form, or within a compound."""
+    """Whether the text has the term, in any inflected form or within a compound."""
     words = CHECKED_WORD.findall(target.lower()) or [target.lower()]
     return all(word[: max(_STEM, len(word) - _ENDING)] in text for word in words)

@@ -1,4 +1,4 @@
-"""Finding and opening spelling dictionaries."""
+"""Finding and opening spelling dictionaries: Hunspell's, or plain lists of words."""
 
 import os
 import re
@@ -26,7 +26,7 @@ _ENCODING = re.compile(rb"(?m)^SET\s+(?:microsoft-)?(\S+)")
 
 
 def find_dictionaries(language: str, named: dict[str, Path] | None = None) -> tuple[Path, ...]:
-    """The .dic files of a language: its region's if there is one, or else those of all regions."""
+    """Return a language's .dic files: its region's if there is one, or else all regions'."""
     base = base_language(language)
     chosen = {known_language(code): path for code, path in (named or {}).items()}
     if path := chosen.get(language) or chosen.get(base):
@@ -76,11 +76,11 @@ class HunspellDictionary:
         try:
             return bool(self._hunspell.spell(word))
         except UnicodeEncodeError:
-            # The word has a letter that the dictionary's own encoding lacks.
+            # The word has a letter that is not in the dictionary's encoding.
             return False
 
     def is_noun(self, word: str) -> bool:
-        """Whether a word's capital is its own, in a language that capitalises nouns."""
+        """Whether the word's stem is listed with a capital, as German nouns are."""
         return self.knows(word) and any(stem.istitle() for stem in self._hunspell.stem(word))
 
 
@@ -96,7 +96,7 @@ def dictionary_folders() -> list[Path]:
     """As with Hunspell itself, the folders of DICPATH come first."""
     names = [*filter(None, os.environ.get("DICPATH", "").split(os.pathsep)), *SYSTEM_FOLDERS]
     folders = [Path(name).expanduser() for name in names]
-    # The binding brings American English.
+    # The Python package includes American English.
     if (binding := find_spec("hunspell")) and binding.origin:
         folders.append(Path(binding.origin).with_name("dictionaries"))
     return folders

@@ -1,9 +1,11 @@
-"""A frequency list, in a form that loads at once and can be asked about many words together."""
+"""wordfreq's word lists, packed into arrays of hashes and kept in the user's cache folder.
 
-import gzip
+wordfreq's own look-up builds a dictionary on every start, which makes `mtassay check` on 1,000
+German lines take 60% longer.
+"""
+
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from importlib.util import find_spec
 from itertools import chain, islice, repeat
 from pathlib import Path
 from zlib import crc32
@@ -11,79 +13,77 @@ from zlib import crc32
 import msgspec
 import numpy as np
 
+from mtassay.core.fingerprint import fingerprint, installed_distributions
 from mtassay.core.user_cache import cached_bytes
 
 # Frequencies are Zipf values: log10 of the uses in a billion words. "the" has 7.7, "ferry" 4.
-ZIPF_OF_CERTAINTY = 9
+MAX_ZIPF = 9
 COMMON = 3.0
 FUNCTION_WORD = 5.8
-# Band n holds the words whose frequency is n centibels below certainty.
+# Band n holds the words whose Zipf value is n hundredths below the maximum.
 BANDS_PER_ZIPF = 100
 # A word's hash is the number whose digits are its code points, modulo a prime.
 DIGIT_BITS, PRIME = 32, 2_654_435_761
-_LISTS = {"no": "nb", "hr": "sh", "bs": "sh", "tl": "fil"}
+_WORDFREQ_CODES = {"no": "nb", "hr": "sh", "bs": "sh", "tl": "fil"}
 _MODEL_WORDS = 40_000
 _RAREST_LETTER = 1e-4
 _LONGEST_ENDING, _SHORTEST_STEM = 5, 3
-# The words that must take an ending. Any single letter turns some word into another.
+# How many words must take an ending. One letter needs more: any turns some word into another.
 _ENDING_STEMS, _LETTER_STEMS = 10, 100
 
 
-class Frequencies(msgspec.Struct, frozen=True):
-    """Words are case-folded."""
+class FrequencyList(msgspec.Struct, frozen=True):
+    """A language's case-folded words with their frequencies, as stored in the cache."""
 
     # Each word's `key` as uint64, in rising order, and its band as uint16.
     keys: bytes
     bands: bytes
     band_count: int
-    # The commonest words, parted by NULs, from which the language's spelling is learnt.
+    # The commonest words, separated by NULs, from which the language's spelling is learnt.
     sample: str
     letters: str
-    # What the language often adds to one word to make another.
+    # Suffixes that often turn one word of the language into another.
     endings: frozenset[str]
 
 
 def key(word: str) -> int:
-    """The word's hash, and then a checksum, as many words share a hash."""
+    """Return the word's hash followed by a checksum, since many words share a hash."""
     codes = word.encode("utf-32-le", "surrogatepass")
     return int.from_bytes(codes, "little") % PRIME << DIGIT_BITS | crc32(codes)
 
 
-def listed(language: str) -> Frequencies | None:
-    """Those of a base language, if wordfreq covers it."""
-    # Importing wordfreq would take longer than reading its file.
-    package = find_spec("wordfreq")
-    assert package and package.origin
-    folder, code = Path(package.origin).with_name("data"), _LISTS.get(language, language)
-    paths = (folder / f"{size}_{code}.msgpack.gz" for size in ("large", "small"))
-    if not (path := next(filter(Path.is_file, paths), None)):
-        return None
-    packed = path.read_bytes()
+def load_list(language: str) -> FrequencyList | None:
+    """Return the list of a base language, or None if wordfreq has none."""
+    code = _WORDFREQ_CODES.get(language, language)
 
-    def convert() -> bytes:
-        _header, *bands = msgspec.msgpack.decode(gzip.decompress(packed))
-        return msgspec.msgpack.encode(_from_bands(bands))
+    def pack() -> bytes:
+        import wordfreq
 
-    version = crc32(packed, crc32(Path(__file__).read_bytes()))
-    return msgspec.msgpack.decode(
-        cached_bytes(f"words-{code}-{version:x}", convert), type=Frequencies
+        # Unlike `get_frequency_list`, this neither picks a related language nor keeps the list.
+        path = wordfreq.available_languages().get(code)
+        return msgspec.msgpack.encode(path and _from_bands(wordfreq.read_cBpack(path)))
+
+    installed = [path.name for path in installed_distributions() if path.match("wordfreq-*")]
+    packed = cached_bytes(f"words-{code}-{fingerprint(installed, Path(__file__))}", pack)
+    return msgspec.msgpack.decode(packed, type=FrequencyList | None)
+
+
+def uniform_list(words: Iterable[str]) -> FrequencyList:
+    """Pack words of unknown frequency. They are shuffled, as the first ones are the sample."""
+    shuffled = sorted(
+        dict.fromkeys(map(str.casefold, words)), key=lambda word: crc32(word.encode())
     )
+    return _from_bands([*repeat([], round(BANDS_PER_ZIPF * (MAX_ZIPF - COMMON))), shuffled])
 
 
-def flat(words: Iterable[str]) -> Frequencies:
-    """Words of unknown frequency. Their order is mixed, as the first ones stand for all."""
-    mixed = sorted(dict.fromkeys(map(str.casefold, words)), key=lambda word: crc32(word.encode()))
-    return _from_bands([*repeat([], round(BANDS_PER_ZIPF * (ZIPF_OF_CERTAINTY - COMMON))), mixed])
-
-
-def _from_bands(bands: Sequence[Sequence[str]]) -> Frequencies:
+def _from_bands(bands: Sequence[Sequence[str]]) -> FrequencyList:
     keys = np.fromiter(map(key, chain.from_iterable(bands)), np.uint64)
     numbers = np.repeat(np.arange(len(bands), dtype=np.uint16), list(map(len, bands)))
     order = keys.argsort()
     sample = list(islice(filter(str.isalpha, chain.from_iterable(bands)), _MODEL_WORDS))
     letters = Counter("".join(sample[: _MODEL_WORDS // 10]))
     least = letters.total() * _RAREST_LETTER
-    return Frequencies(
+    return FrequencyList(
         keys[order].tobytes(),
         numbers[order].tobytes(),
         len(bands),

@@ -1,4 +1,4 @@
-"""How often a language uses each word, and what its words look like."""
+"""Looking up how frequent a word is, and scoring unknown words with a character n-gram model."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -11,15 +11,15 @@ from mtassay.quality.spelling import frequency_list
 from mtassay.quality.spelling.frequency_list import (
     BANDS_PER_ZIPF,
     DIGIT_BITS,
-    ZIPF_OF_CERTAINTY,
-    Frequencies,
+    MAX_ZIPF,
+    FrequencyList,
 )
 from mtassay.quality.spelling.neighbours import Neighbours
 from mtassay.text.code_points import code_points
 
-# How many words' answers are kept.
-REMEMBERED = 500_000
-_SIEVE_SIZE = 2**23
+# For how many words a look-up is cached.
+CACHE_SIZE = 500_000
+_FILTER_SIZE = 2**23
 _ORDER = 4
 # Two primes, with which letters are hashed into a table.
 _TABLE_SIZE, _MULTIPLIER = 1_000_003, 7919
@@ -29,77 +29,78 @@ _UNSEEN_LETTER = 1e-4
 
 
 class WordFrequencies:
-    """Called with a word in any case, it gives its Zipf value, or 0 if it is not listed."""
+    """`zipf(word)` is the Zipf value of a word in any case, or 0 if it is not listed."""
 
-    def __init__(self, listed: Frequencies) -> None:
+    def __init__(self, listed: FrequencyList) -> None:
         self._keys = np.frombuffer(listed.keys, np.uint64)
-        # One look here tells of most strings that they are not listed.
-        self._sieve = np.zeros(_SIEVE_SIZE, bool)
-        self._sieve[(self._keys >> DIGIT_BITS).view(np.int64) % _SIEVE_SIZE] = True
+        # A Bloom filter with one hash, which rules out most unlisted strings at once.
+        self._filter = np.zeros(_FILTER_SIZE, bool)
+        self._filter[(self._keys >> DIGIT_BITS).view(np.int64) % _FILTER_SIZE] = True
         self._bands = np.frombuffer(listed.bands, np.uint16)
         self._sample = listed.sample
-        # Unlike arrays, these give Python's own numbers quickly.
+        # Memory views give single Python numbers faster than arrays do.
         self._key_at, self._band_at = self._keys.data, self._bands.data
-        self._sieve_at = self._sieve.data
-        self._zipf = lru_cache(REMEMBERED)(self._look_up)
+        self._filter_at = self._filter.data
+        self.zipf = lru_cache(CACHE_SIZE)(self._look_up)
         self.size = len(self._keys)
         self.letters = listed.letters
         self.endings = listed.endings
         self.rarest = _zipf(listed.band_count)
         self.commonest = _zipf(int(self._bands.min()) if self.size else 0)
 
-    def __call__(self, word: str) -> float:
-        return self._zipf(word)
-
     def _look_up(self, word: str) -> float:
         key = frequency_list.key(word.casefold())
-        if not self._sieve_at[(key >> DIGIT_BITS) % _SIEVE_SIZE]:
+        if not self._filter_at[(key >> DIGIT_BITS) % _FILTER_SIZE]:
             return 0.0
         at = bisect_left(self._key_at, key)
         return _zipf(self._band_at[at]) if at < self.size and self._key_at[at] == key else 0.0
 
-    def listed_among(self, others: Neighbours) -> list[tuple[str, bool]]:
-        """The listed ones, the commonest first, each with whether it is far."""
-        rows = np.flatnonzero(self._sieve[others.hashes % _SIEVE_SIZE])
-        hashes = others.hashes[rows].astype(np.uint64)
+    def listed_among(self, neighbours: Neighbours) -> list[tuple[str, bool]]:
+        """Return the listed neighbours, commonest first, each with whether it is far."""
+        rows = np.flatnonzero(self._filter[neighbours.hashes % _FILTER_SIZE])
+        hashes = neighbours.hashes[rows].astype(np.uint64)
         nearest = self._keys.take(self._keys.searchsorted(hashes << DIGIT_BITS), mode="clip")
         rows = rows[nearest >> DIGIT_BITS == hashes]
-        zipf = self._zipf
-        found = zip(others.words(rows), others.far[rows].tolist(), strict=True)
+        zipf = self.zipf
+        found = zip(neighbours.words(rows), neighbours.far[rows].tolist(), strict=True)
         return sorted((each for each in found if zipf(each[0])), key=lambda each: -zipf(each[0]))
 
     def plausibility(self, word: str) -> float:
-        """log10 of the chance that a new word of the language is spelt just so."""
+        """Return log10 of the probability that a new word of the language is spelt like this."""
         return float(self.plausibilities(code_points(f"{word.casefold()}\0")[np.newaxis])[0])
 
     def plausibilities(self, words: NDArray[np.integer]) -> NDArray[np.float32]:
-        """The same for rows of code points, each of which ends in zeros."""
+        """Return the same for rows of code points, each of which ends in zeros."""
         sizes = np.count_nonzero(words, axis=1) + 1
         codes = words[np.arange(words.shape[1]) < sizes[:, np.newaxis]]
-        chance: NDArray[np.float32] | float = _UNSEEN_LETTER
+        probability: NDArray[np.float32] | float = _UNSEEN_LETTER
         for (contexts, grams), (context_counts, gram_counts) in zip(
-            _grams(codes), self._counts, strict=True
+            _ngram_hashes(codes), self._counts, strict=True
         ):
             seen = context_counts.take(contexts)
             together = np.minimum(gram_counts.take(grams), seen)
-            chance = (together + _SMOOTHING * chance) / (seen + _SMOOTHING)
-        return np.add.reduceat(np.log10(chance), np.cumsum(sizes) - sizes)
+            probability = (together + _SMOOTHING * probability) / (seen + _SMOOTHING)
+        return np.add.reduceat(np.log10(probability), np.cumsum(sizes) - sizes)
 
     @cached_property
     def _counts(self) -> NDArray[np.float32]:
         counts = np.zeros((_ORDER, 2, _TABLE_SIZE), np.float32)
-        for tables, hashes in zip(counts, _grams(code_points(f"{self._sample}\0")), strict=True):
+        for tables, hashes in zip(
+            counts, _ngram_hashes(code_points(f"{self._sample}\0")), strict=True
+        ):
             for table, cells in zip(tables, hashes, strict=True):
                 np.add.at(table, cells, np.float32(1))
         return counts
 
 
 def _zipf(band: int) -> float:
-    return ZIPF_OF_CERTAINTY - band / BANDS_PER_ZIPF
+    return MAX_ZIPF - band / BANDS_PER_ZIPF
 
 
-def _grams(codes: NDArray[np.integer]) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int64]]]:
-    """For each order, the hash of each letter's context, and of the context with the letter."""
+def _ngram_hashes(
+    codes: NDArray[np.integer],
+) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int64]]]:
+    """For each order, yield the hashes of each letter's context, without and with the letter."""
     letters, starts = codes.astype(np.int64) + 1, np.flatnonzero(codes[:-1] == 0) + 1
     contexts, grams = np.zeros_like(letters), letters % _TABLE_SIZE
     yield contexts, grams
@@ -114,7 +115,6 @@ def _grams(codes: NDArray[np.integer]) -> Iterator[tuple[NDArray[np.int64], NDAr
 
 
 @cache
-def usage_of(language: str) -> WordFrequencies | None:
-    """The usage of a base language, if wordfreq covers it."""
-    listed = frequency_list.listed(language)
+def frequencies_of(language: str) -> WordFrequencies | None:
+    listed = frequency_list.load_list(language)
     return WordFrequencies(listed) if listed else None

@@ -1,4 +1,4 @@
-"""Each fault gives exactly its finding, and text that only looks faulty gives none."""
+"""Each error gives exactly its finding, and text that only looks wrong gives none."""
 
 import math
 
@@ -18,7 +18,7 @@ def found(text, language="en", source=None, **options):
     return [(f.kind, report.texts[f.segment - 1][f.start : f.end]) for f in report.findings]
 
 
-# The text, its fault, the fault's kind and severity, and the corrected text.
+# The text, its error, the finding's kind and severity, and the corrected text.
 EXAMPLES = [
     ("Maria said he was late.", "he", "inconsistency critical", "Maria said she was late."),
     ("Maria left. He was sad.", "He", "inconsistency critical", "Maria left. She was sad."),
@@ -55,12 +55,12 @@ EXAMPLES = [
 
 
 @pytest.mark.parametrize("source", [None, GERMAN])
-@pytest.mark.parametrize(("text", "fault", "label", "corrected"), EXAMPLES)
-def test_a_fault_gives_one_finding_whose_fix_corrects_it(text, fault, label, corrected, source):
+@pytest.mark.parametrize(("text", "error", "label", "corrected"), EXAMPLES)
+def test_an_error_gives_one_finding_whose_fix_corrects_it(text, error, label, corrected, source):
     report = check(text, "en", source)
     (finding,) = report.findings
     assert (text[finding.start : finding.end], f"{finding.kind} {finding.severity}") == (
-        fault,
+        error,
         label,
     )
     assert report.qualities[0] == pytest.approx(1 + 4 * math.exp(-0.7 * WEIGHTS[finding.severity]))
@@ -87,7 +87,7 @@ def test_a_fault_gives_one_finding_whose_fix_corrects_it(text, fault, label, cor
         ("zh", "船开了船开了船开了。", ("duplication", "船开了船开了船开了")),
     ],
 )
-def test_faults_in_several_languages(language, text, expected):
+def test_errors_in_several_languages(language, text, expected):
     assert found(text, language) == [expected]
 
 
@@ -155,7 +155,7 @@ def test_what_the_source_allows(source, text, expected):
     assert found(text, "de", source, source_language="en") == expected
 
 
-def test_a_pronoun_that_the_source_has_too_is_not_blamed():
+def test_a_pronoun_that_the_source_has_too_is_not_reported():
     assert found("Maria said he was late.", "en", "Maria sagte, er sei spät.") == []
 
 

@@ -6,8 +6,7 @@ from collections.abc import Collection
 from functools import cache, lru_cache
 from itertools import filterfalse
 
-from mtassay.quality.lines import without_clitic
-from mtassay.quality.spelling.letters import LONGEST_WORD, unaccented
+from mtassay.quality.spelling.letters import LONGEST_WORD, strip_accents, without_clitic
 from mtassay.text.words import CHECKED_WORD
 
 SHORTEST_STEM = 3
@@ -20,7 +19,7 @@ _VOWELS = re.compile(r"AL[EP]|EPS|ETA|IOTA|OM|UPS|AIN|HAMZA|YE[HR]|YOD|WAW|VAV|H
 _DIGRAPH = re.compile(r"n(?=[pt])|t(?=k)")
 # Consonants that an ending, an article or a preposition may add.
 _ADDED_SOUNDS = 2
-_REMEMBERED = 50_000
+_CACHE_SIZE = 50_000
 
 
 def names_in(source: str) -> set[str]:
@@ -29,34 +28,34 @@ def names_in(source: str) -> set[str]:
     return {word for word in found if not word.islower() and len(word) <= LONGEST_WORD}
 
 
-@lru_cache(_REMEMBERED)
-def stems(name: str) -> set[str]:
-    """What is left of a name when an ending is added."""
-    name = unaccented(name.lower())
+@lru_cache(_CACHE_SIZE)
+def stems_of(name: str) -> set[str]:
+    """Return what may remain of a name when an ending is added."""
+    name = strip_accents(name.lower())
     return {name, name[:-1]} if len(name) > SHORTEST_STEM and name[-1] in "aeoys" else {name}
 
 
-@lru_cache(_REMEMBERED)
-def uninflected(word: str, endings: frozenset[str]) -> tuple[str, ...]:
-    """The stems that give this word with one of the endings."""
+@lru_cache(_CACHE_SIZE)
+def possible_stems(word: str, endings: frozenset[str]) -> tuple[str, ...]:
+    """Return the stems that give this word with one of the endings."""
     word = word.lower()
     cuts = range(SHORTEST_STEM, len(word))
-    return tuple(unaccented(word[:cut]) for cut in cuts if word[cut:] in endings)
+    return tuple(strip_accents(word[:cut]) for cut in cuts if word[cut:] in endings)
 
 
-@lru_cache(_REMEMBERED)
-def sounds(word: str) -> str:
-    """A word's consonants, alike for its spellings in different scripts."""
+@lru_cache(_CACHE_SIZE)
+def phonetic_key(word: str) -> str:
+    """Return a word's consonants, which are alike for its spellings in different scripts."""
     skeleton = _DIGRAPH.sub("", "".join(map(_sound, word.lower())))
     return re.sub(r"(.)\1+", r"\1", skeleton)
 
 
-def transcribes(word: str, known_sounds: Collection[str]) -> bool:
-    own = sounds(word)
-    # Two consonants are too few to be told from chance once something is added.
-    spare = min(_ADDED_SOUNDS, len(own) - SHORTEST_STEM)
-    return own in known_sounds or any(
-        own[start : len(own) - end] in known_sounds
+def is_transcription(word: str, name_keys: Collection[str]) -> bool:
+    key = phonetic_key(word)
+    # With something added, two consonants would too often match by chance.
+    spare = min(_ADDED_SOUNDS, len(key) - SHORTEST_STEM)
+    return key in name_keys or any(
+        key[start : len(key) - end] in name_keys
         for start in range(spare + 1)
         for end in range(spare + 1 - start)
     )
