@@ -1,4 +1,4 @@
-"""Names for the types of NumPy array that the library passes around."""
+"""Type aliases for the NumPy arrays that the library passes around."""
 
 import numpy as np
 from numpy.typing import NDArray

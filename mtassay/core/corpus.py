@@ -1,4 +1,4 @@
-"""What a corpus consists of, before any of its files is read."""
+"""The data model of a corpus: its languages, systems and file paths. No file is read here."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,7 +25,7 @@ class System:
     role: Role
     # A file aligned by line, a table, or a folder of articles.
     path: Path
-    # For a post-edit, these four describe the engine that it goes back to.
+    # For a post-edit, these four describe the engine whose output was edited.
     engine: str | None = None
     version: str | None = None
     vendor: str | None = None
@@ -34,13 +34,13 @@ class System:
     parent: str | None = None
     # 0 for an engine's newest version, 1 for the one before it, and so on.
     age: int = 0
-    # For an overwritten output kept in `history/`, the system whose file it once was.
+    # For an overwritten output kept in `history/`, the system name that it had before.
     former_name: str | None = None
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """A folder of `corpora/`."""
+    """One folder under a project's `corpora/`."""
 
     name: str
     folder: Path

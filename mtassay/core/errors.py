@@ -1,4 +1,4 @@
-"""The ways in which mtassay declines: the input is bad, or a result cannot be had from it."""
+"""The library's exceptions: for bad input, and for results that cannot be computed."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -6,16 +6,16 @@ from pathlib import Path
 
 
 class InputError(ValueError):
-    """Something that the user must mend. Commands print it, with no traceback, and exit 2."""
+    """Input that the user must correct. Commands print it, with no traceback, and exit 2."""
 
     def __init__(self, cause: str, path: Path | str | None = None, line: int | None = None) -> None:
-        place = f"{path}, line {line}" if path and line else path
-        super().__init__(f"{place}: {cause}" if place else cause)
+        location = f"{path}, line {line}" if path and line else path
+        super().__init__(f"{location}: {cause}" if location else cause)
         self.path = path
 
 
 class NotComputable(Exception):
-    """A result that this project or machine cannot give. It becomes a row in `skipped`."""
+    """A result that this project or machine cannot produce. It becomes a row in `skipped`."""
 
     def __init__(self, reason: str, remedy: str) -> None:
         super().__init__(reason, remedy)
@@ -27,7 +27,7 @@ class NotComputable(Exception):
 
 
 class Unavailable(NotComputable):
-    """A lack that may pass by itself, such as a hub that is down. The next run tries again."""
+    """A temporary failure, such as a model hub that is down. The next run tries again."""
 
 
 class Pending(Unavailable):
@@ -40,7 +40,7 @@ class Pending(Unavailable):
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> str:
-    """Word a refusal of `name` so that it offers the nearest known one."""
+    """Return the error message for an unknown name, with the nearest known one as a hint."""
     by_folded = {candidate.casefold(): candidate for candidate in known}
     nearest = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0)
     advice = f"; the nearest known one is '{by_folded[nearest[0]]}'" if nearest else ""

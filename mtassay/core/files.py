@@ -1,4 +1,4 @@
-"""Fingerprinting files, and writing them so that nobody ever sees half of one."""
+"""File helpers: listing folders, hashing contents, detecting changes and writing atomically."""
 
 import hashlib
 import os
@@ -23,7 +23,7 @@ def is_stray(path: Path) -> bool:
 
 
 def list_folder(folder: Path) -> list[Path]:
-    """What the user put in a folder, by name; nothing if there is no such folder."""
+    """Return a folder's entries by name, without stray files; none if it does not exist."""
     return sorted(p for p in folder.iterdir() if not is_stray(p)) if folder.is_dir() else []
 
 
@@ -36,7 +36,7 @@ def digest(path: Path) -> str:
 
 
 def stamp(path: Path) -> tuple[int, ...]:
-    """What changes whenever a file or a folder's content does, found without reading it."""
+    """Return sizes and times that change whenever a file or folder does, without reading it."""
     if not path.exists():
         return ()
     status = path.stat()
@@ -55,20 +55,20 @@ def _file_digest(path: Path, _stamp: tuple[int, ...]) -> str:
 
 @contextmanager
 def atomic_write(path: Path, *, durable: bool = True) -> Iterator[Path]:
-    """Give a scratch path, which becomes `path` by rename once the block has ended well.
+    """Yield a temporary path, which is renamed to `path` if the block raises no exception.
 
-    What can be checked and made again need not be `durable`, and saves a wait for the disk.
+    `durable=False` skips the fsync, for files that can be validated and rebuilt.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{uuid4().hex}.tmp")
+    temporary = path.with_name(f".{uuid4().hex}.tmp")
     try:
-        yield scratch
-        if durable and scratch.is_file():
-            with scratch.open("rb+") as file:
+        yield temporary
+        if durable and temporary.is_file():
+            with temporary.open("rb+") as file:
                 os.fsync(file.fileno())
-        scratch.replace(path)
+        temporary.replace(path)
     finally:
-        remove(scratch)
+        remove(temporary)
 
 
 def remove(path: Path) -> None:

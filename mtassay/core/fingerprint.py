@@ -1,4 +1,4 @@
-"""Hashes that tell whether anything that decides a result has changed."""
+"""Fingerprints for cache keys: hashes of values, files, our own code and library versions."""
 
 import hashlib
 import re
@@ -13,8 +13,8 @@ from mtassay.core.files import digest
 
 _OUR_PACKAGES = ("mtassay", "warehouse", "resources", "assets")
 _PLUG_IN_GROUP = "[mtassay.metrics]"
-# The libraries whose upgrade can move a number. The models' libraries are in their signatures.
-_DECISIVE_LIBRARY = re.compile(
+# Libraries whose upgrade can change a result. Those of the models are in the models' signatures.
+_AFFECTS_RESULTS = re.compile(
     r"(sacrebleu|mecab\w*|ipadic|sentencex|charset_normalizer|simplemma|pystemmer"
     r"|numpy|scipy|scikit_learn|wordfreq)-.*\.dist-info",
     re.IGNORECASE,
@@ -36,14 +36,14 @@ def code_version() -> str:
     libraries = [
         path.name
         for path in installed_distributions()
-        if _DECISIVE_LIBRARY.fullmatch(path.name) or _registers_metrics(path)
+        if _AFFECTS_RESULTS.fullmatch(path.name) or _registers_metrics(path)
     ]
     return fingerprint(sources, libraries)
 
 
 @cache
 def installed_distributions() -> list[Path]:
-    """What is installed. Folder names hold the versions, and are far quicker than metadata."""
+    """List the `.dist-info` folders. Their names give versions far faster than their metadata."""
     return sorted({path for folder in sys.path for path in Path(folder).glob("*.dist-info")})
 
 

@@ -1,10 +1,10 @@
-"""Limits on input that several packages share. Each other limit is beside the code it guards."""
+"""Input size limits that several packages share. Other limits are beside the code they guard."""
 
 from pathlib import Path
 
 from mtassay.core.errors import InputError
 
-# About 15,000 words. Edit distances take time by the square of a segment's length.
+# About 15,000 words. The time of an edit distance is quadratic in a segment's length.
 MAX_SEGMENT_CHARACTERS = 100_000
 TOO_LONG = f"a segment is over the limit of {MAX_SEGMENT_CHARACTERS:,} characters; split or cut it"
 

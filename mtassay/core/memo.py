@@ -1,4 +1,4 @@
-"""A cache that lives and dies with the object that holds it."""
+"""A per-object cache of computed results, which is freed together with its owner."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""The folder of a project's results."""
+"""The paths inside a project's `out/` folder, and the lock that admits one run at a time."""
 
 import logging
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -50,14 +50,14 @@ class OutputFolder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Wait until no other run is at work here. The thread that holds the lock may re-enter."""
+        """Hold the folder's lock, waiting for any other run first. The holder may re-enter."""
         if self.is_busy():
-            log.info("Waiting for another run in %s to end.", self.folder)
+            logger.info("Waiting for another run in %s to end.", self.folder)
         with self._lock():
             yield
 
     def is_busy(self) -> bool:
-        """Whether another run is at work here."""
+        """Whether another run holds the lock."""
         try:
             with self._lock().acquire(blocking=False):
                 return False

@@ -1,3 +1,3 @@
-"""The release of mtassay, which goes into signatures and stored files."""
+"""The version number of mtassay, which goes into signatures and stored files."""
 
 __version__ = "0.1.0"

@@ -1,16 +1,16 @@
-"""Compiled loops: how they are declared, cached and spread over the cores."""
+"""The decorators that declare Numba kernels, and the notice shown while they compile."""
 
 import logging
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
-from importlib import import_module
 from typing import Any
 
 import numba
+import numpy as np
 from numba.core import event
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.extending import register_jitable
+
+from mtassay.kernels.disk_cache import enable_cache
 
 logger = logging.getLogger(__name__)
 
@@ -23,32 +23,27 @@ def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any
     if function is None:
         return partial(kernel, **options)
     compiled = numba.njit(nogil=True, **options)(function)
-    # Numba tries the package's folder, then the user's cache, and raises if neither is writable.
-    with suppress(RuntimeError):
-        compiled._cache = _QuickCache(function)
+    enable_cache(compiled)
     return compiled
 
 
-class _QuickCache(FunctionCache):
-    """Loads compiled code without waking the compiler, which imports SciPy and takes 0.3 s."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        # These two define the symbols that compiled code links to.
-        rtsys.initialize(target_context)
-        import_module("numba.cpython.hashing")
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+# `@kernel` for code that allocates nothing, without the cost of counting references to arrays.
+in_place = kernel(_nrt=False)
+# For a helper that only such kernels call. It has no Python wrapper, so it compiles faster.
+inner = register_jitable(_nrt=False)
+# Cast arguments with this: Numba recompiles a callee for each literal and each integer width.
+int64: Any = np.int64
 
 
 class _CompileNotice(event.Listener):
-    """Explains the wait, once. Numba sends this event only when its cache has missed."""
+    """Logs once that kernels are compiling. Numba sends this event only on a cache miss."""
 
-    told = False
+    logged = False
 
     def on_start(self, started: event.Event) -> None:
         module = started.data["dispatcher"].py_func.__module__ or ""
-        if not self.told and module.startswith("mtassay."):
-            self.told = True
+        if not self.logged and module.startswith("mtassay."):
+            self.logged = True
             logger.info("Compiling kernels for this machine. Later runs reuse them.")
 
     def on_end(self, ended: event.Event) -> None:

@@ -35,6 +35,11 @@ class Ragged(NamedTuple):
         return Ragged(*_join(*self, picks, offsets))
 
 
+@kernel(inline="always")
+def row_at(ragged: Ragged, row: int) -> Ids:
+    return ragged.ids[ragged.offsets[row] : ragged.offsets[row + 1]]
+
+
 @kernel
 def _scatter(rows: Ids, ids: Ids, next_free: Offsets) -> Ids:
     scattered = np.empty(len(ids), np.int32)
@@ -58,10 +63,10 @@ def _join(ids: Ids, offsets: Offsets, picks: Ids, pick_offsets: Offsets) -> tupl
     joined = np.empty(size, np.int32)
     joined_offsets = np.zeros(len(pick_offsets), np.int64)
     size = 0
-    for text in range(len(pick_offsets) - 1):
-        for pick in picks[pick_offsets[text] : pick_offsets[text + 1]]:
+    for new_row in range(len(pick_offsets) - 1):
+        for pick in picks[pick_offsets[new_row] : pick_offsets[new_row + 1]]:
             for position in range(offsets[pick], offsets[pick + 1]):
                 joined[size] = ids[position]
                 size += 1
-        joined_offsets[text + 1] = size
+        joined_offsets[new_row + 1] = size
     return joined, joined_offsets

@@ -1,9 +1,8 @@
 """Running kernels, and other work that releases the GIL, on all cores."""
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numba
@@ -37,13 +36,7 @@ def parallel_for(work: Callable[..., object], rows: int, *arguments: Any) -> Non
 def parallel_map[Item, Result](
     work: Callable[[Item], Result], items: Iterable[Item]
 ) -> Iterator[Result]:
-    """`map` for work that frees the GIL. It runs only a few items ahead, to bound memory."""
+    """`map` in threads. It runs only a few items ahead, to bound memory."""
     threads = min(thread_count(), MAX_ITEMS_AT_ONCE)
     with ThreadPoolExecutor(threads) as pool:
-        running: deque[Future[Result]] = deque()
-        for item in items:
-            running.append(pool.submit(work, item))
-            if len(running) > threads:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+        yield from pool.map(work, items, buffersize=threads)

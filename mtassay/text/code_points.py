@@ -6,7 +6,7 @@ from mtassay.core.arrays import Ids
 
 
 def code_points(text: str) -> Ids:
-    # NumPy holds strings as code points, and gives an empty one room for one.
+    # NumPy stores strings as code points, but pads an empty string to length 1.
     return np.array([text], str).view(np.int32)[: len(text)]
 
 

@@ -1,11 +1,10 @@
-"""Turning users' bytes into text, and text into segments."""
+"""Reading text files: detecting the encoding, normalising to NFC and splitting into lines."""
 
 import codecs
 import logging
 import unicodedata
 from collections.abc import Sequence
 from functools import partial
-from itertools import compress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -25,7 +24,7 @@ MAX_LINES = 20_000_000
 UTF_8 = "utf_8"
 nfc = partial(unicodedata.normalize, "NFC")
 _WESTERN = "cp1252"
-_WRITTEN_IN = {
+_LANGUAGES_BY_CODE_PAGE = {
     "cp1250": "bs cs hr hu pl ro sk sl sq sr_Latn tk",
     "cp1251": "ba be bg kk ky mk mn ru sr tg tt uk",
     "cp1253": "el",
@@ -40,27 +39,27 @@ _WRITTEN_IN = {
     "cp950": "zh_Hant zh_HK zh_MO zh_TW",
     "gb18030": "zh",
 }
-_CODE_PAGES = {code: page for page, codes in _WRITTEN_IN.items() for code in codes.split()}
+_CODE_PAGES = {
+    code: page for page, codes in _LANGUAGES_BY_CODE_PAGE.items() for code in codes.split()
+}
 
 
 def read_text(path: Path, language: Language = None, encoding: str | None = None) -> str:
     """A file's text in NFC, with LF line ends and no byte-order mark."""
-    return nfc(_noted(read_bytes(path), path, language, encoding))
+    return nfc(_decode_file(read_bytes(path), path, language, encoding))
 
 
 def read_lines(path: Path, language: Language = None, encoding: str | None = None) -> list[str]:
     """A file's segments, one for each line, empty lines included."""
-    return split_lines(_noted(read_bytes(path), path, language, encoding))
+    return split_lines(_decode_file(read_bytes(path), path, language, encoding))
 
 
 def read_stream_lines(
-    stream: BinaryIO,
-    language: Language = None,
-    encoding: str | None = None,
-    name: str = "standard input",
+    stream: BinaryIO, language: Language = None, encoding: str | None = None
 ) -> list[str]:
     """As `read_lines`, for a pipe."""
-    return split_lines(_noted(_bounded(stream, name), name, language, encoding))
+    name = "standard input"
+    return split_lines(_decode_file(_read_limited(stream, name), name, language, encoding))
 
 
 def read_bytes(path: Path) -> bytes:
@@ -68,7 +67,7 @@ def read_bytes(path: Path) -> bytes:
         with Path(path).open("rb") as file:
             size = Path(path).stat().st_size
             check_size(size, MAX_TEXT_BYTES, path)
-            return _bounded(file, path, size)
+            return _read_limited(file, path, size)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from error
 
@@ -80,11 +79,11 @@ def decode(
 
     What is not Unicode is taken to be in `encoding`, or else in the language's Windows code page.
     """
-    text, found = _decoded(data, name, language, encoding)
-    return nfc(text), found
+    text, detected = _decode_unnormalised(data, name, language, encoding)
+    return nfc(text), detected
 
 
-def _decoded(
+def _decode_unnormalised(
     data: bytes, name: Path | str, language: Language, encoding: str | None
 ) -> tuple[str, str]:
     legacy = [_codec(encoding, name)] if encoding else _code_pages(language)
@@ -98,7 +97,9 @@ def _decoded(
     if not texts:
         raise InputError(_why_undecodable(data, legacy), name)
     best = min(texts, key=lambda match: UTF_8 not in match.could_be_from_charset)
-    return _tidy(str(best)), UTF_8 if UTF_8 in best.could_be_from_charset else best.encoding
+    return _clean_line_ends(
+        str(best)
+    ), UTF_8 if UTF_8 in best.could_be_from_charset else best.encoding
 
 
 def note_encoding(name: Path | str, encoding: str) -> None:
@@ -111,7 +112,7 @@ def split_lines(text: str) -> list[str]:
     lines = text.split("\n")
     if not lines[-1]:
         lines.pop()
-    # One accent to compose puts the whole of a text through the slow half of NFC.
+    # Normalise line by line: one decomposed accent would put a whole text on NFC's slow path.
     return list(map(nfc, map(str.strip, lines)))
 
 
@@ -123,16 +124,15 @@ def without_final_blanks(lines: list[str]) -> list[str]:
 
 
 def fit_lines(lines: list[str], count: int, path: Path | str, other: Path | str) -> list[str]:
-    """Insist on as many lines as the file `other` has, but for blank ones left at the end.
+    """Return the lines, checked to number `count` as in the file `other`, and not to be too long.
 
-    These are segments to be scored, so none may be over the limit.
+    Extra blank lines at the end are dropped.
     """
     if len(lines) < count or any(lines[count:]):
         raise InputError(f"has {len(lines):,} lines, but {other} has {count:,}", path)
-    for number in compress(
-        range(1, count + 1), map(MAX_SEGMENT_CHARACTERS.__lt__, map(len, lines))
-    ):
-        raise InputError(TOO_LONG, path, number)
+    if max(map(len, lines), default=0) > MAX_SEGMENT_CHARACTERS:
+        too_long = [len(line) > MAX_SEGMENT_CHARACTERS for line in lines]
+        raise InputError(TOO_LONG, path, too_long.index(True) + 1)
     return lines[:count]
 
 
@@ -141,7 +141,7 @@ def check_size(size: int, limit: int, name: Path | str, what: str = "is") -> Non
         raise InputError(f"{what} over the limit of {limit // MEGABYTE:,} MB; split it", name)
 
 
-def _bounded(stream: BinaryIO, name: Path | str, expected: int = 0) -> bytes:
+def _read_limited(stream: BinaryIO, name: Path | str, expected: int = 0) -> bytes:
     blocks, size = [], 0
     while block := stream.read(max(expected - size, MEGABYTE)):
         blocks.append(block)
@@ -150,15 +150,15 @@ def _bounded(stream: BinaryIO, name: Path | str, expected: int = 0) -> bytes:
     return b"".join(blocks)
 
 
-def _noted(data: bytes, name: Path | str, language: Language, encoding: str | None) -> str:
-    text, found = _decoded(data, name, language, encoding)
-    note_encoding(name, found)
+def _decode_file(data: bytes, name: Path | str, language: Language, encoding: str | None) -> str:
+    text, detected = _decode_unnormalised(data, name, language, encoding)
+    note_encoding(name, detected)
     if len(text) > MAX_LINES and text.count("\n") > MAX_LINES:
         raise InputError(f"has over {MAX_LINES:,} lines; split it", name)
     return text
 
 
-def _tidy(text: str) -> str:
+def _clean_line_ends(text: str) -> str:
     # Files that were joined by `cat` have a byte-order mark on later lines too.
     if "\ufeff" in text:
         text = text.lstrip("\ufeff").replace("\n\ufeff", "\n")
@@ -193,5 +193,5 @@ def _why_undecodable(data: bytes, legacy: list[str]) -> str:
 
 
 def one_line(text: str) -> str:
-    """Without anything that some program could take for the end of a line."""
+    """Replace everything that some program could take for a line end with a space."""
     return " ".join(filter(None, map(str.strip, text.replace("\0", "").splitlines())))

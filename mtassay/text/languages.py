@@ -1,4 +1,4 @@
-"""Language codes as people write them, in the one form that we use: `sk`, `pt_BR`, `zh_Hans`."""
+"""Parsing language codes and pairs into our standard form: `sk`, `pt_BR`, `zh_Hans`."""
 
 import re
 from collections.abc import Collection
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mtassay.core.errors import InputError
 
-# Valid tags that name no one language.
+# Valid tags that do not name a single language.
 _NO_LANGUAGE = {None, "und", "mul", "mis", "zxx"}
 _ADVICE = "write an ISO 639 code such as cs, de or pt_BR"
 
@@ -21,7 +21,7 @@ def language_code(text: str) -> str:
 
 @cache
 def known_language(text: str) -> str | None:
-    """As `language_code`, but None for what is no language."""
+    """Return the standard form of a language code, or None if it is not one."""
     import langcodes
 
     try:
@@ -37,9 +37,9 @@ def known_language(text: str) -> str | None:
 def language_pair(text: str) -> tuple[str, str]:
     """The source and target of `en-sk`, `en-pt_BR` or `en-US-pt-BR`."""
     text = text.strip()
-    # An underscore parts the two languages only where nothing else does.
-    cuts = list(re.finditer(r"\s*(?:->|[-–>→:,/])\s*", text)) or list(re.finditer("_", text))
-    halves = [(text[: cut.start()], text[cut.end() :]) for cut in cuts]
+    # An underscore separates the two languages only if nothing else does.
+    separators = list(re.finditer(r"\s*(?:->|[-–>→:,/])\s*", text)) or list(re.finditer("_", text))
+    halves = [(text[: separator.start()], text[separator.end() :]) for separator in separators]
     pairs = [half for half in halves if all(map(known_language, half))]
     if len(pairs) > 1:
         # In en-pt-BR, only the capitals tell a region from a language.
@@ -51,15 +51,14 @@ def language_pair(text: str) -> tuple[str, str]:
 
 
 def chosen_language(wanted: str | None, present: Collection[str], path: Path) -> str:
-    """The one of a file's languages that is meant; a bare language stands for its only region."""
-    kin = [code for code in present if not wanted or base_language(code) == base_language(wanted)]
-    if wanted in kin:
+    """Pick `wanted` among a file's languages. A bare `pt` stands for its only regional variant."""
+    matching = [c for c in present if not wanted or base_language(c) == base_language(wanted)]
+    if wanted in matching:
         return wanted
-    if len(kin) == 1 or (
-        len({base_language(code) for code in kin}) == 1 and len(kin) == 2 and "_" not in min(kin)
-    ):
-        return max(kin)
-    cause = f"has no one language {wanted}" if wanted else "has several languages"
+    one_language = len(set(map(base_language, matching))) == 1
+    if len(matching) == 1 or (one_language and len(matching) == 2 and "_" not in min(matching)):
+        return max(matching)
+    cause = f"has no single match for the language {wanted}" if wanted else "has several languages"
     raise InputError(f"{cause}: choose a pair with -l among {', '.join(present)}", path)
 
 

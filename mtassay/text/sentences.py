@@ -11,7 +11,7 @@ from mtassay.text.scripts import blank_between
 
 
 class Ending(IntEnum):
-    """What follows a sentence."""
+    """The kind of boundary after a sentence."""
 
     # A full stop that may belong to an abbreviation or an ordinal number.
     DOUBTFUL = 0
@@ -21,7 +21,7 @@ class Ending(IntEnum):
 
 @dataclass(frozen=True)
 class Text:
-    """An article's sentences. Each keeps the blanks after it, so joining them loses nothing."""
+    """An article's sentences. Each keeps the spaces after it, so joining them loses nothing."""
 
     sentences: list[str]
     endings: list[Ending]
@@ -29,30 +29,31 @@ class Text:
     def __len__(self) -> int:
         return len(self.sentences)
 
-    def joined(self, numbers: Iterable[int]) -> str:
-        return "".join(self.sentences[number] for number in numbers).strip()
+    def joined(self, indices: Iterable[int]) -> str:
+        return "".join(self.sentences[index] for index in indices).strip()
 
 
 _CLOSERS = "\"'”“’‘»«›‹)\\]」』）"
+# The punctuation that can end a sentence.
 _STOPS, _WIDE_STOPS = ".!?…؟۔।॥։።။។;", "。！？"
-# Thai and Lao end a sentence with a blank, as they do a phrase.
+# Thai and Lao end a sentence with a space, as they do a phrase.
 _THAI = "\u0e00-\u0eff"
-# A pattern that opens with one set of characters is searched for several times as quickly.
+# Starting the pattern with a single character class makes the search several times faster.
 _CANDIDATE = re.compile(
     rf"[{_STOPS}{_WIDE_STOPS}{_THAI}](?:(?<=[{_STOPS}])(?:[{_CLOSERS}]{{0,3}}|\s[»”])\s+"
     rf"|(?<=[{_WIDE_STOPS}])[”’」』）]{{0,3}}\s*|(?<=[{_THAI}]) +)"
     r"(?=[^\s.!?。！？,;:，、”」』）)])(?!»(?:\W|$)|(?<=[」』])[とっ])"
 )
-# sentencex keeps a quotation whole, however many sentences it has, if it knows its marks.
+# Quotes and brackets are masked, because sentencex never splits inside a quotation.
 _QUOTE = re.compile(r"""["„“”«»‹›「」『』()（）\[\]'‘’‚](?<!\w‚)(?<!\w['‘’](?=\w))""")
 _INITIAL = re.compile(r"(?<![\w'’°])[^\W\d_]\.\s+$")
 _ORDINAL = re.compile(r"(?<![\w:.,/–-])\d{1,3}\.\s+$")
 _ORDINALS_HAVE_STOPS = re.compile("bs|cs|da|de|et|fi|hr|hu|is|lv|nb|nn|no|pl|sk|sl|sr|tr")
 _LETTER = re.compile(r"[^\W\d_]")
 _LOOK_BACK = 12
-# sentencex can take the square of a text's length, so it gets this much at once, in its context.
+# sentencex can take quadratic time, so it gets one window at a time, with context on each side.
 _WINDOW, _CONTEXT = 4000, 200
-# sentencex ends a sentence after the blanks that stand for the next one's opening marks.
+# Opening quotes are masked as spaces, so sentencex's boundary may be this many characters late.
 _LONGEST_OPENING = 2
 
 
@@ -62,7 +63,7 @@ def split(paragraphs: Iterable[str], language: str, *, eagerly: bool = False) ->
     endings: list[Ending] = []
     for paragraph in paragraphs:
         start = 0
-        for end, ending in _cuts(paragraph, base_language(language)):
+        for end, ending in _boundaries(paragraph, base_language(language)):
             if eagerly or ending == Ending.SENTENCE:
                 sentences.append(paragraph[start:end])
                 endings.append(ending)
@@ -73,22 +74,24 @@ def split(paragraphs: Iterable[str], language: str, *, eagerly: bool = False) ->
 
 
 def presplit(lines: Iterable[str]) -> Text:
-    """Lines that are sentences already."""
+    """Wrap lines that are already one sentence each."""
     sentences = [line + blank_between(line, "") for line in lines]
     return Text(sentences, [Ending.SENTENCE] * len(sentences))
 
 
-def _cuts(paragraph: str, language: str) -> Iterator[tuple[int, Ending]]:
+def _boundaries(paragraph: str, language: str) -> Iterator[tuple[int, Ending]]:
     # The Greek question mark is a semicolon.
     found = [m for m in _CANDIDATE.finditer(paragraph) if m[0][0] != ";" or language == "el"]
-    agreed = _sentencex_ends(paragraph, language) if any(m[0][0] == "." for m in found) else set()
+    confirmed = (
+        _sentencex_ends(paragraph, language) if any(m[0][0] == "." for m in found) else set()
+    )
     uncased = paragraph.islower()
     first_letter = _first_letter(paragraph, 0)
     for match in found:
         end = match.end()
         sure = first_letter < end and (uncased or not paragraph[end].islower())
         if match[0][0] == ".":
-            sure &= not agreed.isdisjoint(range(match.start() + 1, end + _LONGEST_OPENING + 1))
+            sure &= not confirmed.isdisjoint(range(match.start() + 1, end + _LONGEST_OPENING + 1))
             sure &= not _is_initial_or_ordinal(paragraph[max(end - _LOOK_BACK, 0) : end], language)
         if sure and match[0][0] in _STOPS + _WIDE_STOPS and match[0][0] != "…":
             yield end, Ending.SENTENCE
@@ -98,7 +101,7 @@ def _cuts(paragraph: str, language: str) -> Iterator[tuple[int, Ending]]:
 
 
 def _first_letter(paragraph: str, start: int) -> int:
-    """A list's number, or a row of stops, is no sentence without the words after it."""
+    """A sentence needs a letter: a list number or a row of dots alone is not one."""
     letter = _LETTER.search(paragraph, start)
     return letter.start() if letter else len(paragraph)
 
@@ -112,10 +115,10 @@ def _is_initial_or_ordinal(tail: str, language: str) -> bool:
 def _sentencex_ends(paragraph: str, language: str) -> set[int]:
     from sentencex import segment
 
-    bare = _QUOTE.sub(" ", paragraph)
+    unquoted = _QUOTE.sub(" ", paragraph)
     ends: set[int] = set()
-    for start in range(0, len(bare), _WINDOW):
+    for start in range(0, len(unquoted), _WINDOW):
         first, stop = max(start - _CONTEXT, 0), start + _WINDOW
-        sizes = map(len, segment(language, bare[first : stop + _CONTEXT])[:-1])
+        sizes = map(len, segment(language, unquoted[first : stop + _CONTEXT])[:-1])
         ends.update(end for end in accumulate(sizes, initial=first) if start < end <= stop)
     return ends

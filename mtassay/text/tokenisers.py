@@ -1,11 +1,10 @@
-"""sacrebleu's tokenisers, applied to the distinct shapes of words instead of to every line."""
+"""Tokenising batches of text with sacrebleu's tokenisers, by word shape where possible."""
 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import compress
-from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ import numpy as np
 from mtassay.kernels.ragged import Ragged, offsets_of
 from mtassay.text.code_points import from_code_points
 from mtassay.text.tokens import SPACE, Tokens, characters_of
-from mtassay.text.word_shapes import rewritten
+from mtassay.text.word_shapes import rewrite_words
 
 
 @dataclass(frozen=True)
@@ -22,31 +21,31 @@ class Tokeniser:
 
     name: str
     lowercase: bool = False
-    # Puts spaces between a line's tokens. Except in the lines that `needs_context` picks, it must
-    # treat words of one shape (see shapes.py) alike, wherever they stand.
+    # Puts spaces between a line's tokens. It must treat all words of one shape (see word_shapes.py)
+    # alike, except in lines for which `needs_context` is true: those are passed to it whole.
     rewrite: Callable[[str], str] | None = None
     needs_context: Callable[[str], object] | None = None
     # Whether each Chinese character is a token.
     ideographs: bool = False
 
-    def apply(self, texts: Sequence[str], pieces: Tokens) -> Tokens:
-        """The tokens of `texts`, given the pieces that `Tokens.split` made of them."""
+    def apply(self, texts: Sequence[str], chunks: Tokens) -> Tokens:
+        """Tokenise `texts`, given their whitespace-separated chunks from `Tokens.split`."""
         if not (self.lowercase or self.rewrite):
-            return pieces
+            return chunks
         whole = np.fromiter(map(self.needs_context, texts) if self.needs_context else (), bool)
         lines = characters_of([self.line(text) for text in compress(texts, whole.tolist())])
         if whole.any() and whole.all():
             return Tokens.split(lines)
-        words = _lowered(pieces.spellings) if self.lowercase else pieces.spellings
-        words = rewritten(words, self.rewrite) if self.rewrite else words
+        words = _lowercase(chunks.spellings) if self.lowercase else chunks.spellings
+        words = rewrite_words(words, self.rewrite) if self.rewrite else words
         if not whole.any():
-            return Tokens.split(words).joined(pieces.ids, pieces.offsets)
-        # A line that goes whole becomes a single piece, numbered after the words.
-        lengths = np.where(whole, 1, pieces.lengths)
-        picks = np.empty(lengths.sum(), np.int32)
-        picks[~whole.repeat(lengths)] = pieces.ids[~whole.repeat(pieces.lengths)]
-        picks[whole.repeat(lengths)] = len(words.offsets) - 1 + np.arange(whole.sum())
-        return Tokens.split(words.followed_by(lines)).joined(picks, offsets_of(lengths))
+            return Tokens.split(words).joined(chunks.ids, chunks.offsets)
+        # A line that was tokenised whole becomes a single chunk, numbered after the words.
+        lengths = np.where(whole, 1, chunks.lengths)
+        rows = np.empty(lengths.sum(), np.int32)
+        rows[~whole.repeat(lengths)] = chunks.ids[~whole.repeat(chunks.lengths)]
+        rows[whole.repeat(lengths)] = len(words.offsets) - 1 + np.arange(whole.sum())
+        return Tokens.split(words.followed_by(lines)).joined(rows, offsets_of(lengths))
 
     def line(self, text: str) -> str:
         """One line, with spaces between its tokens."""
@@ -58,9 +57,8 @@ def sacrebleu_tokeniser(name: str, lowercase: bool = False) -> Tokeniser:
     """Return the tokeniser that sacrebleu's `--tokenize` calls `name`."""
     if name == "none":
         return Tokeniser(name, lowercase)
-    path, needs_context = _SACREBLEU[name]
-    rewrite = _Sacrebleu(path)
-    return Tokeniser(rewrite.signature(), lowercase, rewrite, needs_context, name == "zh")
+    rewrite = _bleu_rewrite(name)
+    return Tokeniser(rewrite.signature(), lowercase, rewrite, _NEEDS_CONTEXT[name], name == "zh")
 
 
 def tercom_tokeniser(
@@ -69,35 +67,26 @@ def tercom_tokeniser(
     """Return TER's tokeniser. The last three options are sacrebleu's."""
     if not (normalized or no_punct):
         return Tokeniser(name, lowercase)
-    rewrite = _Sacrebleu("ter:TercomTokenizer", (normalized, no_punct, asian, True))
+    rewrite = _ter_rewrite(normalized, no_punct, asian)
     return Tokeniser(name, lowercase, rewrite, _TERCOM_CONTEXT.search, normalized and asian)
 
 
-@dataclass(frozen=True)
-class _Sacrebleu:
-    """One of sacrebleu's tokenisers, without its caches, which would keep every text alive."""
+@cache
+def _bleu_rewrite(name: str) -> Any:
+    from sacrebleu import BLEU
 
-    path: str
-    arguments: tuple[bool, ...] = ()
-
-    def __call__(self, line: str) -> str:
-        tokeniser = _load(self)
-        tokenised = tokeniser.__call__.__wrapped__(tokeniser, line)
-        if inner := getattr(tokeniser, "_post_tokenizer", None):
-            inner.__call__.cache_clear()
-        return tokenised
-
-    def signature(self) -> str:
-        return _load(self).signature()
+    return BLEU(tokenize=name).tokenizer
 
 
 @cache
-def _load(which: _Sacrebleu) -> Any:
-    return resolve_name(f"sacrebleu.tokenizers.tokenizer_{which.path}")(*which.arguments)
+def _ter_rewrite(normalized: bool, no_punct: bool, asian: bool) -> Callable[[str], str]:
+    from sacrebleu import TER
+
+    return TER(normalized, no_punct, asian, case_sensitive=True).tokenizer
 
 
-def _lowered(words: Ragged) -> Ragged:
-    """A word can grow: İ becomes two code points."""
+def _lowercase(words: Ragged) -> Ragged:
+    """Lower-case a vocabulary. A word can grow: İ becomes two code points."""
     codes = characters_of([from_code_points(words.ids).lower()]).ids
     if len(codes) == len(words.ids):
         return Ragged(codes, words.offsets)
@@ -113,12 +102,12 @@ def _always(text: str) -> bool:
 
 
 def _has_stop_at_edge(text: str) -> bool:
-    """`zh` pads no line, so a full stop or comma at its edge may stay attached."""
+    """`zh` does not pad a line, so a full stop or comma at either end may stay attached."""
     return (line := text.strip()) != line.strip(".,")
 
 
 def _has_mark_at_edge(text: str) -> bool:
-    """Nor does `intl`, where that holds for any mark: at the start, or after a final number."""
+    """`intl` may leave any punctuation attached at a line's start, or after a final number."""
     text = text.strip()
     return not text[:1].isalnum() or (not text[-1].isalnum() and _may_be_number(text[-2:-1]))
 
@@ -130,11 +119,9 @@ def _may_be_number(character: str) -> bool:
 
 # tercom joins lines at a hyphen, and detaches 's only before a plain space.
 _TERCOM_CONTEXT = re.compile(r"\n|'[sS][^ ]")
-_SACREBLEU = {
-    "13a": ("13a:Tokenizer13a", _has_line_break),
-    "intl": ("intl:TokenizerV14International", _has_mark_at_edge),
-    "zh": ("zh:TokenizerZh", _has_stop_at_edge),
-    "char": ("char:TokenizerChar", _always),
-    "ja-mecab": ("ja_mecab:TokenizerJaMecab", _always),
-    "ko-mecab": ("ko_mecab:TokenizerKoMecab", _always),
+_NEEDS_CONTEXT = {
+    "13a": _has_line_break,
+    "intl": _has_mark_at_edge,
+    "zh": _has_stop_at_edge,
+    **dict.fromkeys(["char", "ja-mecab", "ko-mecab"], _always),
 }

@@ -1,4 +1,4 @@
-"""Texts as flat arrays of numbers, which is how kernels read them."""
+"""Splitting texts into words, stored as arrays of vocabulary ids that kernels can read."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,9 +44,9 @@ class Tokens:
 
     @classmethod
     def split(cls, characters: Ragged, ideographs: bool = False) -> Tokens:
-        """Split at whitespace and, if asked, round each Chinese character."""
+        """Split at whitespace and, if asked, around each Chinese character."""
         spans, offsets = _find_words(*characters, ideographs)
-        ids, *spellings = _number_words(characters.ids, spans)
+        ids, *spellings = _factorize_words(characters.ids, spans)
         return cls(ids, offsets, Ragged(*spellings))
 
     @cached_property
@@ -56,25 +56,20 @@ class Tokens:
 
     @cached_property
     def vocabulary(self) -> pa.LargeStringArray:
-        """The vocabulary in Arrow."""
-        return arrow_strings(self.words)
+        """The vocabulary in Arrow, built from buffers because `pa.array` imports pandas."""
+        import pyarrow as pa
+
+        encoded = [word.encode(errors="replace") for word in self.words]
+        buffers = offsets_of(list(map(len, encoded))), b"".join(encoded)
+        return pa.LargeStringArray.from_buffers(len(encoded), *map(pa.py_buffer, buffers))
 
     @cached_property
     def lengths(self) -> Offsets:
         return np.diff(self.offsets)
 
-    def joined(self, picks: Ids, offsets: Offsets) -> Tokens:
-        """New texts, of which the i-th joins our texts `picks[offsets[i]:offsets[i + 1]]`."""
-        return Tokens(*Ragged(self.ids, self.offsets).joined(picks, offsets), self.spellings)
-
-
-def arrow_strings(texts: Sequence[str]) -> pa.LargeStringArray:
-    """Built from buffers, because `pa.array` imports pandas."""
-    import pyarrow as pa
-
-    encoded = [text.encode(errors="replace") for text in texts]
-    offsets = pa.py_buffer(offsets_of(list(map(len, encoded))))
-    return pa.LargeStringArray.from_buffers(len(texts), offsets, pa.py_buffer(b"".join(encoded)))
+    def joined(self, rows: Ids, offsets: Offsets) -> Tokens:
+        """New texts, of which the i-th joins our texts `rows[offsets[i]:offsets[i + 1]]`."""
+        return Tokens(*Ragged(self.ids, self.offsets).joined(rows, offsets), self.spellings)
 
 
 @kernel(inline="always")
@@ -99,10 +94,10 @@ def without_spaces(characters: Ragged) -> Ragged:
 @kernel
 def _find_words(codes: Ids, offsets: Offsets, ideographs: bool) -> tuple[Spans, Offsets]:
     """Each word's start, end and hash, and the offsets of each text's words."""
-    # Pages that stay unwritten cost no memory, so the bound can be generous.
+    # Memory pages that are never written cost nothing, so this upper bound can be generous.
     spans = np.empty((len(codes) if ideographs else (len(codes) + len(offsets)) // 2, 3), np.uint32)
     word_offsets = np.zeros(len(offsets), np.int64)
-    last_alone = LAST_IDEOGRAPH if ideographs else 0
+    last_ideograph = LAST_IDEOGRAPH if ideographs else 0
     words = 0
     for text in range(len(offsets) - 1):
         position, stop = offsets[text], offsets[text + 1]
@@ -112,10 +107,10 @@ def _find_words(codes: Ids, offsets: Offsets, ideographs: bool) -> tuple[Spans, 
             if is_space(code):
                 continue
             digest = np.uint64(code) * GOLDEN
-            if not FIRST_IDEOGRAPH <= code <= last_alone:
+            if not FIRST_IDEOGRAPH <= code <= last_ideograph:
                 while position < stop:
                     code = codes[np.uint64(position)]
-                    if is_space(code) or FIRST_IDEOGRAPH <= code <= last_alone:
+                    if is_space(code) or FIRST_IDEOGRAPH <= code <= last_ideograph:
                         break
                     digest = (digest + np.uint64(code)) * GOLDEN
                     position += 1
@@ -126,8 +121,8 @@ def _find_words(codes: Ids, offsets: Offsets, ideographs: bool) -> tuple[Spans, 
 
 
 @kernel
-def _number_words(codes: Ids, spans: Spans) -> tuple[Ids, Ids, Offsets]:
-    """Give equal words one id, in order of first appearance, and spell out the vocabulary."""
+def _factorize_words(codes: Ids, spans: Spans) -> tuple[Ids, Ids, Offsets]:
+    """Give equal words one id, in order of first appearance. Also return the vocabulary."""
     ids = np.empty(len(spans), np.int32)
     letters = np.empty(len(codes) + len(spans), np.int32)
     starts = np.empty(len(spans) + 1, np.int64)
@@ -140,7 +135,7 @@ def _number_words(codes: Ids, spans: Spans) -> tuple[Ids, Ids, Offsets]:
         key = np.int64(spans[index, 2])
         slot = find_slot(table, key, bits)
         # Different words with one hash get keys that differ in their upper half.
-        while table[slot] != FREE and not _spells(letters, starts, slot_ids[slot], word):
+        while table[slot] != FREE and not _entry_equals(letters, starts, slot_ids[slot], word):
             key += 1 << HALF
             slot = find_slot(table, key, bits)
         if table[slot] == FREE:
@@ -156,7 +151,7 @@ def _number_words(codes: Ids, spans: Spans) -> tuple[Ids, Ids, Offsets]:
 
 
 @kernel(inline="always")
-def _spells(letters: Ids, starts: Offsets, entry: int, word: Ids) -> bool:
+def _entry_equals(letters: Ids, starts: Offsets, entry: int, word: Ids) -> bool:
     start = starts[entry]
     if starts[entry + 1] - start != len(word) + 1:
         return False

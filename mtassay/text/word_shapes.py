@@ -1,8 +1,9 @@
-"""Tokenising a vocabulary through its shapes.
+"""Fast tokenisation by word shape: `Hello,` and `svet,` have one shape, which is tokenised once.
 
-To a rule-based tokeniser, one run of letters is as good as another, and so is one run of digits.
-With a placeholder for each run, thousands of words come down to a few hundred shapes. Only those
-go through the tokeniser's slow regular expressions, and then the runs are put back.
+A rule-based tokeniser treats all runs of letters alike, and all runs of digits. With a placeholder
+for each run, thousands of words reduce to a few hundred shapes. Only those go through its slow
+regular expressions, and then the runs are put back. On 100,000 lines, this makes `mtassay score`
+three times as fast.
 """
 
 from collections.abc import Callable
@@ -45,15 +46,15 @@ def _placeholders() -> NDArray[np.uint8]:
 PLACEHOLDERS = _placeholders()
 
 
-def rewritten(words: Ragged, rewrite: Callable[[str], str]) -> Ragged:
-    """What `rewrite` makes of each word, where spaces surround it."""
+def rewrite_words(words: Ragged, rewrite: Callable[[str], str]) -> Ragged:
+    """Apply `rewrite` to each word, as if it stood between spaces."""
     # Most words are letters alone, and stay as they are.
     mixed = np.flatnonzero(_is_mixed(*words))
     codes, offsets, first_masked = _mask(*words, mixed)
     shapes = Tokens.split(Ragged(codes, offsets))
     present = set(from_code_points(shapes.spellings.ids))
     divider = next(mark for mark in map(chr, count(PRIVATE_USE)) if mark not in present)
-    # A plain space must follow tercom's 's. Elsewhere it would cost a match, which a tab does not.
+    # tercom detaches 's only before a space. Other words end in a tab, which saves a regex match.
     line = f"\t{divider}\t".join(["", *shapes.words, ""]).replace("'s\t", "'s ")
     results = rewrite(line).split(divider)[1:-1]
     return Ragged(*_unmask(*words, mixed, first_masked, shapes.ids, *characters_of(results)))
@@ -66,7 +67,7 @@ def _placeholder(code: int, first_masked: int) -> int:
 
 @kernel
 def _is_mixed(codes: Ids, offsets: Offsets) -> NDArray[np.uint8]:
-    """For each word, 1 if it has anything but letters. With no branch, this is much quicker."""
+    """For each word, 1 if it has anything but letters. The loop is branch-free, for speed."""
     mixed, word, others = np.empty(len(offsets) - 1, np.uint8), np.uint64(0), False
     for code in codes:
         mixed[word] = others
@@ -108,11 +109,11 @@ def _unmask(
     shapes: Ids,
     shape_offsets: Offsets,
 ) -> tuple[Ids, Offsets]:
-    """All words, with each of `words` as its tokenised shape, filled in."""
-    room = len(codes)
+    """Return all words, with each of `words` rebuilt from its tokenised shape."""
+    capacity = len(codes)
     for shape in shape_of:
-        room += shape_offsets[shape + 1] - shape_offsets[shape]
-    result, result_offsets = np.empty(room, np.int32), np.zeros(len(offsets), np.int64)
+        capacity += shape_offsets[shape + 1] - shape_offsets[shape]
+    result, result_offsets = np.empty(capacity, np.int32), np.zeros(len(offsets), np.int64)
     size = done = 0
     for index in range(len(words) + 1):
         word = words[index] if index < len(words) else len(offsets) - 1

@@ -1,4 +1,4 @@
-"""Every definition of a word, as a regular expression.
+"""The regular expressions that define a word, for each feature that has its own definition.
 
 They differ, and each decides published numbers. The metrics that follow sacrebleu use its
 tokenisers instead: see `tokenisers`.
@@ -41,8 +41,7 @@ REPEATED_WORD = regex.compile(r"\w+")
 # The input of the Hunalign program.
 HUNALIGN_TOKEN = re.compile(r"\w+|[^\w\s]")
 
-# Scripts without spaces (Thai to Khmer, and those of East Asia) are compared by the character.
-# Comparing a live engine's answers: in scripts with no spaces, each character is a token.
+# Comparing a live engine's answers: each character of an unspaced Asian script is a token.
 PROBE_TOKEN = re.compile(r"[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]|\w+|\S")
 # Reference lengths: words lie between spaces, and each of these is one too. It is given to Arrow.
 UNSPACED_CHARACTER = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"
