@@ -1,4 +1,4 @@
-"""Checking what a caller hands to `mtassay.score`, and putting it in one form."""
+"""Validating and normalising the arguments of `mtassay.score`."""
 
 import logging
 import re
@@ -14,19 +14,19 @@ from mtassay.metrics.settings import ScoringSettings
 
 logger = logging.getLogger(__name__)
 
-LONE_SYSTEM = "system"
+DEFAULT_SYSTEM_NAME = "system"
 # The fields of `[scoring]` that choose what a project scores, and not how.
 NOT_OPTIONS = ("metrics", "references")
 SAMPLED_LINES = 50
 # Japanese has far more kana than this among its characters, and Chinese far fewer.
-LEAST_KANA_SHARE = 0.1
+MIN_KANA_SHARE = 0.1
 
 
 def parallel_texts(
     outputs: Any, references: Any, source: Any
 ) -> tuple[dict[str, list[str]], list[list[str]], list[str] | None]:
     """Systems, streams of references and the source, as equally long lists of NFC strings."""
-    named = outputs.items() if _has_names(outputs) else [(LONE_SYSTEM, outputs)]
+    named = outputs.items() if _has_names(outputs) else [(DEFAULT_SYSTEM_NAME, outputs)]
     systems = {str(name): _lines(lines, f"system '{name}'", strict=True) for name, lines in named}
     if not any(systems.values()):
         raise InputError("there are no outputs to score")
@@ -70,14 +70,14 @@ def scoring_settings(options: Mapping[str, Any]) -> ScoringSettings:
         raise InputError(str(error).replace("`$.", "`")) from None
 
 
-def by_script(streams: list[list[str]]) -> str | None:
-    """zh or ja if the references are written so, as their lines cannot be split at spaces."""
+def guess_language(streams: list[list[str]]) -> str | None:
+    """Return zh or ja if the references are in that script, which needs its own tokeniser."""
     sample = "".join("".join(lines[:: len(lines) // SAMPLED_LINES + 1]) for lines in streams)
     kana, ideographs = (len(re.findall(block, sample)) for block in ("[ぁ-ヿ]", "[一-鿿]"))
-    # Against words, not letters: a Latin name in a Chinese line weighs as one character.
+    # Compare with the count of words, so that a Latin name in a Chinese line counts only once.
     if not kana + ideographs or kana + ideographs <= len(sample.split()):
         return None
-    language = "ja" if kana > LEAST_KANA_SHARE * (kana + ideographs) else "zh"
+    language = "ja" if kana > MIN_KANA_SHARE * (kana + ideographs) else "zh"
     logger.warning("No language is given, and the references look like '%s'.", language)
     return language
 
@@ -90,12 +90,12 @@ def _has_names(value: Any) -> bool:
 def _streams(references: Any) -> list[Any]:
     if _has_names(references):
         return [lines for _, lines in references.items()]
-    streams = [] if references is None else _listed(references, "references")
+    streams = [] if references is None else _as_list(references, "references")
     # Strings can only be the lines of a single reference.
     return [streams] if any(isinstance(stream, str) for stream in streams) else streams
 
 
-def _listed(values: Any, what: str) -> list[Any]:
+def _as_list(values: Any, what: str) -> list[Any]:
     if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
         raise InputError(f"{what} must be a list of lines, not a {type(values).__name__}")
     return values.to_pylist() if hasattr(values, "to_pylist") else list(values)
@@ -103,7 +103,7 @@ def _listed(values: Any, what: str) -> list[Any]:
 
 def _lines(values: Any, what: str, strict: bool = False) -> list[str]:
     """A missing cell is an empty line, unless `strict`: in an output it is likelier a mistake."""
-    lines = _listed(values, what)
+    lines = _as_list(values, what)
     if lines and isinstance(lines[0], str):
         # Python's `open` leaves a byte-order mark on the first line.
         lines[0] = lines[0].removeprefix("\ufeff")

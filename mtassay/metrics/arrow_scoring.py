@@ -1,4 +1,4 @@
-"""Scoring for the pipeline: Arrow in, Arrow out."""
+"""Scoring an Arrow table of outputs and references, for the pipeline's assets."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mtassay.metrics.batch import Batch
-from mtassay.metrics.batching import Measured, Rows, Visitor, build_metrics, measure, reads_source
+from mtassay.metrics.batching import (
+    Rows,
+    Statistics,
+    Visitor,
+    build_metrics,
+    reads_source,
+    run_metrics,
+)
 from mtassay.metrics.settings import ScoringSettings
 
 SCHEMA = pa.schema(
@@ -28,11 +35,11 @@ def score_rows(
     language: str,
     visit: Visitor | None = None,
 ) -> pa.Table:
-    """Score the columns `output`, `source` and `references`: lists of one length, with null or
-    blank for a missing one.
+    """Score a table with the columns `output`, `source` and `references`.
 
-    The result has SCHEMA and is grouped by metric. A row with no reference gets only the scores
-    that need none. `visit` sees each batch of rows that have one, and shares the metrics' work.
+    `references` holds lists of equal length, with null or blank for a missing one. The result has
+    SCHEMA, with one record batch for each metric. A row with no reference gets only the scores that
+    need none. `visit` is called with each batch of rows that have one, to share its `memo`.
     """
     built = build_metrics(metrics, settings, language)
     outputs = _strings(rows["output"])
@@ -40,7 +47,7 @@ def score_rows(
     width = pc.max(pc.list_value_length(rows["references"])).as_py() or 0
     streams = [_strings(pc.list_element(rows["references"], k)) for k in range(width)]
 
-    def batch_of(part: Rows) -> Batch:
+    def make_batch(part: Rows) -> Batch:
         return Batch.of(
             outputs.take(part).to_pylist(),
             [stream.take(part).to_pylist() for stream in streams],
@@ -48,9 +55,9 @@ def score_rows(
         )
 
     sizes = np.sum([pc.binary_length(texts).to_numpy() for texts in (outputs, *streams)], axis=0)
-    counts = sum((_is_text(stream) for stream in streams), np.zeros(len(rows), int))
-    measured = measure(built, batch_of, sizes, counts, visit)
-    batches = {found.metric: _record_batch(found) for found in measured}
+    counts = sum((_is_not_blank(stream) for stream in streams), np.zeros(len(rows), int))
+    results = run_metrics(built, make_batch, sizes, counts, visit)
+    batches = {result.metric: _record_batch(result) for result in results}
     return pa.Table.from_batches([batches[m] for m in built if m in batches], SCHEMA)
 
 
@@ -58,22 +65,22 @@ def _strings(column: pa.ChunkedArray) -> pa.Array:
     return column.cast(pa.large_string()).fill_null("").combine_chunks()
 
 
-def _is_text(texts: pa.Array) -> np.ndarray:
-    """Arrow's spaces are Python's."""
+def _is_not_blank(texts: pa.Array) -> np.ndarray:
+    """Arrow and Python agree on what is whitespace."""
     blank = pc.or_(pc.utf8_is_space(texts), pc.equal(texts, ""))
     return ~blank.to_numpy(zero_copy_only=False)
 
 
-def _record_batch(found: Measured) -> pa.RecordBatch:
-    metric, (count, width) = found.metric, found.statistics.shape
+def _record_batch(result: Statistics) -> pa.RecordBatch:
+    metric, (count, width) = result.metric, result.statistics.shape
     offsets = pa.array(np.arange(count + 1) * width, pa.int32())
     return pa.record_batch(
         [
-            found.rows,
+            result.rows,
             pa.repeat(metric.name, count),
-            metric.segment_scores(found.statistics),
-            pa.ListArray.from_arrays(offsets, found.statistics.ravel()),
-            pa.repeat(metric.signature(found.references), count),
+            metric.segment_scores(result.statistics),
+            pa.ListArray.from_arrays(offsets, result.statistics.ravel()),
+            pa.repeat(metric.signature(result.references), count),
         ],
         schema=SCHEMA,
     )

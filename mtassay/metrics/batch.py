@@ -1,4 +1,4 @@
-"""Rows to be scored, and the work that their metrics share."""
+"""`Batch`: the outputs, references and sources that a metric scores in one call."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -23,7 +23,7 @@ class Batch:
 
     strings: list[str]
     outputs: Ids
-    # Rows × streams of references, with MISSING where a stream has none for the row.
+    # Rows × reference streams (one stream is one whole reference translation), or MISSING.
     references: Ids
     sources: Ids | None
     # Work that several metrics share: `batch.memo(key, compute)`.
@@ -39,10 +39,10 @@ class Batch:
         """Each stream of references runs parallel to the outputs. A blank one is missing."""
         pool: dict[str, int] = {}
 
-        def pooled(texts: Sequence[str | None]) -> Ids:
+        def add_to_pool(texts: Sequence[str | None]) -> Ids:
             return np.array([pool.setdefault(text or "", len(pool)) for text in texts], np.int32)
 
-        output_ids = pooled(outputs)
+        output_ids = add_to_pool(outputs)
         reference_ids = np.empty((len(outputs), len(references)), np.int32)
         for column, stream in enumerate(references):
             reference_ids[:, column] = [
@@ -51,7 +51,7 @@ class Batch:
             ]
         if len(longest := max(pool, key=len, default="")) > MAX_SEGMENT_CHARACTERS:
             raise InputError(f"{TOO_LONG}. It begins: {longest[:60]!r}")
-        source_ids = None if sources is None else pooled(sources)
+        source_ids = None if sources is None else add_to_pool(sources)
         return cls(list(pool), output_ids, reference_ids, source_ids)
 
     def __len__(self) -> int:
@@ -64,8 +64,8 @@ class Batch:
 
     def words(self, tokeniser: Tokeniser) -> Tokens:
         """The tokens of every text."""
-        return self.memo(tokeniser, lambda: tokeniser.apply(self.strings, self._pieces(tokeniser)))
+        return self.memo(tokeniser, lambda: tokeniser.apply(self.strings, self._chunks(tokeniser)))
 
-    def _pieces(self, tokeniser: Tokeniser) -> Tokens:
+    def _chunks(self, tokeniser: Tokeniser) -> Tokens:
         ideographs = tokeniser.ideographs
-        return self.memo(("pieces", ideographs), lambda: Tokens.split(self.characters, ideographs))
+        return self.memo(("chunks", ideographs), lambda: Tokens.split(self.characters, ideographs))

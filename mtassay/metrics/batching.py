@@ -1,4 +1,4 @@
-"""Running metrics over any number of rows, a bounded batch at a time."""
+"""Computing metrics' statistics for any number of rows, in batches of bounded size."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -18,14 +18,14 @@ from mtassay.models.settings import ModelSettings
 type Rows = NDArray[np.int64]
 type Visitor = Callable[[Rows, Batch], None]
 
-# The characters of a batch, which takes some 30 bytes for each while it is scored.
+# In characters. Scoring takes about 30 bytes of memory for each.
 BATCH_SIZE = 3_000_000
-# What a row's statistics weigh, in characters.
+# The memory of a row's statistics, counted as this many characters.
 ROW_SIZE = 30
 
 
 @dataclass(frozen=True)
-class Measured:
+class Statistics:
     """A metric's statistics for the rows that it can score, in the order of the rows."""
 
     metric: Metric
@@ -33,7 +33,7 @@ class Measured:
     statistics: Floats
     # How many references each row has, or VARYING.
     references: int
-    # Their rows are numbered as `rows` are.
+    # A span's `row` is a value of `rows`, not an index into it.
     spans: list[ErrorSpan]
 
 
@@ -52,13 +52,13 @@ def reads_source(metrics: Iterable[Metric]) -> bool:
     return any(metric.needs_source for metric in metrics)
 
 
-def measure(
+def run_metrics(
     metrics: Sequence[Metric],
-    batch_of: Callable[[Rows], Batch],
+    make_batch: Callable[[Rows], Batch],
     sizes: Rows,
     reference_counts: Rows,
     visit: Visitor | None = None,
-) -> Iterator[Measured]:
+) -> Iterator[Statistics]:
     """Score rows, given each one's size in characters and its number of references.
 
     Rows that share references should be neighbours, so that those are tokenised once.
@@ -71,16 +71,16 @@ def measure(
         if not ((group or visitor) and len(rows)):
             continue
         spans: list[list[ErrorSpan]] = [[] for _ in group]
-        statistics = _statistics(group, batch_of, rows, sizes, visitor, spans)
+        statistics = _statistics(group, make_batch, rows, sizes, visitor, spans)
         counts = reference_counts[rows] * needs_reference
         references = int(counts[0]) if (counts == counts[0]).all() else VARYING
-        for metric, found, own in zip(group, statistics, spans, strict=True):
-            yield Measured(metric, rows, found, references, sorted(own))
+        for metric, values, kept in zip(group, statistics, spans, strict=True):
+            yield Statistics(metric, rows, values, references, sorted(kept))
 
 
 def _statistics(
     metrics: Sequence[Metric],
-    batch_of: Callable[[Rows], Batch],
+    make_batch: Callable[[Rows], Batch],
     rows: Rows,
     sizes: Rows,
     visit: Visitor | None,
@@ -88,30 +88,30 @@ def _statistics(
 ) -> list[Floats]:
     """Return each metric's statistics, and add its error spans to its list in `spans`."""
 
-    def of_part(part: Rows) -> list[Floats]:
-        batch = batch_of(part)
+    def score_part(part: Rows) -> list[Floats]:
+        batch = make_batch(part)
         if visit:
             visit(part, batch)
         statistics = [metric.statistics(batch) for metric in metrics]
-        for metric, own in zip(metrics, spans, strict=True):
-            own += [span._replace(row=int(part[span.row])) for span in metric.error_spans(batch)]
+        for metric, kept in zip(metrics, spans, strict=True):
+            kept += [span._replace(row=int(part[span.row])) for span in metric.error_spans(batch)]
         return statistics
 
-    numbers = np.cumsum(sizes[rows] + ROW_SIZE) // BATCH_SIZE
-    first, *others = np.split(rows, np.flatnonzero(np.diff(numbers)) + 1)
+    batch_numbers = np.cumsum(sizes[rows] + ROW_SIZE) // BATCH_SIZE
+    first, *others = np.split(rows, np.flatnonzero(np.diff(batch_numbers)) + 1)
     # The first batch loads dictionaries and kernels, in the thread whose warnings are kept.
-    found = of_part(first)
+    values = score_part(first)
     if not others:
-        return found
+        return values
     from mtassay.core.progress import progress
 
     in_threads = all(metric.thread_safe for metric in metrics)
-    results = chain([found], (parallel_map if in_threads else map)(of_part, others))
-    statistics = [np.empty((len(rows), each.shape[1])) for each in found]
+    results = chain([values], (parallel_map if in_threads else map)(score_part, others))
+    statistics = [np.empty((len(rows), each.shape[1])) for each in values]
     done = 0
     with progress(label="Scoring", unit="segments", total=len(rows)) as bar:
-        for part, found in zip((first, *others), results, strict=True):
-            for whole, piece in zip(statistics, found, strict=True):
+        for part, values in zip((first, *others), results, strict=True):
+            for whole, piece in zip(statistics, values, strict=True):
                 whole[done : done + len(part)] = piece
             done += len(part)
             bar.update(len(part))

@@ -1,4 +1,4 @@
-"""Reading the files of `mtassay score`, which must run parallel."""
+"""Reading the input files of `mtassay score`, and checking that they have equally many lines."""
 
 import sys
 from collections import Counter
@@ -22,7 +22,7 @@ class _Text(NamedTuple):
     name: str = ""
 
     @property
-    def place(self) -> str:
+    def location(self) -> str:
         return "standard input" if self.path == PIPE else str(self.path)
 
 
@@ -36,8 +36,8 @@ def read_parallel(
 ) -> tuple[dict[str, list[str]], list[list[str]], list[str] | None, str | None]:
     """Systems by name, references, the source and the target language.
 
-    With no outputs, standard input is read. What is not given is taken from the first file of
-    outputs that holds it, as WMT's XML or a spreadsheet may.
+    With no outputs, standard input is read. A missing source, reference or language is taken from
+    the first output file that holds one, as WMT's XML or a spreadsheet may.
     """
     source_language, language = languages
     outputs = outputs or [PIPE]
@@ -54,22 +54,22 @@ def read_parallel(
     sources = (
         _Text(source, detection.read_source(source, source_language, encoding)) if source else None
     )
-    for path, held in files.items():
-        if held.outputs and not streams:
-            streams = [_Text(path, lines) for lines in held.references.values()]
-        if held.sources and not sources:
-            sources = _Text(path, held.sources)
-        language = language or held.target_language
+    for path, contents in files.items():
+        if contents.outputs and not streams:
+            streams = [_Text(path, lines) for lines in contents.references.values()]
+        if contents.sources and not sources:
+            sources = _Text(path, contents.sources)
+        language = language or contents.target_language
 
     shortest = min([*streams, *systems, *filter(None, [sources])], key=lambda text: len(text.lines))
     if not shortest.lines:
-        raise InputError("is empty", shortest.place)
+        raise InputError("is empty", shortest.location)
 
-    def fitted(text: _Text) -> list[str]:
-        return fit_lines(text.lines, len(shortest.lines), text.place, shortest.place)
+    def checked(text: _Text) -> list[str]:
+        return fit_lines(text.lines, len(shortest.lines), text.location, shortest.location)
 
-    named = dict(zip(_names(systems), map(fitted, systems), strict=True))
-    return named, list(map(fitted, streams)), fitted(sources) if sources else None, language
+    named = dict(zip(_names(systems), map(checked, systems), strict=True))
+    return named, list(map(checked, streams)), checked(sources) if sources else None, language
 
 
 def _contents(
@@ -85,11 +85,11 @@ def _contents(
     return detection.Contents(None, {}, {name: lines})
 
 
-def _systems(path: Path, held: detection.Contents) -> list[_Text]:
-    translations = held.outputs or held.references
+def _systems(path: Path, contents: detection.Contents) -> list[_Text]:
+    translations = contents.outputs or contents.references
     if not translations:
         raise InputError("holds no translations", path)
-    if len(translations) == 1 and not held.outputs:
+    if len(translations) == 1 and not contents.outputs:
         return [_Text(path, lines, path.stem) for lines in translations.values()]
     return [_Text(path, lines, name) for name, lines in translations.items()]
 

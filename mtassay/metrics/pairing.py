@@ -1,4 +1,4 @@
-"""Which references an engine is scored against."""
+"""Choosing the references that an engine is scored against, and lining them up with its output."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -19,12 +19,12 @@ NONE = "none"
 
 @dataclass(frozen=True)
 class Pairing:
-    """An engine's outputs beside one choice of references."""
+    """An engine's outputs, lined up with one set of references."""
 
     # A reference's name, `all`, `post_edit`, or `none` for the metrics that need no reference.
     reference: str
     # A row for each segment that the engine translated: segment, source, output, and
-    # references, a list that is null or empty where a reference lacks the segment.
+    # references, a list that is null or empty where a reference omits the segment.
     rows: pa.Table
 
     def metrics(self, names: Sequence[str]) -> list[str]:
@@ -38,7 +38,7 @@ class Pairing:
 
     @cached_property
     def reference_words(self) -> pa.Array:
-        """Each segment's mean reference length; its source's, where references are not wanted."""
+        """Each segment's mean reference length in words; for `none`, its source's length."""
         if self.reference == NONE:
             return pa.array(_word_counts(self.rows["source"].combine_chunks()))
         lists = self.rows["references"].combine_chunks()
@@ -52,17 +52,17 @@ def reference_choices(
     """The systems behind each value of the `reference` column, for one engine."""
     human = corpus.with_role("reference")
     post_edits = corpus.with_role("post_edit")
-    choices = {reference.name: [reference] for reference in human}
+    sets = {reference.name: [reference] for reference in human}
     if len(human) > 1:
-        choices[ALL] = human
-    choices |= {edit.name: [edit] for edit in post_edits if edit.name in shared}
+        sets[ALL] = human
+    sets |= {edit.name: [edit] for edit in post_edits if edit.name in shared}
     if own := [edit for edit in post_edits if edit.parent == engine.name]:
-        choices[POST_EDIT] = own
-    return choices | {NONE: []}
+        sets[POST_EDIT] = own
+    return sets | {NONE: []}
 
 
-def main_reference(corpus: Corpus, wanted: str | None) -> str:
-    """The reference of the verdict: the wanted one if this corpus has it, else the best it has."""
+def main_reference(corpus: Corpus, requested: str | None) -> str:
+    """Return the primary reference: the requested one if the corpus has it, else its best."""
     human = [reference.name for reference in corpus.with_role("reference")]
     post_edits = [edit.name for edit in corpus.with_role("post_edit")]
     ranked = [
@@ -71,11 +71,11 @@ def main_reference(corpus: Corpus, wanted: str | None) -> str:
         *([POST_EDIT] if post_edits else []),
         NONE,
     ]
-    return wanted if wanted is not None and wanted in (*ranked, *post_edits) else ranked[0]
+    return requested if requested is not None and requested in (*ranked, *post_edits) else ranked[0]
 
 
 def original_of(corpus: Corpus, post_edit: str) -> str:
-    """The engine version that a post-edit, or a review of one, goes back to."""
+    """Return the engine version behind a post-edit, or behind a review of one."""
     parents = {system.name: system.parent for system in corpus.systems}
     while parent := parents.get(post_edit):
         post_edit = parent
@@ -86,12 +86,12 @@ def paired_rows(segments: pa.Table, outputs: pa.Table, references: Sequence[pa.T
     """Line up tables of (segment, text) with an engine's segments."""
     numbers = outputs["segment"]
 
-    def beside(table: pa.Table, column: str) -> pa.Array:
-        places = pc.index_in(numbers, table["segment"].combine_chunks())
-        return table[column].take(places).combine_chunks()
+    def look_up(table: pa.Table, column: str) -> pa.Array:
+        indices = pc.index_in(numbers, table["segment"].combine_chunks())
+        return table[column].take(indices).combine_chunks()
 
     count, width = len(outputs), len(references)
-    streams = pa.chunked_array([beside(table, "text") for table in references], pa.string())
+    streams = pa.chunked_array([look_up(table, "text") for table in references], pa.string())
     row_by_row = np.arange(count * width).reshape(width, count).T.ravel()
     lists = pa.ListArray.from_arrays(
         np.arange(count + 1, dtype=np.int32) * width, streams.take(row_by_row).combine_chunks()
@@ -99,7 +99,7 @@ def paired_rows(segments: pa.Table, outputs: pa.Table, references: Sequence[pa.T
     return pa.table(
         {
             "segment": numbers,
-            "source": beside(segments, "source"),
+            "source": look_up(segments, "source"),
             "output": outputs["text"],
             "references": lists,
         }

@@ -1,4 +1,4 @@
-"""Which metrics exist. A metric's module is imported only when the metric is asked for."""
+"""The registry of built-in and plug-in metrics, by name. Each is imported on first use."""
 
 import re
 from functools import cache
@@ -29,7 +29,7 @@ BUILT_IN = {
     "bertscore": "mtassay.metrics.learned.bertscore:BertScore",
     "labse": "mtassay.metrics.learned.labse:Labse",
 }
-_SPELLINGS = {
+_ALIASES = {
     "bleu4": "bleu",
     "sacrebleu": "bleu",
     "chrf2": "chrf",
@@ -40,13 +40,13 @@ _SPELLINGS = {
 
 def canonical(name: str) -> str:
     """A metric's own name, from any usual spelling of it: chrF, BLEU-4."""
-    plain = _plain(name)
-    plain = _SPELLINGS.get(plain, plain)
-    if plain in BUILT_IN:
-        return plain
-    for added in _third_party():
-        if _plain(added) == plain:
-            return added
+    key = _normalise(name)
+    key = _ALIASES.get(key, key)
+    if key in BUILT_IN:
+        return key
+    for plug_in in _third_party():
+        if _normalise(plug_in) == key:
+            return plug_in
     raise InputError(unknown_name("metric", name, all_metrics()))
 
 
@@ -64,15 +64,15 @@ def default_metrics() -> tuple[str, ...]:
     return tuple(name for name in all_metrics() if metric_class(name).cost == "cheap")
 
 
-def _plain(name: str) -> str:
+def _normalise(name: str) -> str:
     return re.sub(r"[\s_-]", "", name.casefold())
 
 
 @cache
 def _third_party() -> dict[str, str]:
-    """Installed packages' metrics. None may replace one of ours, whose scores must not move."""
+    """Installed packages' metrics. None may replace one of ours, whose scores must not change."""
     from importlib.metadata import entry_points
 
-    taken = {*BUILT_IN, *_SPELLINGS}
+    taken = {*BUILT_IN, *_ALIASES}
     points = sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name)
-    return {point.name: point.value for point in points if _plain(point.name) not in taken}
+    return {point.name: point.value for point in points if _normalise(point.name) not in taken}

@@ -1,4 +1,4 @@
-"""Scores as the rows that `mtassay score` prints, with None for what has no value."""
+"""Turning scores into the rows that `mtassay score` prints, with any intervals and p-values."""
 
 import math
 from typing import Any
@@ -19,17 +19,17 @@ def system_rows(
     """Bootstrap `samples` add an interval; they, or randomisation `trials`, can add a p-value."""
     draws = {"bs": samples, "ar": trials, "seed": (samples or trials) and paired.SEED}
     resampling = "".join(f"{name}:{value}|" for name, value in draws.items() if value)
-    columns = [_columns(found, samples, paired_bootstrap, trials) for found in scores.metrics]
+    columns = [_columns(result, samples, paired_bootstrap, trials) for result in scores.metrics]
     return [
         {
             "system": name,
-            "metric": found.metric.name,
-            **{column: _value(cells[system]) for column, cells in values.items()},
-            # sacrebleu names the draws second, after the number of references.
-            "signature": found.signature.replace("|", f"|{resampling}", 1),
+            "metric": result.metric.name,
+            **{column: _none_if_nan(cells[system]) for column, cells in values.items()},
+            # sacrebleu's signature has the resampling fields right after the number of references.
+            "signature": result.signature.replace("|", f"|{resampling}", 1),
         }
         for system, name in enumerate(scores.names)
-        for found, values in zip(scores.metrics, columns, strict=True)
+        for result, values in zip(scores.metrics, columns, strict=True)
     ]
 
 
@@ -40,7 +40,7 @@ def segment_rows(scores: Scores) -> list[Row]:
             "system": name,
             "segment": segment,
             "metric": metric,
-            "score": _value(score),
+            "score": _none_if_nan(score),
             "signature": signature,
         }
         for name, table in zip(scores.names, scores.segment_scores().tolist(), strict=True)
@@ -50,20 +50,20 @@ def segment_rows(scores: Scores) -> list[Row]:
 
 
 def _columns(
-    found: MetricScores, samples: int, paired_bootstrap: bool, trials: int
+    result: MetricScores, samples: int, paired_bootstrap: bool, trials: int
 ) -> dict[str, Floats]:
-    columns = {"score": found.corpus}
-    if (samples or trials) and not len(found.scored):
+    columns = {"score": result.corpus}
+    if (samples or trials) and not len(result.scored):
         raise InputError("no segment has a reference, so there is nothing to resample")
     if samples:
-        resampled = paired.bootstrap_scores(found, samples)
+        resampled = paired.bootstrap_scores(result, samples)
         columns["mean"], columns["ci"] = paired.intervals(resampled)
         if paired_bootstrap:
-            columns["p_value"] = np.append(np.nan, paired.bootstrap_p_values(found, resampled))
+            columns["p_value"] = np.append(np.nan, paired.bootstrap_p_values(result, resampled))
     if trials:
-        columns["p_value"] = np.append(np.nan, paired.randomisation_p_values(found, trials))
+        columns["p_value"] = np.append(np.nan, paired.randomisation_p_values(result, trials))
     return columns
 
 
-def _value(number: float) -> float | None:
+def _none_if_nan(number: float) -> float | None:
     return None if math.isnan(number) else float(number)

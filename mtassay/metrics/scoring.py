@@ -1,4 +1,4 @@
-"""`mtassay.score`: lines of text in, corpus and segment scores out."""
+"""The public function `mtassay.score`, which scores lines of text, and its result classes."""
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -13,7 +13,7 @@ from mtassay.core.errors import InputError
 from mtassay.metrics import arguments
 from mtassay.metrics.base import ErrorSpan, Metric
 from mtassay.metrics.batch import Batch
-from mtassay.metrics.batching import Rows, build_metrics, measure, reads_source
+from mtassay.metrics.batching import Rows, build_metrics, reads_source, run_metrics
 from mtassay.models.settings import ModelSettings
 from mtassay.text.languages import parse_languages
 
@@ -56,7 +56,7 @@ class MetricScores:
 
 @dataclass(frozen=True, repr=False)
 class Scores:
-    """What `score` gives. A segment with no reference has NaN for the scores that need one."""
+    """What `score` returns. A segment with no reference has NaN for the scores that need one."""
 
     names: list[str]
     segment_count: int
@@ -68,9 +68,9 @@ class Scores:
         import pandas as pd
 
         rows = [
-            (name, found.metric.name, found.corpus[system], found.signature)
+            (name, result.metric.name, result.corpus[system], result.signature)
             for system, name in enumerate(self.names)
-            for found in self.metrics
+            for result in self.metrics
         ]
         return pd.DataFrame(rows, columns=["system", "metric", "score", "signature"])
 
@@ -85,7 +85,7 @@ class Scores:
             {
                 "system": pd.Index(self.names).take(system),
                 "segment": segment + 1,
-                "metric": pd.Index([found.metric.name for found in self.metrics]).take(metric),
+                "metric": pd.Index([result.metric.name for result in self.metrics]).take(metric),
                 "score": scores.ravel(),
             }
         )
@@ -97,19 +97,20 @@ class Scores:
 
         systems = len(self.names)
         rows = [
-            (self.names[row % systems], row // systems + 1, found.metric.name, *details)
-            for found in self.metrics
-            for row, *details in found.spans
+            (self.names[row % systems], row // systems + 1, result.metric.name, *details)
+            for result in self.metrics
+            for row, *details in result.spans
         ]
         return pd.DataFrame(rows, columns=["system", "segment", "metric", *ErrorSpan._fields[1:]])
 
     def segment_scores(self) -> Floats:
         """Systems × segments × metrics."""
         scores = np.full((len(self.names), self.segment_count, len(self.metrics)), np.nan)
-        for column, found in enumerate(self.metrics):
-            if len(found.scored):
-                flat = found.metric.segment_scores(np.concatenate(found.statistics.swapaxes(0, 1)))
-                scores[:, found.scored, column] = flat.reshape(len(self.names), -1)
+        for column, result in enumerate(self.metrics):
+            if len(result.scored):
+                by_system = np.concatenate(result.statistics.swapaxes(0, 1))
+                flat = result.metric.segment_scores(by_system)
+                scores[:, result.scored, column] = flat.reshape(len(self.names), -1)
         return scores
 
     def __repr__(self) -> str:
@@ -135,16 +136,16 @@ def score(
     and picks the tokenisers. The options are those of `[scoring]`, such as `tokenize="intl"`.
     """
     systems, streams, sources = arguments.parallel_texts(outputs, references, source)
-    language = parse_languages(language)[1] or arguments.by_script(streams)
+    language = parse_languages(language)[1] or arguments.guess_language(streams)
     names = arguments.metric_names(metrics)
     built = build_metrics(names, arguments.scoring_settings(options), language, models)
-    if not streams and (needy := [metric.name for metric in built if metric.reads_references]):
-        raise InputError(f"{needy[0]} needs a reference, and none is given")
+    if not streams and (unmet := [metric.name for metric in built if metric.reads_references]):
+        raise InputError(f"{unmet[0]} needs a reference, and none is given")
     texts = np.array(list(systems.values()), object)
     results = _score(built, texts, streams, sources if reads_source(built) else None)
     scores = Scores(list(systems), texts.shape[1], results)
-    for notice in _notices(scores):
-        logger.warning("%s", notice)
+    for warning in _warnings(scores):
+        logger.warning("%s", warning)
     return scores
 
 
@@ -154,14 +155,14 @@ def _score(
     streams: list[list[str]],
     sources: list[str] | None,
 ) -> list[MetricScores]:
-    """Rows run through the systems of one segment, then through those of the next."""
+    """Rows are ordered by segment and then by system, so that a segment's outputs are adjacent."""
     systems, segments = outputs.shape
     flat = outputs.T.ravel()
     references = np.array(streams, object).reshape(-1, segments)
     source_texts = None if sources is None else np.array(sources, object)
     present = np.array([[bool(text.strip()) for text in stream] for stream in streams], bool)
 
-    def batch_of(rows: Rows) -> Batch:
+    def make_batch(rows: Rows) -> Batch:
         return Batch.of(
             flat[rows].tolist(),
             references[:, rows // systems].tolist(),
@@ -172,11 +173,11 @@ def _score(
     sizes = _lengths(flat) + _lengths(references).sum(0).repeat(systems) // systems
     counts = present.reshape(-1, segments).sum(0).repeat(systems)
     results = {m: MetricScores(m, np.empty(0, int), np.empty((0, systems, 0)), 0) for m in metrics}
-    for found in measure(metrics, batch_of, sizes, counts):
-        statistics = found.statistics.reshape(-1, systems, found.statistics.shape[1])
-        scored = found.rows[::systems] // systems
-        results[found.metric] = MetricScores(
-            found.metric, scored, statistics, found.references, found.spans
+    for result in run_metrics(metrics, make_batch, sizes, counts):
+        statistics = result.statistics.reshape(-1, systems, result.statistics.shape[1])
+        scored = result.rows[::systems] // systems
+        results[result.metric] = MetricScores(
+            result.metric, scored, statistics, result.references, result.spans
         )
     return list(results.values())
 
@@ -185,10 +186,10 @@ def _lengths(texts: np.ndarray) -> Rows:
     return np.fromiter(map(len, texts.flat), np.int64, texts.size).reshape(texts.shape)
 
 
-def _notices(scores: Scores) -> Iterator[str]:
-    if left_out := scores.segment_count - min(len(found.scored) for found in scores.metrics):
+def _warnings(scores: Scores) -> Iterator[str]:
+    if left_out := scores.segment_count - min(len(result.scored) for result in scores.metrics):
         yield f"Left out, with no reference: {left_out:,} of {scores.segment_count:,} segments."
-    for found in scores.metrics:
-        for name, totals in zip(scores.names, found.totals, strict=True):
-            if len(found.scored) and (remark := found.metric.remark(totals)):
+    for result in scores.metrics:
+        for name, totals in zip(scores.names, result.totals, strict=True):
+            if len(result.scored) and (remark := result.metric.remark(totals)):
                 yield f"{name}: {remark}"

@@ -1,10 +1,11 @@
-"""Settings of the metrics."""
+"""The `[scoring]` section of `mtassay.toml`: which metrics are scored, and their options."""
 
 import math
 from pathlib import Path
 
 from mtassay.core.errors import unknown_name
 from mtassay.core.settings import Section
+from mtassay.text.languages import base_language
 
 TOKENISERS = ("13a", "intl", "zh", "ja-mecab", "ko-mecab", "char", "none")
 # Each of BLEU's smoothing methods, with the default of its value where it takes one.
@@ -42,7 +43,7 @@ class WordLists(Section, frozen=True):
 
 
 class MatchingSettings(WordLists, frozen=True):
-    """`[scoring.matching]`. Its own files serve every language, but its WordNet English alone."""
+    """`[scoring.matching]`. Its files apply to every language, but `wordnet` only to English."""
 
     # Whether lemmas, stems and Arabic's spelling variants match.
     inflections: bool = True
@@ -51,7 +52,7 @@ class MatchingSettings(WordLists, frozen=True):
 
     def __post_init__(self) -> None:
         for code in self.languages:
-            if not 2 <= len(code.replace("-", "_").partition("_")[0]) <= 3:
+            if not 2 <= len(base_language(code)) <= 3:
                 raise ValueError(f"unknown language '{code}'; write a code such as cs, de or pt_BR")
 
 

@@ -2,16 +2,10 @@
 
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.text.languages import base_language
-from mtassay.text.tokenisers import (
-    Tokeniser,
-    sacrebleu_tokeniser,
-    tercom_tokeniser,
-)
+from mtassay.text.tokenisers import Tokeniser, sacrebleu_tokeniser, tercom_tokeniser
 
 BLEU_TOKENISERS = {"zh": "zh", "ja": "ja-mecab", "ko": "ko-mecab"}
 UNSPACED_LANGUAGES = ("zh", "ja")
-
-
 WHITESPACE = Tokeniser("none")
 
 

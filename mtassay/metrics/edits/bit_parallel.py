@@ -1,41 +1,34 @@
-"""Bit-parallel edit distance (Myers 1999, Hyyrö 2003): 64 columns of a row in one machine word.
+"""Bit-parallel edit distance (Myers 1999, Hyyrö 2003): the step from one matrix row to the next.
 
-A row is held as its differences: bit k of `rises` or `falls` is set where column k + 1 is one
-more, or one less, than column k.
+Rows stand for output symbols, and columns for reference symbols. A block of 64 columns is stored as
+differences: bit k of `rises` or `falls` is set where column k + 1 is one more, or one less, than
+column k.
 """
 
 from typing import Any
 
-import numpy as np
 from numba import types
-from numba.extending import intrinsic, register_jitable
+from numba.extending import intrinsic
+from numpy import uint64
 from numpy.typing import NDArray
 
-from mtassay.kernels.jit import kernel
+from mtassay.kernels.jit import in_place, inner  # noqa: F401
 
-type Bits = NDArray[np.uint64]
-Word = np.uint64
+type Bits = NDArray[uint64]
 
 WIDTH = 64
-NONE, ONE, ALL = Word(0), Word(1), Word(2**WIDTH - 1)
-
-# For kernels that allocate nothing: counting references to arrays would cost more than their work.
-in_place = kernel(_nrt=False)
-# For what only such kernels call: it compiles faster without the wrapper that Python would need.
-inner = register_jitable(_nrt=False)
-# Numba compiles a callee anew for each literal and each width of integer that it is given.
-wide: Any = np.int64
+NONE, ONE, ALL = uint64(0), uint64(1), uint64(2**WIDTH - 1)
 
 
 @intrinsic
-def _count_bits(_context: Any, _word: Any) -> Any:
-    return types.int64(types.uint64), lambda _c, builder, _s, words: builder.ctpop(words[0])
+def _count_bits(_context: Any, _block: Any) -> Any:
+    return types.int64(types.uint64), lambda _c, builder, _s, arguments: builder.ctpop(arguments[0])
 
 
 @intrinsic
-def _count_leading_zeros(_context: Any, _word: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, words: Any) -> Any:
-        return builder.ctlz(words[0], context.get_constant(types.boolean, False))
+def _count_leading_zeros(_context: Any, _block: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ctlz(arguments[0], context.get_constant(types.boolean, False))
 
     return types.int64(types.uint64), generate
 
@@ -45,18 +38,18 @@ leading_zeros: Any = _count_leading_zeros
 
 
 @inner
-def highest_bit(word: Word) -> int:
-    return WIDTH - 1 - leading_zeros(word)
+def highest_bit(block: uint64) -> int:
+    return WIDTH - 1 - leading_zeros(block)
 
 
 @inner
-def lowest_bit(word: Word) -> int:
-    return count_bits(~word & (word - ONE))
+def lowest_bit(block: uint64) -> int:
+    return count_bits(~block & (block - ONE))
 
 
 @inner
-def low_bits(count: int) -> Word:
-    return ALL if count >= WIDTH else (ONE << Word(count)) - ONE
+def low_bits(count: int) -> uint64:
+    return ALL if count >= WIDTH else (ONE << uint64(count)) - ONE
 
 
 @inner
@@ -66,11 +59,11 @@ def blocks_for(columns: int) -> int:
 
 @inner
 def advance(
-    equal: Word, rises: Word, falls: Word, grew: Word, shrank: Word
-) -> tuple[Word, Word, Word, Word, Word]:
-    """The next row, given whether its column 0 `grew` or `shrank` by one from the row above.
+    equal: uint64, rises: uint64, falls: uint64, grew: uint64, shrank: uint64
+) -> tuple[uint64, uint64, uint64, uint64, uint64]:
+    """Compute the next row, given whether its column 0 `grew` or `shrank` from the row above.
 
-    Returns its rises and falls, the columns that grew and shrank, and those that equal the cell
+    Return its rises and falls, the columns that grew and shrank, and those that equal the cell
     diagonally above.
     """
     entry = equal | shrank
@@ -82,5 +75,11 @@ def advance(
 
 
 @inner
-def top_bit(word: Word) -> Word:
-    return word >> Word(WIDTH - 1)
+def net_rise(rises: uint64, falls: uint64, columns: int) -> int:
+    """Return how much a block's value changes over its first `columns` columns."""
+    return count_bits(rises & low_bits(columns)) - count_bits(falls & low_bits(columns))
+
+
+@inner
+def top_bit(block: uint64) -> uint64:
+    return block >> uint64(WIDTH - 1)

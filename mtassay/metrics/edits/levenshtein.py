@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from mtassay.core.arrays import Ids
-from mtassay.kernels.ragged import Ragged
+from mtassay.kernels.jit import in_place, inner
+from mtassay.kernels.ragged import Ragged, row_at
 from mtassay.kernels.threads import parallel_for
 from mtassay.metrics.edits.bit_parallel import (
     ALL,
@@ -14,14 +15,11 @@ from mtassay.metrics.edits.bit_parallel import (
     WIDTH,
     Bits,
     advance,
-    count_bits,
-    in_place,
-    inner,
-    low_bits,
+    net_rise,
     top_bit,
 )
 from mtassay.metrics.edits.match_masks import mark, unmark
-from mtassay.metrics.edits.pairs import plain, text_at
+from mtassay.metrics.edits.pairs import plain
 from mtassay.text.tokens import Tokens, characters_of
 
 
@@ -32,12 +30,12 @@ def distances(sequences: Tokens | Ragged, firsts: Ids, seconds: Ids) -> Ids:
     result = np.empty(len(firsts), np.int32)
     symbols, longest = ids.max(initial=0) + 1, np.diff(offsets).max(initial=0)
 
-    def measure(start: int, stop: int) -> None:
+    def compute_range(start: int, stop: int) -> None:
         table, carries = np.zeros(symbols, np.uint64), np.empty((longest, 2), np.uint64)
         part = slice(start, stop)
-        _measure(plain(sequences), firsts[part], seconds[part], table, carries, result[part])
+        _distances(plain(sequences), firsts[part], seconds[part], table, carries, result[part])
 
-    parallel_for(measure, len(result))
+    parallel_for(compute_range, len(result))
     return result
 
 
@@ -49,7 +47,10 @@ def text_distances(firsts: Sequence[str], seconds: Sequence[str]) -> Ids:
 
 @inner
 def distance(first: Ids, second: Ids, table: Bits, carries: Bits) -> int:
-    """`table` has a zero for each symbol, and is left so; `carries` is as long as `first`."""
+    """Return the distance. `table` has a zero for each symbol, and is left that way.
+
+    `carries` is scratch space, as long as `first`.
+    """
     head, tail, shorter = 0, 0, min(len(first), len(second))
     while head < shorter and first[head] == second[head]:
         head += 1
@@ -60,24 +61,23 @@ def distance(first: Ids, second: Ids, table: Bits, carries: Bits) -> int:
         carries[row, 0], carries[row, 1] = ONE, NONE
     total = len(rows)
     for start in range(0, len(columns), WIDTH):
-        strip = columns[start : start + WIDTH]
-        mark(table, strip)
+        block = columns[start : start + WIDTH]
+        mark(table, block)
         rises, falls = ALL, NONE
         for row in range(len(rows)):
             rises, falls, grew, shrank, _ = advance(
                 table[np.uint32(rows[row])], rises, falls, carries[row, 0], carries[row, 1]
             )
             carries[row, 0], carries[row, 1] = top_bit(grew), top_bit(shrank)
-        unmark(table, strip)
-        used = low_bits(len(strip))
-        total += count_bits(rises & used) - count_bits(falls & used)
+        unmark(table, block)
+        total += net_rise(rises, falls, len(block))
     return total
 
 
 @in_place
-def _measure(
+def _distances(
     texts: Ragged, firsts: Ids, seconds: Ids, table: Bits, carries: Bits, result: Ids
 ) -> None:
     for pair in range(len(result)):
-        first, second = text_at(texts, firsts[pair]), text_at(texts, seconds[pair])
+        first, second = row_at(texts, firsts[pair]), row_at(texts, seconds[pair])
         result[pair] = distance(first, second, table, carries)

@@ -1,13 +1,14 @@
-"""Which reference words each output word can match, as bits: `links[output position, block]`."""
+"""Bit masks of the reference words that each output word matches: `masks[position, block]`."""
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy import uint64
 
 from mtassay.core.arrays import Ids
-from mtassay.kernels.ragged import Ragged
-from mtassay.metrics.edits.bit_parallel import NONE, ONE, WIDTH, Bits, Word, inner
-from mtassay.metrics.edits.pairs import text_at
+from mtassay.kernels.jit import inner
+from mtassay.kernels.ragged import Ragged, row_at
+from mtassay.metrics.edits.bit_parallel import NONE, ONE, WIDTH, Bits
 
 
 class Relation(NamedTuple):
@@ -31,16 +32,16 @@ class Relation(NamedTuple):
         return cls(itself, itself, words)
 
 
-def empty_links(outputs: int, references: int) -> Bits:
-    """Room for one pair's links, with a spare block so that any `window` can be read."""
-    return np.zeros((outputs, references // WIDTH + 2), np.uint64)
+def empty_masks(outputs: int, references: int) -> Bits:
+    """Allocate one pair's masks, with a spare block so that any `window` can be read."""
+    return np.zeros((outputs, references // WIDTH + 2), uint64)
 
 
 @inner
 def mark(table: Bits, symbols: Ids) -> None:
     """Set bit k in the entry of the k-th of up to 64 symbols."""
     for position in range(len(symbols)):
-        table[np.uint32(symbols[position])] |= ONE << Word(position)
+        table[np.uint32(symbols[position])] |= ONE << uint64(position)
 
 
 @inner
@@ -50,46 +51,50 @@ def unmark(table: Bits, symbols: Ids) -> None:
 
 
 @inner
-def link_equal(output: Ids, reference: Ids, table: Bits, links: Bits) -> None:
-    """Link equal words. `table` has a zero for each word of the vocabulary, and is left so."""
+def mask_equal(output: Ids, reference: Ids, table: Bits, masks: Bits) -> None:
+    """Fill `masks` by equality. `table` has a zero for each word id, and is left that way."""
     for block in range(len(reference) // WIDTH + 2):
         words = reference[block * WIDTH : (block + 1) * WIDTH]
         mark(table, words)
         for position in range(len(output)):
-            links[position, block] = table[np.uint32(output[position])]
+            masks[position, block] = table[np.uint32(output[position])]
         unmark(table, words)
 
 
 @inner
-def link_related(output: Ids, reference: Ids, relation: Relation, table: Bits, links: Bits) -> None:
-    """Link related words. `table` has a zero for each key, and is left so."""
+def mask_related(output: Ids, reference: Ids, relation: Relation, table: Bits, masks: Bits) -> None:
+    """Fill `masks` by `relation`. `table` has a zero for each key, and is left that way."""
     for block in range(len(reference) // WIDTH + 2):
         words = reference[block * WIDTH : (block + 1) * WIDTH]
         if len(words) == 0 or relation.keys == 0:
-            links[: len(output), block] = NONE
+            masks[: len(output), block] = NONE
             continue
         for position in range(len(words)):
-            for key in text_at(relation.reference, words[position]):
-                table[key] |= ONE << Word(position)
+            for key in row_at(relation.reference, words[position]):
+                table[key] |= ONE << uint64(position)
         for position in range(len(output)):
             columns = NONE
-            for key in text_at(relation.output, output[position]):
+            for key in row_at(relation.output, output[position]):
                 columns |= table[key]
-            links[position, block] = columns
+            masks[position, block] = columns
         for word in words:
-            unmark(table, text_at(relation.reference, word))
+            unmark(table, row_at(relation.reference, word))
 
 
 @inner
-def linked(links: Bits, word: int, column: int) -> bool:
-    place = Word(column)
-    return links[np.uint32(word), place // Word(WIDTH)] >> place % Word(WIDTH) & ONE != NONE
+def is_match(masks: Bits, word: int, column: int) -> bool:
+    bit = uint64(column)
+    return masks[np.uint32(word), bit // uint64(WIDTH)] >> bit % uint64(WIDTH) & ONE != NONE
 
 
 @inner
-def window(links: Bits, word: int, first: int) -> Word:
-    """An output word's links to the 64 reference words from `first` on."""
-    row, block, offset = np.uint32(word), Word(first) // Word(WIDTH), Word(first) % Word(WIDTH)
+def window(masks: Bits, word: int, first: int) -> uint64:
+    """Return an output word's mask for the 64 reference words from `first` on."""
+    row, block, offset = (
+        np.uint32(word),
+        uint64(first) // uint64(WIDTH),
+        uint64(first) % uint64(WIDTH),
+    )
     # Two steps, because a shift by the whole width is undefined.
-    upper = links[row, block + ONE] << ONE << (Word(WIDTH - 1) - offset)
-    return links[row, block] >> offset | upper
+    upper = masks[row, block + ONE] << ONE << (uint64(WIDTH - 1) - offset)
+    return masks[row, block] >> offset | upper

@@ -1,4 +1,4 @@
-"""A batch as distinct pairs of an output and one reference, which is what the kernels compare."""
+"""A batch's distinct (output, reference) pairs, and reducing their results to one for each row."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from mtassay.core.arrays import Floats, Ids, Offsets
 from mtassay.core.errors import InputError
-from mtassay.kernels.jit import kernel
 from mtassay.kernels.ragged import Ragged
 from mtassay.metrics.batch import MISSING, Batch
 from mtassay.text.tokens import Tokens
@@ -19,10 +18,10 @@ _WORDS_SHOWN = 10
 
 @dataclass(frozen=True)
 class Pairs:
-    # Each pair's two texts.
+    # Each pair's two texts, as indices into the batch's strings.
     outputs: Ids
     references: Ids
-    # Rows × streams of references: the pair, or MISSING.
+    # Rows × reference streams: the index of the pair, or MISSING.
     of_rows: Offsets
 
     @classmethod
@@ -33,9 +32,9 @@ class Pairs:
     def _distinct(cls, batch: Batch) -> Pairs:
         present, texts = batch.references != MISSING, max(1, len(batch.strings))
         keys = batch.outputs[:, None].astype(np.int64) * texts + batch.references
-        distinct, places = np.unique(keys[present], return_inverse=True)
+        distinct, indices = np.unique(keys[present], return_inverse=True)
         of_rows = np.full(present.shape, MISSING, np.int64)
-        of_rows[present] = places
+        of_rows[present] = indices
         outputs, references = np.divmod(distinct, texts)
         return cls(outputs.astype(np.int32), references.astype(np.int32), of_rows)
 
@@ -67,8 +66,8 @@ class Pairs:
         return np.append(values, missing)[self.of_rows]
 
 
-def extents(tokens: Tokens, outputs: Ids, references: Ids) -> tuple[int, int]:
-    """The most words on each side of these pairs, which a search needs room for."""
+def max_lengths(tokens: Tokens, outputs: Ids, references: Ids) -> tuple[int, int]:
+    """Return the longest output and reference, in words. Refuse a pair too large to search."""
     rows, columns = tokens.lengths[outputs], tokens.lengths[references]
     if len(too_long := np.flatnonzero(rows * columns > MAX_WORDS**2)):
         pair = too_long[0]
@@ -85,8 +84,3 @@ def extents(tokens: Tokens, outputs: Ids, references: Ids) -> tuple[int, int]:
 def plain(sequences: Tokens | Ragged) -> Ragged:
     """The ids and offsets alone, which a kernel can take."""
     return Ragged(sequences.ids, sequences.offsets)
-
-
-@kernel(inline="always")
-def text_at(texts: Ragged, text: int) -> Ids:
-    return texts.ids[texts.offsets[text] : texts.offsets[text + 1]]

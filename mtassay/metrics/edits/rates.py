@@ -1,4 +1,4 @@
-"""What the metrics that divide edits by the reference's length have in common."""
+"""Base classes of the edit-rate metrics: WER, PER, TER, TERp and CharacTER."""
 
 from typing import ClassVar
 
@@ -12,12 +12,12 @@ from mtassay.metrics.tokens import ter_tokeniser
 from mtassay.text.tokens import Tokens
 
 
-class Searching(LexicalMetric):
-    """A metric whose search for shifts has a limit. The last statistic is 1 where that was met."""
+class ShiftSearchMetric(LexicalMetric):
+    """A metric whose shift search has a work limit. The last statistic is 1 where it was hit."""
 
     @classmethod
     def limited(cls, statistics: Floats) -> Floats:
-        """Of a row, 1 if its search was cut short; of summed rows, how many were."""
+        """Return how many searches hit the limit: 0 or 1 for a segment, a count for summed rows."""
         return statistics[..., -1]
 
     @classmethod
@@ -31,7 +31,7 @@ class Searching(LexicalMetric):
 
 
 class EditRate(LexicalMetric):
-    """The statistics begin with the fewest edits to any reference and the mean reference length."""
+    """Edits over length. Statistics: the fewest edits to any reference, and their mean length."""
 
     higher_is_better = False
     cap: ClassVar[float | None] = 100.0

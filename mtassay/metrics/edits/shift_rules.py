@@ -1,7 +1,7 @@
-"""TER's rules (Snover et al. 2006, in sacrebleu's form): the beam, and which shifts are tried.
+"""The rules of TER's shift search (Snover et al. 2006, as in sacrebleu), shared with TERp.
 
-TER and TERp both search by these rules. An output keeps its place in memory; `order` lists its
-positions as the shifts so far have arranged them.
+They give the beam (the band of the edit-distance matrix that is computed), the candidate shifts and
+the tie-breaks. Shifts do not move an output's words: they permute its positions in `order`.
 """
 
 import math
@@ -10,17 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mtassay.core.arrays import Flags, Ids, Offsets
-from mtassay.metrics.edits.bit_parallel import (
-    NONE,
-    ONE,
-    WIDTH,
-    Bits,
-    inner,
-    low_bits,
-    lowest_bit,
-    wide,
-)
-from mtassay.metrics.edits.match_masks import empty_links, linked, window
+from mtassay.kernels.jit import inner, int64
+from mtassay.metrics.edits.bit_parallel import NONE, ONE, WIDTH, Bits, low_bits, lowest_bit
+from mtassay.metrics.edits.match_masks import empty_masks, is_match, window
 
 # A span's start, its length, and where it starts afterwards.
 type Shift = tuple[int, int, int]
@@ -34,27 +26,27 @@ MAX_SHIFTS_TRIED = 1000
 
 
 class Search(NamedTuple):
-    """Room for the search of one pair after another."""
+    """Preallocated arrays, reused for each pair."""
 
-    links: Bits
+    masks: Bits
     order: Ids
     # Row i of the beam has the columns from `firsts[i]` up to, but not including, `stops[i]`.
     firsts: Offsets
     stops: Offsets
-    # Entry j + 1 is the place just after reference word j's partner, or after the output word
-    # before it where it has none.
-    places: Ids
+    # Entry j + 1 is the output position just after the word that is aligned to reference word j or,
+    # if none is, after the preceding output word.
+    after_aligned: Ids
     wrong_output: Flags
     wrong_reference: Flags
-    # By original position: output words that cannot make a shift by themselves.
+    # By original position: output words that may not be shifted by themselves.
     stop_words: Flags
     # Each shift to be tried: its start, length and target, and the reference's matching span.
     shifts: Ids
 
     @classmethod
-    def sized(cls, outputs: int, references: int) -> Search:
+    def allocate(cls, outputs: int, references: int) -> Search:
         return cls(
-            empty_links(outputs, references),
+            empty_masks(outputs, references),
             np.empty(outputs, np.int32),
             np.empty(outputs + 1, np.int64),
             np.empty(outputs + 1, np.int64),
@@ -67,8 +59,8 @@ class Search(NamedTuple):
 
 
 @inner
-def begin(search: Search, rows: int, columns: int) -> None:
-    """Put the output in its own order, and lay the beam along the diagonal."""
+def start_search(search: Search, rows: int, columns: int) -> None:
+    """Reset `order`, and lay the beam along the diagonal."""
     slope = columns / max(rows, 1)
     width = math.ceil(slope / 2 + BEAM) if slope / 2 > BEAM else BEAM
     search.firsts[0], search.stops[0] = 0, columns + 1
@@ -80,35 +72,37 @@ def begin(search: Search, rows: int, columns: int) -> None:
 
 
 @inner
-def list_shifts(search: Search, rows: int, columns: int, allowance: int) -> int:
-    """Fill `search.shifts` and give their number, stopping once that reaches `allowance`."""
+def list_shifts(search: Search, rows: int, columns: int, budget: int) -> int:
+    """Fill `search.shifts` and return their number, stopping once that reaches `budget`."""
     count = 0
     for start in range(rows):
         stop = min(columns, start + MAX_SHIFT_DISTANCE + 1)
         first = max(0, start - MAX_SHIFT_DISTANCE)
         while first < stop:
-            matches = window(search.links, search.order[start], first) & low_bits(stop - first)
+            matches = window(search.masks, search.order[start], first) & low_bits(stop - first)
             while matches != NONE:
                 column = first + lowest_bit(matches)
                 matches &= matches - ONE
                 # A word that is aligned here already starts no shift.
-                if search.places[column + 1] != start + 1:
-                    room = min(MAX_SHIFT_WORDS, rows - start, columns - column)
-                    count = _list_spans(search, start, column, room, count, allowance)
-                    if count >= allowance:
+                if search.after_aligned[column + 1] != start + 1:
+                    max_length = min(MAX_SHIFT_WORDS, rows - start, columns - column)
+                    count = _list_spans(search, start, column, max_length, count, budget)
+                    if count >= budget:
                         return count
             first += WIDTH
     return count
 
 
 @inner
-def _list_spans(search: Search, start: int, column: int, room: int, count: int, limit: int) -> int:
+def _list_spans(
+    search: Search, start: int, column: int, max_length: int, count: int, limit: int
+) -> int:
     """Add the shifts of each span from `start` that matches the reference from `column`."""
     wrong_output = wrong_reference = has_content = False
-    for step in range(room):
+    for step in range(max_length):
         word = search.order[start + step]
-        overlaps = search.places[column + 1] == start + step + 1
-        if count >= limit or overlaps or not linked(search.links, word, column + step):
+        overlaps = search.after_aligned[column + 1] == start + step + 1
+        if count >= limit or overlaps or not is_match(search.masks, word, column + step):
             break
         wrong_output |= search.wrong_output[start + step]
         wrong_reference |= search.wrong_reference[column + step]
@@ -120,10 +114,10 @@ def _list_spans(search: Search, start: int, column: int, room: int, count: int, 
 
 @inner
 def list_targets(search: Search, start: int, length: int, first: int, stop: int, count: int) -> int:
-    """Add a span's shifts to each place at the reference words from `first` up to `stop`."""
+    """Add a shift of the span to each position aligned with the reference's `first:stop`."""
     for column in range(first, stop + 1):
-        target = search.places[column]
-        if column == first or target != search.places[column - 1]:
+        target = search.after_aligned[column]
+        if column == first or target != search.after_aligned[column - 1]:
             shift = search.shifts[count]
             shift[0], shift[1], shift[2], shift[3], shift[4] = start, length, target, first, stop
             count += 1
@@ -132,18 +126,15 @@ def list_targets(search: Search, start: int, length: int, first: int, stop: int,
 
 @inner
 def shift_at(search: Search, index: int, rows: int) -> Shift:
-    start, length, target = (
-        search.shifts[index, 0],
-        search.shifts[index, 1],
-        search.shifts[index, 2],
-    )
+    shift = search.shifts[index]
+    start, length, target = shift[0], shift[1], shift[2]
     destination = target - length if target > start + length else min(target, rows - length)
-    return wide(start), wide(length), wide(destination)
+    return int64(start), int64(length), int64(destination)
 
 
 @inner
 def wins_tie(search: Search, index: int, best: int) -> bool:
-    """Whether a shift goes before the best so far (-1: none) on equal gain."""
+    """Whether a shift beats the best so far (-1: none) when their gains are equal."""
     if best < 0:
         return True
     one, other = search.shifts[index], search.shifts[best]
@@ -153,7 +144,7 @@ def wins_tie(search: Search, index: int, best: int) -> bool:
 
 
 @inner
-def origin(position: int, start: int, length: int, destination: int) -> int:
+def old_position(position: int, start: int, length: int, destination: int) -> int:
     """Where the word at `position` stood before a shift."""
     if destination <= position < destination + length:
         return position - destination + start
@@ -162,9 +153,14 @@ def origin(position: int, start: int, length: int, destination: int) -> int:
 
 
 @inner
-def move(order: Ids, start: int, length: int, destination: int) -> None:
-    """Make a shift, which rotates the stretch that it touches: three reversals."""
-    first, stop = min(start, destination), max(start, destination) + length
+def affected_range(start: int, length: int, destination: int) -> tuple[int, int]:
+    return min(start, destination), max(start, destination) + length
+
+
+@inner
+def apply_shift(order: Ids, start: int, length: int, destination: int) -> None:
+    """Rotate the affected range, by three reversals."""
+    first, stop = affected_range(start, length, destination)
     middle = start if destination < start else start + length
     _reverse(order, first, middle)
     _reverse(order, middle, stop)

@@ -18,9 +18,9 @@ LENGTHS = 2
 
 
 class Bleu(LexicalMetric):
-    """Statistics: the output's and the reference's length, each order's matches, each's n-grams.
+    """Statistics: output length, reference length, matches by order, and n-grams by order.
 
-    Under any smoothing but `exp`, three more columns take it to the formulas: 1, floor, add-k.
+    Unless smoothing is `exp`, three more columns (1, floor, add-k) pass it to the class methods.
     """
 
     name = "bleu"
@@ -83,27 +83,29 @@ class Bleu(LexicalMetric):
 
     def _count(self, batch: Batch) -> tuple[Floats, Floats]:
         words = batch.words(self.tokeniser)
-        own = words.lengths[batch.outputs, None]
-        others = np.where(batch.references == MISSING, np.inf, words.lengths[batch.references])
-        gaps = np.abs(others - own)
+        output_length = words.lengths[batch.outputs, None]
+        reference_lengths = np.where(
+            batch.references == MISSING, np.inf, words.lengths[batch.references]
+        )
+        gaps = np.abs(reference_lengths - output_length)
         # Of the references closest in length, the shorter.
-        closest = np.where(gaps == gaps.min(1, keepdims=True), others, np.inf).min(1)
+        closest = np.where(gaps == gaps.min(1, keepdims=True), reference_lengths, np.inf).min(1)
         matches = clipped_matches(
             words.ids, words.offsets, batch.outputs, batch.references, MAX_ORDER
         )
-        return np.column_stack([own, closest]), matches
+        return np.column_stack([output_length, closest]), matches
 
     @classmethod
     def _scores(cls, totals: Floats, effective_order: bool) -> Floats:
         columns = np.moveaxis(np.asarray(totals, float), -1, 0)
-        (own, other), matches, ngrams, smoothing = np.split(
+        (output_length, reference_length), matches, ngrams, smoothing = np.split(
             columns, LENGTHS + cls.order * np.arange(3)
         )
         with np.errstate(divide="ignore", invalid="ignore"):
             smoothed, ngrams = _smooth(matches, ngrams, smoothing)
             counted = ngrams > 0
             logs = np.where(counted, np.log(smoothed / ngrams), 0 if effective_order else -np.inf)
-            brevity = np.minimum(1 - other / own, 0)
+            brevity = np.minimum(1 - reference_length / output_length, 0)
             scores = 100 * np.exp(brevity + logs.sum(0) / counted.sum(0))
         return np.where(matches[0] > 0, scores, 0.0)
 

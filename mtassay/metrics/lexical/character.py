@@ -1,24 +1,25 @@
-"""CharacTER (Wang et al. 2016): shifts of words, then edits of characters."""
+"""The CharacTER metric (Wang et al. 2016): word shifts, and then edit distance in characters."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from mtassay.core.arrays import Flags, Floats, Ids
-from mtassay.kernels.ragged import Ragged
+from mtassay.kernels.jit import in_place, inner
+from mtassay.kernels.ragged import Ragged, row_at
 from mtassay.kernels.threads import parallel_for
 from mtassay.metrics.base import MeanMetric, sign
 from mtassay.metrics.batch import Batch
-from mtassay.metrics.edits.bit_parallel import Bits, in_place, inner
-from mtassay.metrics.edits.character_shifts import Reordering, reorder
+from mtassay.metrics.edits.bit_parallel import Bits
+from mtassay.metrics.edits.character_shifts import Workspace, reorder
 from mtassay.metrics.edits.levenshtein import distance
-from mtassay.metrics.edits.pairs import Pairs, extents, plain, text_at
-from mtassay.metrics.edits.rates import Searching
+from mtassay.metrics.edits.pairs import Pairs, max_lengths, plain
+from mtassay.metrics.edits.rates import ShiftSearchMetric
 from mtassay.metrics.tokens import WHITESPACE
 
 
-class Character(Searching, MeanMetric):
-    """The statistics are the score, 1, and 1 if the search for shifts met its limit."""
+class Character(ShiftSearchMetric, MeanMetric):
+    """The statistics are the score, 1, and 1 if the shift search hit its limit."""
 
     name = "character"
     label = "CharacTER"
@@ -34,8 +35,8 @@ class Character(Searching, MeanMetric):
         return sign(references, "case:mixed", "tok:none")
 
 
-class _Spelling(NamedTuple):
-    """Room for comparing one pair after another by characters."""
+class _CharacterBuffers(NamedTuple):
+    """Preallocated arrays for the edit distance in characters, reused for each pair."""
 
     lines: Ids
     shifted: Ids
@@ -51,20 +52,20 @@ def _rate_pairs(batch: Batch) -> tuple[Floats, Flags]:
     tokens, pairs = batch.words(WHITESPACE), Pairs.of(batch)
     spellings = tokens.spellings
     rates, limited = np.empty(len(pairs)), np.zeros(len(pairs), bool)
-    sizes = len(spellings.offsets), *extents(tokens, pairs.outputs, pairs.references)
+    sizes = len(spellings.offsets), *max_lengths(tokens, pairs.outputs, pairs.references)
     symbols = spellings.ids.max(initial=0) + 1
     letters = np.diff(batch.characters.offsets).max(initial=0) + 1
 
     def rate(start: int, stop: int) -> None:
         part = slice(start, stop)
-        spelling = _Spelling(
+        buffers = _CharacterBuffers(
             np.empty((2, letters), np.int32),
             np.empty(sizes[1], np.int32),
             np.zeros(symbols, np.uint64),
             np.empty((letters, 2), np.uint64),
         )
         texts = plain(tokens), spellings, pairs.outputs[part], pairs.references[part]
-        _rate(*texts, Reordering.sized(*sizes), spelling, rates[part], limited[part])
+        _rate(*texts, Workspace.allocate(*sizes), buffers, rates[part], limited[part])
 
     parallel_for(rate, len(pairs))
     return rates, limited
@@ -76,33 +77,32 @@ def _rate(
     spellings: Ragged,
     outputs: Ids,
     references: Ids,
-    room: Reordering,
-    spelling: _Spelling,
+    workspace: Workspace,
+    buffers: _CharacterBuffers,
     rates: Floats,
     limited: Flags,
 ) -> None:
     for pair in range(len(rates)):
-        output = text_at(texts, outputs[pair])
-        reference = text_at(texts, references[pair])
+        output, reference = row_at(texts, outputs[pair]), row_at(texts, references[pair])
         if len(output) == 0 or len(reference) == 0:
             rates[pair] = 1.0
             continue
-        limited[pair] = reorder(output, reference, spellings, room)
-        shifted = spelling.shifted[: len(output)]
+        limited[pair] = reorder(output, reference, spellings, workspace)
+        shifted = buffers.shifted[: len(output)]
         for position in range(len(output)):
-            shifted[position] = output[room.order[position]]
-        written = spelling.lines[0, : _spell(shifted, spellings, spelling.lines[0])]
-        wanted = spelling.lines[1, : _spell(reference, spellings, spelling.lines[1])]
-        edits = distance(written, wanted, spelling.table, spelling.carries)
-        rates[pair] = min(1.0, (edits + _shift_cost(output, shifted, spellings)) / len(written))
+            shifted[position] = output[workspace.order[position]]
+        output_line = buffers.lines[0, : _write_line(shifted, spellings, buffers.lines[0])]
+        reference_line = buffers.lines[1, : _write_line(reference, spellings, buffers.lines[1])]
+        edits = distance(output_line, reference_line, buffers.table, buffers.carries)
+        rates[pair] = min(1.0, (edits + _shift_cost(output, shifted, spellings)) / len(output_line))
 
 
 @inner
-def _spell(words: Ids, spellings: Ragged, line: Ids) -> int:
-    """Write the words with single spaces between them, and give the length."""
+def _write_line(words: Ids, spellings: Ragged, line: Ids) -> int:
+    """Write the words with single spaces between them, and return the length."""
     size = 0
     for word in words:
-        for letter in text_at(spellings, word):
+        for letter in row_at(spellings, word):
             line[np.uint64(size)] = letter
             size += 1
     return size - 1
@@ -121,7 +121,7 @@ def _shift_cost(output: Ids, shifted: Ids, spellings: Ragged) -> float:
             continue
         length = letters = 0
         while later + length < size and shifted[later + length] == output[position + length]:
-            letters += len(text_at(spellings, shifted[later + length])) - 1
+            letters += len(row_at(spellings, shifted[later + length])) - 1
             length += 1
         cost += letters / length
         position += length

@@ -20,7 +20,7 @@ COLUMNS_PER_ORDER = 3
 class Chrf(LexicalMetric):
     """Statistics, for each order: the output's n-grams, the reference's, and the matches.
 
-    Where beta is not 2, two more columns take it to the formula: 1 and beta.
+    Where beta is not 2, two more columns (1, beta) pass it to `corpus_scores`.
     """
 
     name = "chrf"
@@ -60,15 +60,15 @@ class Chrf(LexicalMetric):
 
     @classmethod
     def corpus_scores(cls, totals: Floats) -> Floats:
-        # The steps and their order are sacrebleu's, so that ties between references fall alike.
+        # The steps and their order are sacrebleu's, so that ties between references break alike.
         columns = np.moveaxis(totals, -1, 0)
         orders, carries_beta = divmod(len(columns), COLUMNS_PER_ORDER)
         precision = recall = counted = np.zeros(totals.shape[:-1])
         with np.errstate(divide="ignore", invalid="ignore"):
-            for own, other, matches in np.split(columns[: orders * COLUMNS_PER_ORDER], orders):
-                counts = (own > 0) & (other > 0)
-                precision = precision + np.where(counts, matches / own, 0)
-                recall = recall + np.where(counts, matches / other, 0)
+            for hyp, ref, matches in np.split(columns[: orders * COLUMNS_PER_ORDER], orders):
+                counts = (hyp > 0) & (ref > 0)
+                precision = precision + np.where(counts, matches / hyp, 0)
+                recall = recall + np.where(counts, matches / ref, 0)
                 counted = counted + counts
             precision, recall = precision / counted, recall / counted
             weight = (columns[-1] / columns[-2] if carries_beta else DEFAULT_BETA) ** 2
@@ -94,12 +94,12 @@ class ChrfPlusPlus(Chrf):
 def _count(ids: Ids, offsets: Offsets, batch: Batch, orders: int) -> Floats:
     """Rows × references × statistics."""
     lengths = np.diff(offsets)
-    own = ngram_counts(lengths[batch.outputs], orders)
+    hyp = ngram_counts(lengths[batch.outputs], orders)
     counts = np.empty((*batch.references.shape, orders, COLUMNS_PER_ORDER))
     for stream, references in enumerate(batch.references.T):
-        other = ngram_counts(lengths[references], orders)
+        ref = ngram_counts(lengths[references], orders)
         matches = clipped_matches(ids, offsets, batch.outputs, references[:, None], orders)
-        np.stack([own * (other > 0), other, matches], axis=-1, out=counts[:, stream])
+        np.stack([hyp * (ref > 0), ref, matches], axis=-1, out=counts[:, stream])
     return counts.reshape(*batch.references.shape, orders * COLUMNS_PER_ORDER)
 
 

@@ -1,29 +1,21 @@
 """METEOR (Lavie and Agarwal 2007), with NLTK's matching and parameters."""
 
 import numpy as np
+from numpy import uint64
 
 from mtassay.core.arrays import Floats, Ids
-from mtassay.kernels.ragged import Ragged
+from mtassay.kernels.jit import in_place, inner
+from mtassay.kernels.ragged import Ragged, row_at
 from mtassay.kernels.threads import parallel_for
 from mtassay.metrics.base import LexicalMetric, MeanMetric, sign
 from mtassay.metrics.batch import Batch
-from mtassay.metrics.edits.bit_parallel import (
-    ALL,
-    NONE,
-    ONE,
-    WIDTH,
-    Bits,
-    Word,
-    highest_bit,
-    in_place,
-    inner,
-)
-from mtassay.metrics.edits.match_masks import Relation, empty_links, link_related
-from mtassay.metrics.edits.pairs import Pairs, extents, plain, text_at
+from mtassay.metrics.edits.bit_parallel import ALL, NONE, ONE, WIDTH, Bits, highest_bit
+from mtassay.metrics.edits.match_masks import Relation, empty_masks, mask_related
+from mtassay.metrics.edits.pairs import Pairs, max_lengths, plain
 from mtassay.metrics.matching.matcher import ENGLISH, Matcher
 from mtassay.metrics.matching.words import Words
 
-# The weight of recall, and the power and the weight of the penalty for fragments.
+# The weight of recall, and the power and the weight of the fragmentation penalty.
 ALPHA, BETA, GAMMA = 0.9, 3, 0.5
 UNMATCHED = -2
 
@@ -34,15 +26,15 @@ class Meteor(LexicalMetric, MeanMetric):
 
     def scores(self, batch: Batch) -> Floats:
         tokens, pairs, stages = Words.of(batch).tokens, Pairs.of(batch), self._stages(batch)
-        sizes = extents(tokens, pairs.outputs, pairs.references)
+        sizes = max_lengths(tokens, pairs.outputs, pairs.references)
         scores = np.empty(len(pairs))
 
         def score(start: int, stop: int) -> None:
-            part, links = slice(start, stop), empty_links(*sizes)
-            table = np.zeros(max(stage.keys for stage in stages), np.uint64)
-            room = table, links, np.empty(links.shape[1], np.uint64), np.empty(sizes[0], np.int32)
+            part, masks = slice(start, stop), empty_masks(*sizes)
+            table = np.zeros(max(stage.keys for stage in stages), uint64)
+            workspace = table, masks, np.empty(masks.shape[1], uint64), np.empty(sizes[0], np.int32)
             texts = plain(tokens), pairs.outputs[part], pairs.references[part]
-            _score(*texts, stages, *room, scores[part])
+            _score(*texts, stages, *workspace, scores[part])
 
         parallel_for(score, len(pairs))
         return 100 * pairs.most(scores)
@@ -68,32 +60,32 @@ def _score(
     references: Ids,
     stages: tuple[Relation, ...],
     table: Bits,
-    links: Bits,
+    masks: Bits,
     free: Bits,
     partners: Ids,
     scores: Floats,
 ) -> None:
     for pair in range(len(scores)):
-        output, reference = text_at(texts, outputs[pair]), text_at(texts, references[pair])
+        output, reference = row_at(texts, outputs[pair]), row_at(texts, references[pair])
         unused, matched = free[: len(reference) // WIDTH + 1], partners[: len(output)]
         unused[:], matched[:] = ALL, UNMATCHED
         for stage in stages:
             if stage.keys:
-                link_related(output, reference, stage, table, links)
-                _match(links, unused, matched)
+                mask_related(output, reference, stage, table, masks)
+                _match(masks, unused, matched)
         scores[pair] = _formula(matched, len(reference))
 
 
 @inner
-def _match(links: Bits, free: Bits, partners: Ids) -> None:
+def _match(masks: Bits, free: Bits, partners: Ids) -> None:
     """From right to left, each word without a partner takes the rightmost free one."""
     for position in range(len(partners) - 1, -1, -1):
         block = len(free) - 1
         while partners[position] == UNMATCHED and block >= 0:
-            choices = links[position, block] & free[block]
-            if choices != NONE:
-                bit = highest_bit(choices)
-                free[block] ^= ONE << Word(bit)
+            candidates = masks[position, block] & free[block]
+            if candidates != NONE:
+                bit = highest_bit(candidates)
+                free[block] ^= ONE << uint64(bit)
                 partners[position] = block * WIDTH + bit
             block -= 1
 

@@ -68,8 +68,8 @@ def _mark_matches(
 ) -> None:
     """Mark each n-gram's first occurrences in the output, as many as the reference has.
 
-    An n-gram is known by its slot in the table, and its key is the slot that its prefix had in
-    the order before, with its last symbol. So keys are exact, whatever the order.
+    An n-gram is identified by its slot in the hash table. Its key is the slot of its (n - 1)-gram
+    prefix together with its last symbol, so keys never collide, whatever n is.
     """
     bits = table_bits(len(reference))
     output_slots, reference_slots = prefixes[0], prefixes[1]
@@ -84,7 +84,7 @@ def _mark_matches(
             keys[slot] = key
             counts[slot] += 1
             reference_slots[np.uint64(position)] = slot
-        # An n-gram that the reference lacks lands on a free slot, which prefixes no later key.
+        # An n-gram missing from the reference lands on a free slot, which prefixes no later key.
         for position, symbol in enumerate(output[order:]):
             slot = find_slot(
                 keys, np.int64(output_slots[np.uint64(position)]) << HALF | symbol, bits

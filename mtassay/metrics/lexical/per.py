@@ -3,10 +3,10 @@
 import numpy as np
 
 from mtassay.core.arrays import Floats, Ids
-from mtassay.kernels.ragged import Ragged
+from mtassay.kernels.jit import in_place
+from mtassay.kernels.ragged import Ragged, row_at
 from mtassay.metrics.batch import Batch
-from mtassay.metrics.edits.bit_parallel import in_place
-from mtassay.metrics.edits.pairs import Pairs, plain, text_at
+from mtassay.metrics.edits.pairs import Pairs, plain
 from mtassay.metrics.edits.rates import EditRate, rate_statistics
 
 
@@ -24,8 +24,7 @@ class Per(EditRate):
 @in_place
 def _count_errors(texts: Ragged, outputs: Ids, references: Ids, unused: Ids, errors: Ids) -> None:
     for pair in range(len(errors)):
-        output = text_at(texts, outputs[pair])
-        reference = text_at(texts, references[pair])
+        output, reference = row_at(texts, outputs[pair]), row_at(texts, references[pair])
         for word in reference:
             unused[word] += 1
         shared = 0

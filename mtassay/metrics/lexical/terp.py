@@ -7,7 +7,7 @@ from mtassay.core.arrays import Floats
 from mtassay.metrics.base import sign
 from mtassay.metrics.batch import Batch
 from mtassay.metrics.edits.pairs import Pairs
-from mtassay.metrics.edits.rates import EditRate, Searching, rate_statistics
+from mtassay.metrics.edits.rates import EditRate, ShiftSearchMetric, rate_statistics
 from mtassay.metrics.edits.weighted_beam import CLASSES
 from mtassay.metrics.edits.weighted_cost import Alignments, align
 from mtassay.metrics.matching.matcher import Matcher
@@ -15,7 +15,7 @@ from mtassay.metrics.matching.words import Words
 from mtassay.metrics.settings import EditCosts, MatchingSettings, WordLists
 
 
-class Terp(Searching, EditRate):
+class Terp(ShiftSearchMetric, EditRate):
     name = "terp"
     label = "TERp"
     # The formula itself stops at 100.
@@ -45,11 +45,11 @@ def alignments(
     """TERp's alignment of each of `Pairs.of(batch)`. Other `costs` reuse the batch's matches."""
     matcher, pairs = Matcher.of(settings, language), Pairs.of(batch)
 
-    def aligned(costs: EditCosts) -> Alignments:
+    def align_with(costs: EditCosts) -> Alignments:
         by_class = np.array([getattr(costs, name, 0.0) for name in CLASSES])
         texts = Words.of(batch).tokens, pairs.outputs, pairs.references
         return align(*texts, by_class, matcher.matches(batch))
 
     if costs:
-        return aligned(costs)
-    return batch.memo((matcher, settings.costs), lambda: aligned(settings.costs))
+        return align_with(costs)
+    return batch.memo((matcher, settings.costs), lambda: align_with(settings.costs))

@@ -1,4 +1,4 @@
-"""Which of a batch's words match, by the settings and files that serve its language."""
+"""`Matcher`: finds a batch's equal, inflected and synonymous words, and its paraphrases."""
 
 import hashlib
 import threading
@@ -28,7 +28,7 @@ from mtassay.text.languages import base_language
 
 ENGLISH = "en"
 DIGEST_LENGTH = 8
-# Threads that met a new file together would each load it.
+# Without this lock, threads that need a new file at the same time would each load it.
 _LOADING = threading.Lock()
 
 type Keys = Sequence[Sequence[Hashable]]
@@ -56,7 +56,7 @@ class Matcher:
         return cls(base, settings.inflections, WordLists(**files))
 
     def signature(self, *kinds: str) -> list[str]:
-        """The fields that name the stemmers, and the content of the files of these kinds."""
+        """Return signature fields for the stemmers, and for the hashes of these kinds of file."""
         stems = f"{self.language}+{morphology.VERSIONS}" if self.inflections else "no"
         files = (f"{kind}:{self._digest(kind)}" for kind in kinds if getattr(self.files, kind))
         return ["case:lc", "tok:terp", f"stem:{stems}", *files]
@@ -74,14 +74,14 @@ class Matcher:
         )
 
     def equals(self, words: list[str]) -> Relation:
-        return _sharing(words, self._spelt(words))
+        return _relation_by_label(words, self._normalise(words))
 
     def inflected(self, words: list[str], by_lemma: bool = True) -> Relation:
         if not self.inflections:
             return Relation.none(len(words))
-        stems = self._spelt(morphology.stems(words, self.language))
-        lemmas = [self._spelt(self._lemmas(words))] if by_lemma else []
-        return _sharing(words, stems, *lemmas)
+        stems = self._normalise(morphology.stems(words, self.language))
+        lemmas = [self._normalise(self._lemmas(words))] if by_lemma else []
+        return _relation_by_label(words, stems, *lemmas)
 
     def synonyms(self, words: list[str], inflected_reference: bool = True) -> Relation:
         sides: list[tuple[Keys, Keys]] = []
@@ -91,7 +91,7 @@ class Matcher:
             sides += [(own, own), (bases, bases if inflected_reference else [()] * len(words))]
         if self.files.thesaurus:
             sides.append(self._thesaurus_keys(words))
-        return _relation(sides) if sides else Relation.none(len(words))
+        return _relation_by_keys(sides) if sides else Relation.none(len(words))
 
     def _matches(self, batch: Batch) -> Matches:
         tokens, pairs = Words.of(batch).tokens, Pairs.of(batch)
@@ -124,8 +124,8 @@ class Matcher:
 
         return keys(True), keys(False)
 
-    def _spelt(self, words: list[str]) -> list[str]:
-        return morphology.spellings(words, self.language) if self.inflections else words
+    def _normalise(self, words: list[str]) -> list[str]:
+        return morphology.normalise_spelling(words, self.language) if self.inflections else words
 
     def _lemmas(self, words: list[str]) -> list[str]:
         return morphology.lemmas(words, self.language) if self.inflections else words
@@ -138,11 +138,11 @@ class Matcher:
 
     def _load(self, kind: str, reader: Callable[..., Any], *arguments: str) -> Any:
         with _LOADING:
-            return _loaded(self._digest(kind), reader, getattr(self.files, kind), *arguments)
+            return _load_cached(self._digest(kind), reader, getattr(self.files, kind), *arguments)
 
 
 @lru_cache(maxsize=8)
-def _loaded(_digest: str, reader: Callable[..., Any], *arguments: object) -> Any:
+def _load_cached(_digest: str, reader: Callable[..., Any], *arguments: object) -> Any:
     return reader(*arguments)
 
 
@@ -158,7 +158,7 @@ def _tag(language: str) -> str:
     return language.replace("-", "_").lower()
 
 
-def _sharing(words: list[str], *labels: list[str]) -> Relation:
+def _relation_by_label(words: list[str], *labels: list[str]) -> Relation:
     """Words are related if they have the same label in any of these lists."""
     size = len(words)
     labels = tuple(names for names in labels if names is not words)
@@ -166,21 +166,21 @@ def _sharing(words: list[str], *labels: list[str]) -> Relation:
         return Relation.identity(size)
     ids = np.empty((size, len(labels)), np.int32)
     for column, names in enumerate(labels):
-        # A label's key is the place of its last word.
-        places = dict(zip(names, range(column * size, (column + 1) * size), strict=True))
-        ids[:, column] = np.fromiter(map(places.__getitem__, names), np.int32, size)
+        # A label's key is the index of the last word that has it.
+        key_of = dict(zip(names, range(column * size, (column + 1) * size), strict=True))
+        ids[:, column] = np.fromiter(map(key_of.__getitem__, names), np.int32, size)
     keys = Ragged(ids.ravel(), np.arange(size + 1) * len(labels))
     return Relation(keys, keys, ids.size)
 
 
-def _relation(sources: Iterable[tuple[Keys, Keys]]) -> Relation:
-    """From each source's keys for every word, as an output word and as a reference word."""
-    numbers: dict[Hashable, int] = {}
+def _relation_by_keys(sources: Iterable[tuple[Keys, Keys]]) -> Relation:
+    """Each source gives every word's keys twice: as an output word, and as a reference word."""
+    key_ids: dict[Hashable, int] = {}
 
-    def numbered(side: Iterable[Keys]) -> Ragged:
+    def factorize(side: Iterable[Keys]) -> Ragged:
         keys = [list(chain(*lists)) for lists in zip(*side, strict=True)]
-        ids = [numbers.setdefault(key, len(numbers)) for key in chain(*keys)]
+        ids = [key_ids.setdefault(key, len(key_ids)) for key in chain(*keys)]
         return Ragged(np.array(ids, np.int32), offsets_of(list(map(len, keys))))
 
-    output, reference = map(numbered, zip(*sources, strict=True))
-    return Relation(output, reference, len(numbers))
+    output, reference = map(factorize, zip(*sources, strict=True))
+    return Relation(output, reference, len(key_ids))

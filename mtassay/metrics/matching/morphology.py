@@ -1,4 +1,4 @@
-"""Lemmas from simplemma, stems from Snowball, and Arabic's spelling."""
+"""Lemmatising with simplemma, stemming with Snowball, and normalising Arabic spelling."""
 
 import re
 import threading
@@ -12,13 +12,13 @@ import Stemmer
 from simplemma.strategies import DefaultStrategy
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-from mtassay.metrics.matching.simplemma_data import Lexicon
+from mtassay.metrics.matching.simplemma_data import PackedDictionary
 
 VERSIONS = f"simplemma-{simplemma.__version__}+snowball-{Stemmer.version()}"
 # A shorter word is its own stem: Porter would make "as" into "a".
 SHORTEST_STEMMED = 3
 LONGEST_WORD = 60
-REMEMBERED_WORDS = 2**18
+CACHED_WORDS = 2**18
 LANGUAGES_LOADED = 4
 
 _SIMPLEMMA_CODES = {"bs": "hbs", "hr": "hbs", "sr": "hbs", "no": "nb", "fil": "tl"}
@@ -35,42 +35,42 @@ _ARABIC_SPELLING = {
 _ARABIC_ARTICLES = ("وال", "فال", "بال", "كال", "وبال", "ولل", "لل", "ال")
 _ARABIC_ARTICLE = re.compile(f"(?m)^(?:{'|'.join(_ARABIC_ARTICLES)})(?=.{{{SHORTEST_STEMMED}}})")
 
-# Gives a form of each word of a language.
-type Finder = Callable[[list[str], str], list[str]]
-dictionary = lru_cache(maxsize=LANGUAGES_LOADED)(Lexicon)
+# Maps each word of a language to a form, such as its lemma.
+type WordMapper = Callable[[list[str], str], list[str]]
+dictionary = lru_cache(maxsize=LANGUAGES_LOADED)(PackedDictionary)
 
 
 @lru_cache(maxsize=2 * LANGUAGES_LOADED)
-def remembered(_find: Finder, _language: str) -> dict[str, str]:
+def remembered(_find: WordMapper, _language: str) -> dict[str, str]:
     return {}
 
 
-def _remembering(find: Finder) -> Finder:
-    """Engines share most of their words with the reference and with each other."""
+def _cache_by_word(find: WordMapper) -> WordMapper:
+    """Cache each word's result: engines share most words with the reference and each other."""
 
     @wraps(find)
-    def recall(words: list[str], language: str) -> list[str]:
+    def cached(words: list[str], language: str) -> list[str]:
         with _LOCK:
             known = remembered(find, language)
-            if len(known) > REMEMBERED_WORDS:
+            if len(known) > CACHED_WORDS:
                 known.clear()
             new = list(filterfalse(known.__contains__, words))
             found = find(new, language)
-            # Where the language has no such forms, callers are to see the very same list.
+            # If the language has no such forms, return the same list object: callers test for that.
             if found is new:
                 return words
             known.update(zip(new, found, strict=True))
             return list(map(known.__getitem__, words))
 
-    return recall
+    return cached
 
 
-def spellings(words: list[str], language: str) -> list[str]:
-    """One spelling for those that writers use interchangeably."""
-    return _or_else(_at_once(_respelt, words), words) if language == "ar" else words
+def normalise_spelling(words: list[str], language: str) -> list[str]:
+    """Map interchangeable spellings to one. Only Arabic has such rules."""
+    return _fill_blanks(_map_lines(_normalise_arabic, words), words) if language == "ar" else words
 
 
-@_remembering
+@_cache_by_word
 def lemmas(words: list[str], language: str) -> list[str]:
     """Each word's lemma in lower case, or the word itself where none is known."""
     code = _SIMPLEMMA_CODES.get(language, language)
@@ -78,44 +78,45 @@ def lemmas(words: list[str], language: str) -> list[str]:
         return words
     lexicon: Any = dictionary(code)
     analyse = DefaultStrategy(dictionary_factory=lexicon).get_lemma
-    found = _at_once(lexicon.entries, words)
+    found = _map_lines(lexicon.entries, words)
     capitals = {
-        place: capital
-        for place, word in enumerate(words)
-        if not found[place] and (capital := word.capitalize()) != word
+        index: capital
+        for index, word in enumerate(words)
+        if not found[index] and (capital := word.capitalize()) != word
     }
-    for place, lemma in zip(capitals, _at_once(lexicon.entries, [*capitals.values()]), strict=True):
-        found[place] = lemma
-    # Analysing an unknown word takes many times as long, and pays only for clitics.
-    for place, word in enumerate(words):
-        if not found[place] and (code in _WITH_CLITICS or "'" in word):
-            found[place] = (len(word) <= LONGEST_WORD and analyse(word, code)) or ""
-    return _or_else(_at_once(str.lower, found), words)
+    capitalised = _map_lines(lexicon.entries, [*capitals.values()])
+    for index, lemma in zip(capitals, capitalised, strict=True):
+        found[index] = lemma
+    # Analysing an unknown word is many times slower than a look-up, and helps only with clitics.
+    for index, word in enumerate(words):
+        if not found[index] and (code in _WITH_CLITICS or "'" in word):
+            found[index] = (len(word) <= LONGEST_WORD and analyse(word, code)) or ""
+    return _fill_blanks(_map_lines(str.lower, found), words)
 
 
-@_remembering
+@_cache_by_word
 def stems(words: list[str], language: str) -> list[str]:
     try:
         stemmer = Stemmer.Stemmer(_SNOWBALL_CODES.get(language, language), 0)
     except KeyError:
         return words
     if language == "ar":
-        # Snowball strips a word differently with the article and without, so it is given none.
-        words = _at_once(partial(_ARABIC_ARTICLE.sub, ""), words)
+        # Snowball stems a word differently with and without the article, so remove it first.
+        words = _map_lines(partial(_ARABIC_ARTICLE.sub, ""), words)
     stemmed = zip(words, stemmer.stemWords(words), strict=True)
     return [stem if stem and len(word) >= SHORTEST_STEMMED else word for word, stem in stemmed]
 
 
-def _at_once(change: Callable[[str], str], words: list[str]) -> list[str]:
-    """Change all words in one call, which has one on each line."""
+def _map_lines(change: Callable[[str], str], words: list[str]) -> list[str]:
+    """Apply `change` once, to all words joined by newlines, and split the result."""
     return change("\n".join(words)).split("\n") if words else []
 
 
-def _or_else(changed: list[str], words: list[str]) -> list[str]:
+def _fill_blanks(changed: list[str], words: list[str]) -> list[str]:
     return [new or word for new, word in zip(changed, words, strict=True)]
 
 
-def _respelt(text: str) -> str:
+def _normalise_arabic(text: str) -> str:
     # Several times as quick as `translate`.
     for variant, usual in _ARABIC_SPELLING.items():
         text = text.replace(variant, usual)

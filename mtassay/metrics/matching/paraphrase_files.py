@@ -24,7 +24,7 @@ _PPDB_COST = re.compile(r"(?:^|\s)p\(e\|f\)=(\S+)")
 
 
 def read_paraphrases(path: Path, language: str) -> Iterator[Paraphrase]:
-    for count, (line, paraphrase) in enumerate(_numbered(path, language)):
+    for count, (line, paraphrase) in enumerate(_read_with_line_numbers(path, language)):
         if not 0 <= paraphrase[2] <= 1:
             raise InputError(f"the probability {paraphrase[2]:g} is not from 0 to 1", path, line)
         if count == MAX_PARAPHRASES:
@@ -33,35 +33,35 @@ def read_paraphrases(path: Path, language: str) -> Iterator[Paraphrase]:
             yield paraphrase
 
 
-def _numbered(path: Path, language: str) -> Iterable[tuple[int, Paraphrase]]:
+def _read_with_line_numbers(path: Path, language: str) -> Iterable[tuple[int, Paraphrase]]:
     suffix = path.suffix.lower()
     if suffix == ".gz":
-        return _parsed(_unpacked(path), path)
+        return _parse_lines(_gzip_lines(path), path)
     lines = [] if suffix in _WORKBOOKS else read_lines(path, language)
     if any("|||" in line or "<p>" in line for line in lines):
-        return _parsed(lines, path)
+        return _parse_lines(lines, path)
     names = list(_COLUMNS)
     table = read_table(path, _COLUMNS, required=names[:2], language=language, unheaded=names)
     table.refuse((not all(cells) for _, cells in table.rows(*names[:2])), "needs two phrases")
-    chances = [1.0 if math.isnan(number) else number for number in table.numbers("probability")]
+    weights = [1.0 if math.isnan(number) else number for number in table.numbers("probability")]
     return zip(
-        table.lines, zip(table["phrase"], table["paraphrase"], chances, strict=True), strict=True
+        table.lines, zip(table["phrase"], table["paraphrase"], weights, strict=True), strict=True
     )
 
 
-def _unpacked(path: Path) -> Iterator[str]:
+def _gzip_lines(path: Path) -> Iterator[str]:
     """Line by line, because PPDB's features make it gigabytes of text."""
     try:
         with gzip.open(path, "rt", encoding="utf-8-sig", newline="\n") as file:
             yield from (nfc(line.strip()) for line in file)
     except (OSError, EOFError, UnicodeError, zlib.error) as error:
-        raise InputError(f"is not UTF-8 text packed with gzip: {error}", path) from error
+        raise InputError(f"is not UTF-8 text compressed with gzip: {error}", path) from error
 
 
-def _parsed(lines: Iterable[str], path: Path) -> Iterator[tuple[int, Paraphrase]]:
+def _parse_lines(lines: Iterable[str], path: Path) -> Iterator[tuple[int, Paraphrase]]:
     for number, line in enumerate(lines, 1):
         try:
-            paraphrase = _parse(line) if line and not line.startswith("# ") else None
+            paraphrase = _parse_line(line) if line and not line.startswith("# ") else None
         except ValueError, IndexError, OverflowError:
             cause = "expected 'phrase ||| paraphrase ||| probability', or a line of PPDB or TERp"
             raise InputError(cause, path, number) from None
@@ -69,7 +69,7 @@ def _parsed(lines: Iterable[str], path: Path) -> Iterator[tuple[int, Paraphrase]
             yield number, paraphrase
 
 
-def _parse(line: str) -> Paraphrase | None:
+def _parse_line(line: str) -> Paraphrase | None:
     if found := _TERP.fullmatch(line):
         # TERp accepts weights above 1.
         return found[2], found[3], min(1.0, float(found[1]))

@@ -1,23 +1,23 @@
-"""Finding a table's paraphrases in pairs of texts."""
+"""Finding a phrase table's paraphrases between outputs and references, for TERp."""
 
 from collections.abc import Iterable
 from hashlib import blake2b
-from itertools import islice
+from itertools import batched
 
 import numpy as np
 
 from mtassay.core.arrays import Floats, Ids, Offsets
 from mtassay.kernels.hashing import GOLDEN
 from mtassay.kernels.jit import kernel
-from mtassay.kernels.ragged import Ragged, offsets_of
+from mtassay.kernels.ragged import Ragged, offsets_of, row_at
 from mtassay.metrics.batch import Batch
 from mtassay.metrics.edits.bit_parallel import Bits
 from mtassay.metrics.edits.levenshtein import distances
-from mtassay.metrics.edits.pairs import Pairs, text_at
+from mtassay.metrics.edits.pairs import Pairs
 from mtassay.metrics.edits.shift_rules import BEAM, MAX_SHIFT_DISTANCE, MAX_SHIFT_WORDS
 from mtassay.metrics.edits.weighted_beam import PHRASE
 from mtassay.metrics.edits.weighted_cost import UNIT
-from mtassay.metrics.matching.morphology import spellings
+from mtassay.metrics.matching.morphology import normalise_spelling
 from mtassay.metrics.matching.paraphrase_files import Paraphrase
 from mtassay.metrics.matching.words import Words
 from mtassay.text.tokens import Tokens
@@ -32,13 +32,12 @@ NO_PARTNER = np.iinfo(np.int64).max
 
 
 class PhraseTable:
-    """Phrases are known by a 64-bit hash. Each paraphrase holds in both directions."""
+    """Phrases are identified by a 64-bit hash. Each paraphrase holds in both directions."""
 
     def __init__(self, paraphrases: Iterable[Paraphrase], language: str) -> None:
         self._language = language
-        rows, parts = iter(paraphrases), [self._hashed([])]
-        while chunk := list(islice(rows, ROWS_AT_ONCE)):
-            parts.append(self._hashed(chunk))
+        chunks = batched(paraphrases, ROWS_AT_ONCE, strict=False)
+        parts = [self._hash_chunk(()), *map(self._hash_chunk, chunks)]
         references, outputs, costs = map(np.concatenate, zip(*parts, strict=True))
         self._phrases, ids = np.unique(np.concatenate([outputs, references]), return_inverse=True)
         order = np.argsort(ids, kind="stable")
@@ -52,23 +51,23 @@ class PhraseTable:
         hashes = self._word_hashes(tokens)[tokens.ids]
         found = _occurrences(hashes, tokens.offsets, self._phrases)
         table = self._partners, self._costs
-        rows, offsets = _join(*found, tokens.lengths, pairs.outputs, pairs.references, *table)
+        rows, offsets = _pair_up(*found, tokens.lengths, pairs.outputs, pairs.references, *table)
         return np.rec.fromarrays(rows.T, PHRASE).view(PHRASE, np.ndarray), offsets
 
-    def _hashed(self, chunk: list[Paraphrase]) -> tuple[Bits, Bits, Floats]:
+    def _hash_chunk(self, chunk: tuple[Paraphrase, ...]) -> tuple[Bits, Bits, Floats]:
         batch = Batch.of([row[1] for row in chunk], [], [row[0] for row in chunk])
         tokens, outputs, references = Words.of(batch).tokens, batch.outputs, batch.sources
         assert references is not None
         hashes = _phrase_hashes(self._word_hashes(tokens)[tokens.ids], tokens.offsets)
-        edits, chances = distances(tokens, outputs, references), np.array([row[2] for row in chunk])
-        weights = np.dot(EDIT_WEIGHTS, [np.log10(chances), chances, np.ones_like(chances)])
+        edits, p = distances(tokens, outputs, references), np.array([row[2] for row in chunk])
+        weights = np.dot(EDIT_WEIGHTS, [np.log10(p), p, np.ones_like(p)])
         usable = (tokens.lengths > 0) & (tokens.lengths <= MAX_SHIFT_WORDS)
         kept = usable[outputs] & usable[references] & (edits > 0)
         costs = np.maximum(0, BASE_COST + edits * weights)
         return hashes[references[kept]], hashes[outputs[kept]], costs[kept]
 
     def _word_hashes(self, tokens: Tokens) -> Bits:
-        words = spellings(tokens.words, self._language)
+        words = normalise_spelling(tokens.words, self._language)
         digests = (blake2b(word.encode(errors="replace"), digest_size=8).digest() for word in words)
         return np.frombuffer(b"".join(digests), np.uint64)
 
@@ -90,6 +89,7 @@ def _phrase_hashes(words: Bits, offsets: Offsets) -> Bits:
 @kernel
 def _occurrences(words: Bits, offsets: Offsets, phrases: Bits) -> tuple[Offsets, Offsets]:
     """The phrase, start and stop of each occurrence, text by text and by stop; and the offsets."""
+    # `[0][:0]` is an empty list whose type Numba can infer.
     found, bounds = [0][:0], np.zeros(len(offsets), np.int64)
     for text in range(len(offsets) - 1):
         for stop in range(1, offsets[text + 1] - offsets[text] + 1):
@@ -104,7 +104,7 @@ def _occurrences(words: Bits, offsets: Offsets, phrases: Bits) -> tuple[Offsets,
 
 
 @kernel
-def _join(
+def _pair_up(
     found: Offsets,
     bounds: Offsets,
     lengths: Offsets,
@@ -124,7 +124,7 @@ def _join(
             for other, first, end in found[bounds[reference] : bounds[reference + 1]]:
                 if cost_of[other] != NO_PARTNER and abs(first - start * slope) <= REACH:
                     rows.extend((start, stop, first, end, cost_of[other]))
-            for other in text_at(partners, phrase):
+            for other in row_at(partners, phrase):
                 cost_of[other] = NO_PARTNER
         offsets[pair + 1] = len(rows) // 5
     return np.array(rows).reshape(-1, 5), offsets

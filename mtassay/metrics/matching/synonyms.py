@@ -87,17 +87,17 @@ class Thesaurus:
         if not re.fullmatch(r"[\w-]{3,24}", declared) or path.suffix == ".idx":
             raise InputError("is not a MyThes .dat file, whose first line names its encoding", path)
         self._text = decode(data, path, encoding=declared.lower().removeprefix("microsoft-"))[0]
-        self._meanings: dict[str, list[slice]] = {}
+        self._entries: dict[str, list[slice]] = {}
         entries = [(found[1], *found.span()) for found in _ENTRY.finditer(self._text)]
         if not entries:
             raise InputError("has no entry of the form word|count", path)
         stops = [start for _, start, _ in entries[1:]] + [len(self._text)]
         for (word, _, start), stop in zip(entries, stops, strict=True):
-            self._meanings.setdefault(word.strip().lower(), []).append(slice(start, stop))
+            self._entries.setdefault(word.strip().lower(), []).append(slice(start, stop))
 
     def synonyms(self, word: str) -> set[str]:
         lines = (
-            line for part in self._meanings.get(word, ()) for line in self._text[part].split("\n")
+            line for part in self._entries.get(word, ()) for line in self._text[part].split("\n")
         )
         listed = (item for line in lines for item in line.split("|")[1:])
         return {

@@ -1,4 +1,4 @@
-"""The words that TERp, METEOR and the error classes compare: lower-cased, punctuation apart."""
+"""Tokenisation for TERp, METEOR and the error classes: lower case, with punctuation split off."""
 
 import html
 from dataclasses import dataclass
@@ -16,12 +16,12 @@ from mtassay.text.tokenisers import Tokeniser
 from mtassay.text.tokens import Tokens, characters_of, is_space
 from mtassay.text.words import TERP_WORD
 
-_PIECES = Tokeniser("none", ideographs=True)
+_CHUNKS = Tokeniser("none", ideographs=True)
 
 
 @dataclass(frozen=True)
 class Words:
-    # Not the batch, which holds these words: a cycle would keep both until a collection.
+    # The batch's characters. Holding the batch itself would make a reference cycle.
     characters: Ragged
     # The words as they are written, and the same words as they are compared.
     written: Tokens
@@ -29,17 +29,17 @@ class Words:
 
     @classmethod
     def of(cls, batch: Batch) -> Words:
-        return batch.memo(cls, lambda: cls._cut(batch))
+        return batch.memo(cls, lambda: cls._tokenise(batch))
 
     @classmethod
-    def _cut(cls, batch: Batch) -> Words:
-        pieces = batch.words(_PIECES)
-        mixed = "\n".join(filterfalse(str.isalpha, pieces.words))
+    def _tokenise(cls, batch: Batch) -> Words:
+        chunks = batch.words(_CHUNKS)
+        mixed = "\n".join(filterfalse(str.isalpha, chunks.words))
         parts = iter(" ".join(TERP_WORD.findall(mixed)).split("\n"))
-        cut = [piece if piece.isalpha() else next(parts) for piece in pieces.words]
-        written = Tokens.split(characters_of(cut)).joined(pieces.ids, pieces.offsets)
-        plain = Tokens.split(characters_of([fold(from_code_points(written.spellings.ids))]))
-        tokens = Tokens(plain.ids[written.ids], written.offsets, plain.spellings)
+        spaced = [chunk if chunk.isalpha() else next(parts) for chunk in chunks.words]
+        written = Tokens.split(characters_of(spaced)).joined(chunks.ids, chunks.offsets)
+        folded = Tokens.split(characters_of([fold(from_code_points(written.spellings.ids))]))
+        tokens = Tokens(folded.ids[written.ids], written.offsets, folded.spellings)
         return cls(batch.characters, written, tokens)
 
     @cached_property
@@ -50,7 +50,7 @@ class Words:
 
 
 def fold(words: str) -> str:
-    """Words with spaces between them, as they are compared."""
+    """Normalise text for comparison: unescape HTML, lower-case, and straighten apostrophes."""
     return html.unescape(words).lower().replace("’", "'")
 
 
