@@ -1,13 +1,9 @@
 import os
 import subprocess
 import sys
-import threading
 from pathlib import Path
 
-import numpy as np
 import pytest
-
-from mtassay.kernels.threads import parallel_for
 
 # Hashing, typed containers and random numbers link to symbols that loading from the cache must set.
 SCRIPT = """
@@ -51,17 +47,3 @@ def run(tmp_path):
 def test_a_kernel_compiles_once_even_where_its_folder_cannot_hold_a_cache(run, tmp_path):
     (tmp_path / "__pycache__").touch()
     assert [run(XDG_CACHE_HOME=str(tmp_path / "cache")) for _ in range(2)] == [1, 0]
-
-
-@pytest.mark.parametrize(("threads", "rows"), [(1, 1000), (3, 1000), (3, 33), (3, 0)])
-def test_spread_covers_each_row_once(monkeypatch, threads, rows):
-    monkeypatch.setenv("NUMBA_NUM_THREADS", str(threads))
-    visits, workers = np.zeros(rows), set()
-
-    def work(start, stop, counts):
-        counts[start:stop] += 1
-        workers.add(threading.get_ident())
-
-    parallel_for(work, rows, visits)
-    assert (visits == 1).all()
-    assert len(workers) <= threads

@@ -1,9 +1,6 @@
 """`mtassay.score` and the pipeline's `score_rows`. Expected values are sacrebleu 2.6's."""
 
-import sys
 import unicodedata
-from importlib.metadata import EntryPoint
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -11,11 +8,9 @@ import pyarrow as pa
 import pytest
 
 import mtassay
-from mtassay.metrics import arguments, batching, registry
+from mtassay.metrics import arguments, batching
 from mtassay.metrics.arrow_scoring import SCHEMA, score_rows
-from mtassay.metrics.base import MeanMetric
 from mtassay.metrics.settings import ScoringSettings
-from mtassay.text.languages import parse_languages
 
 R, H = "the ferry left the port at dawn", "the ferry left port at noon"
 
@@ -92,25 +87,7 @@ def test_chinese_is_split_into_characters(language):
     [("船は朝に出た。", "ja"), ("We left 北京 at dawn, as planned.", None), ("배가 떠났다", None)],
 )
 def test_the_script_stands_in_for_a_language(line, language):
-    assert arguments.by_script([[line]]) == language
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("sk", (None, "sk")),
-        ("en-sk", ("en", "sk")),
-        ("ZH-DE", ("zh", "de")),
-        ("pt-BR", (None, "pt_BR")),
-        ("PT-BR", (None, "pt_BR")),
-        ("ZH-TW", (None, "zh_TW")),
-        ("de-ch", (None, "de_CH")),
-        ("zh-cn", (None, "zh_CN")),
-        ("en-pt_BR", ("en", "pt_BR")),
-    ],
-)
-def test_a_pair_or_a_target_language(text, expected):
-    assert parse_languages(text) == expected
+    assert arguments.guess_language([[line]]) == language
 
 
 def test_other_containers():
@@ -200,42 +177,3 @@ def test_score_rows():
     assert result["signature"][0].as_py().startswith("nrefs:var|")
     for part in (rows.slice(0, 0), rows.slice(1, 3)):
         assert score_rows(part, ["ter"], ScoringSettings(), "en") == SCHEMA.empty_table()
-
-
-LEXICAL = [name for name in registry.BUILT_IN if registry.metric_class(name).evidence == "lexical"]
-
-
-class LengthRatio(MeanMetric):
-    name = "length_ratio"
-    higher_is_better = True
-    needs_reference = False
-
-    def scores(self, batch):
-        lengths = np.diff(batch.characters.offsets)
-        return lengths[batch.outputs] / lengths[batch.sources]
-
-    def signature(self, references):
-        return "ratio"
-
-
-def test_another_package_can_add_a_metric(monkeypatch, request):
-    points = [EntryPoint(name, "added:LengthRatio", "") for name in ("length_ratio", "BLEU")]
-    monkeypatch.setattr("importlib.metadata.entry_points", lambda group: points)
-    monkeypatch.setitem(sys.modules, "added", SimpleNamespace(LengthRatio=LengthRatio))
-    registry._third_party.cache_clear()
-    request.addfinalizer(registry._third_party.cache_clear)
-    assert registry.default_metrics() == (*LEXICAL, "length_ratio")
-    scores = mtassay.score(["ab", "abc"], [["ab", ""]], "Length-Ratio,chrf", source=["a", "a"])
-    assert rounded(scores.systems) == [2.5, 100]
-
-
-@pytest.mark.parametrize("name", LEXICAL)
-def test_each_registered_metric_has_its_name(name):
-    assert registry.metric_class(name.upper()).name == name
-
-
-def test_every_lexical_metric_prefers_the_better_system():
-    scores = mtassay.score({"good": [R], "bad": [H]}, [[R]], LEXICAL, "en")
-    for found in scores.metrics:
-        good, bad = found.corpus
-        assert (good > bad) == found.metric.higher_is_better

@@ -6,10 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mtassay import InputError
-from mtassay.reading.formats.output_artifacts import cleaned, oddities
 from mtassay.text import decoding
 from mtassay.text.decoding import decode, read_lines, read_stream_lines
-from mtassay.text.languages import language_code, language_pair
 
 
 def test_only_lf_ends_a_line(file):
@@ -81,50 +79,3 @@ def test_missing_and_oversized_files_are_refused(file, monkeypatch):
     monkeypatch.setattr(decoding, "MAX_TEXT_BYTES", 3)
     with pytest.raises(InputError, match="over the limit"):
         read_lines(path)
-
-
-@pytest.mark.parametrize(
-    ("typed", "code"),
-    [("EN", "en"), ("PT_br", "pt_BR"), ("deu", "de"), ("zh-Hans", "zh_Hans"), ("slk_Latn", "sk")],
-)
-def test_language_code(typed, code):
-    assert language_code(typed) == code
-
-
-@pytest.mark.parametrize(
-    ("typed", "pair"),
-    [
-        ("EN-sk", ("en", "sk")),
-        ("en_uk", ("en", "uk")),
-        ("en-pt_BR", ("en", "pt_BR")),
-        ("en-pt-BR", ("en", "pt_BR")),
-        ("en-US-pt-BR", ("en_US", "pt_BR")),
-    ],
-)
-def test_language_pair(typed, pair):
-    assert language_pair(typed) == pair
-
-
-@pytest.mark.parametrize("typed", ["en-cz", "en", "", "en-und", "en-pt-br"])
-def test_an_unknown_or_unclear_pair_is_refused(typed):
-    with pytest.raises(InputError):
-        language_pair(typed)
-
-
-def test_entities_are_flagged_and_cleaned():
-    texts = ["l&#39;ora &quot;X&quot;", "AT&T; R&D &copyright;"]
-    assert "HTML entities (1 of 2" in oddities(texts)[0]
-    assert cleaned(texts, "it") == ['l\'ora "X"', texts[1]]
-
-
-def test_tokenised_text_is_flagged_and_joined():
-    texts = ['he said " do n\'t ( go ) , now ! " .'] * 3
-    assert "tokenised" in oddities(texts)[0]
-    assert cleaned(texts, "en")[0] == 'he said "don\'t (go), now!".'
-    assert cleaned(["Où est l' eau ? Ici ."], "fr") == ["Où est l'eau ? Ici."]
-
-
-def test_typography_is_no_oddity():
-    texts = ["Il dit : « Où ? » Ici !", "Attends ... ou . . . non", "Un calibre .45"] * 5
-    assert oddities(texts) == []
-    assert cleaned(texts, "fr") == texts

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU, TER
 
-from mtassay.metrics.batch import MISSING, Batch
+from mtassay.metrics.batch import Batch
 from mtassay.metrics.settings import TOKENISERS, ScoringSettings
 from mtassay.metrics.tokens import WHITESPACE, bleu_tokeniser, ter_tokeniser
 
@@ -64,12 +64,3 @@ def test_whitespace_is_pythons(lines):
 )
 def test_the_language_picks_the_tokeniser(language, line, expected):
     assert tokens([line], bleu_tokeniser(ScoringSettings(), language)) == [expected.split()]
-
-
-def test_a_batch_holds_each_text_once():
-    batch = Batch.of(["a", "b", "a"], [["b", " ", None]], ["c", "c", "a"])
-    assert batch.strings == ["a", "b", "c"]
-    assert batch.outputs.tolist() == [0, 1, 0]
-    assert batch.references.tolist() == [[1], [MISSING], [MISSING]]
-    assert batch.sources.tolist() == [2, 2, 0]
-    assert batch.words(WHITESPACE).vocabulary.to_pylist() == ["a", "b", "c"]

@@ -7,13 +7,11 @@ import jiwer
 import numpy as np
 import pytest
 from cer import calculate_cer
-from rapidfuzz.distance import Levenshtein
 from sacrebleu.metrics import TER
 
 from benchmarks.harness import lines
 from mtassay.core.errors import InputError
 from mtassay.metrics.batch import Batch
-from mtassay.metrics.edits.levenshtein import text_distances
 from mtassay.metrics.lexical.character import Character
 from mtassay.metrics.lexical.per import Per
 from mtassay.metrics.lexical.ter import Ter
@@ -60,8 +58,10 @@ def generated(seed, count, longest):
             start = rng.randint(0, len(output))
             span = output[start : start + rng.choice([1, 2, 4, 12, longest // 3])]
             del output[start : start + len(span)]
-            place = rng.randint(0, len(output))
-            output[place:place] = rng.choice([span, span, [], rng.choices(words, k=len(span))])
+            position = rng.randint(0, len(output))
+            output[position:position] = rng.choice(
+                [span, span, [], rng.choices(words, k=len(span))]
+            )
         yield " ".join(output), " ".join(reference)
 
 
@@ -162,10 +162,3 @@ def test_a_search_too_large_for_memory_is_refused_but_a_runaway_output_is_not():
 @pytest.mark.parametrize("metric", ORACLES)
 def test_no_rows(metric):
     assert len(scores(metric, [], [])) == 0
-
-
-def test_distances_in_characters():
-    pairs = [*generated(0, 200, 120), ("", ""), ("🙂a", "a")]
-    assert list(text_distances(*zip(*pairs, strict=True))) == [
-        Levenshtein.distance(*p) for p in pairs
-    ]

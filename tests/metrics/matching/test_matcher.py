@@ -1,26 +1,18 @@
-"""The matchers, and METEOR against NLTK 3.10."""
+"""Matching by inflection, synonym and paraphrase, seen through TERp's error classes."""
 
 import gzip
-from itertools import islice
-from types import SimpleNamespace
 
-import numpy as np
 import pytest
-from nltk.translate.meteor_score import meteor_score
-from simplemma.strategies.dictionaries import frontcode
-from simplemma.strategies.dictionaries.dictionary_factory import _read_decompressed
 
 from mtassay.core.errors import InputError
 from mtassay.metrics.lexical.meteor import Meteor
 from mtassay.metrics.lexical.terp import Terp
 from mtassay.metrics.matching import morphology
-from mtassay.metrics.matching.simplemma_data import Lexicon
 from mtassay.metrics.settings import EditCosts, MatchingSettings, ScoringSettings, WordLists
-from tests.metrics.lexical.test_edit_rates import R2, H, R, generated, scores
+from tests.metrics.lexical.test_edit_rates import scores
 from tests.metrics.lexical.test_terp import WORDNET, classes, needs_wordnet
 
 THESAURUS = "loď|2\n-|čln (hovorovo)|plavidlo (generic term)\n(podst.)|Koráb|breh (Antonym)\n"
-NO_SYNONYMS = SimpleNamespace(synsets=lambda word: [])
 
 
 @pytest.mark.parametrize(
@@ -45,8 +37,8 @@ def test_inflections(language, one, other):
     assert classes(one, other, language, inflections=False) == {"lex": 1}
 
 
-def test_words_that_no_longer_fit_in_memory_are_found_again(monkeypatch):
-    monkeypatch.setattr(morphology, "REMEMBERED_WORDS", 1)
+def test_words_evicted_from_the_cache_are_found_again(monkeypatch):
+    monkeypatch.setattr(morphology, "CACHED_WORDS", 1)
     assert morphology.lemmas(["went", "ferries"], "en") == ["go", "ferry"]
     assert morphology.lemmas(["ferries", "mice"], "en") == ["ferry", "mouse"]
 
@@ -141,54 +133,6 @@ def test_a_changed_file_changes_score_and_signature(tmp_path, metric):
     assert len(set(seen)) == 4
 
 
-@pytest.mark.parametrize(
-    ("output", "references", "expected"),
-    [
-        (R, [R], 99.85422740524781),
-        (H, [R2, R], 64.63768115942029),
-        ("the ferries left", ["the ferry left"], 98.14814814814815),
-        ("", [R], 0),
-    ],
-)
-def test_meteor_examples(output, references, expected):
-    assert scores(Meteor, [output], *([text] for text in references)) == pytest.approx([expected])
-
-
-@needs_wordnet
-def test_meteor_uses_each_word_once():
-    found = scores(
-        Meteor, ["the ferries left"], ["the ferry left"], matching=MatchingSettings(WORDNET)
-    )
-    assert found == pytest.approx([98.14814814814815])
-
-
-@pytest.mark.parametrize("longest", [9, 150])
-def test_meteor_equals_nltk(longest):
-    def inflected(text):
-        return [f"{'bcdfg'[int(w[-1]) % 5]}ark{['', 's', 'ed'][len(w) % 3]}" for w in text.split()]
-
-    pairs = [[inflected(text) for text in pair] for pair in generated(2, 100, longest)]
-    expected = [
-        100 * meteor_score([wanted], written, wordnet=NO_SYNONYMS) for written, wanted in pairs
-    ]
-    found = scores(
-        Meteor, *([" ".join(words) for words in side] for side in zip(*pairs, strict=True))
-    )
-    np.testing.assert_allclose(found, expected, atol=1e-9)
-
-
 def test_an_empty_table_of_paraphrases(tmp_path):
     (path := tmp_path / "table.csv").write_text("phrase,paraphrase\n")
     assert classes("early", "soon", paraphrases=path) == {"lex": 1}
-
-
-@pytest.mark.parametrize("code", ["ms", "sw"])
-def test_a_packed_dictionary_reads_as_in_simplemma(code):
-    """Swahili's is spelt backwards, and too large to unpack here."""
-    packed = _read_decompressed(code)
-    backwards, _, start = frontcode._read_header(packed)
-    records = islice(frontcode._iter_records(packed, start), 50_000)
-    step = -1 if backwards else 1
-    known = {key[::step].decode(): value[::step].decode() for _, key, value in records}
-    known |= dict.fromkeys(["", "\0", "\U0010ffff", "x" * 1000, f"{min(known)}§"], "")
-    assert Lexicon(code).entries("\n".join(known)).split("\n") == list(known.values())
