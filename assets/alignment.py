@@ -1,4 +1,4 @@
-"""Aligning folders of articles with the source."""
+"""The asset that aligns the sentences of translated articles with the source."""
 
 import pyarrow as pa
 

@@ -1,4 +1,4 @@
-"""Analysing the scores of each corpus and group, on every metric and reference."""
+"""Assets for the statistics of scores: rankings, significance tests, ANOVA and residuals."""
 
 from collections.abc import Iterator
 
@@ -27,52 +27,52 @@ from warehouse.tables.standings import COMPARISONS, METRICS, STANDINGS, SYSTEM_S
     *(SYSTEM_SCORES, COMPARISONS, STANDINGS, METRICS, ARTICLE_SCORES, DOMAIN_SCORES, LENGTH_SCORES),
     scope=Scope.CORPUS_AND_GROUP,
 )
-def corpus_scores(sheets: ScoreMatrices, analysis: AnalysisSettings) -> Results:
-    """Score each engine as a whole and in parts, test each pair, and rank them."""
+def corpus_scores(score_matrices: ScoreMatrices, analysis: AnalysisSettings) -> Results:
+    """Score each engine overall and by article, domain and length; test each pair, and rank."""
 
-    def analyse(sheet: ScoreMatrix) -> Results:
-        verdict = (sheet.reference, sheet.metric.name) == sheets.verdict
-        scores, tests = ranking.system_scores(sheet), None
+    def analyse(matrix: ScoreMatrix) -> Results:
+        is_primary = (matrix.reference, matrix.metric.name) == score_matrices.primary
+        scores, tests = ranking.system_scores(matrix), None
         try:
-            tests = ranking.comparisons(sheet, analysis.alpha)
-            yield _rows(COMPARISONS, sheet, tests)
-        except NotComputable as refusal:
-            yield refusal
-        yield _rows(SYSTEM_SCORES, sheet, scores)
-        yield _rows(STANDINGS, sheet, ranking.standings(sheet, scores, tests), verdict=verdict)
-        scale = {"higher_is_better": [sheet.metric.higher_is_better], "cap": [sheet.metric.cap]}
-        yield _rows(METRICS, sheet, scale, alpha=analysis.alpha, verdict=verdict)
-        yield _rows(ARTICLE_SCORES, sheet, slices.article_scores(sheet))
-        yield _rows(DOMAIN_SCORES, sheet, slices.domain_scores(sheet))
-        yield _rows(LENGTH_SCORES, sheet, slices.length_scores(sheet))
+            tests = ranking.comparisons(matrix, analysis.alpha)
+            yield _rows(COMPARISONS, matrix, tests)
+        except NotComputable as skip:
+            yield skip
+        yield _rows(SYSTEM_SCORES, matrix, scores)
+        yield _rows(STANDINGS, matrix, ranking.standings(matrix, scores, tests), verdict=is_primary)
+        scale = {"higher_is_better": [matrix.metric.higher_is_better], "cap": [matrix.metric.cap]}
+        yield _rows(METRICS, matrix, scale, alpha=analysis.alpha, verdict=is_primary)
+        yield _rows(ARTICLE_SCORES, matrix, slices.article_scores(matrix))
+        yield _rows(DOMAIN_SCORES, matrix, slices.domain_scores(matrix))
+        yield _rows(LENGTH_SCORES, matrix, slices.length_scores(matrix))
 
-    return sheets.chain(analyse)
+    return score_matrices.chain(analyse)
 
 
 @table_asset(
     ANOVA, POST_HOC, HOMOGENEOUS_GROUPS, NORMALITY, CORRELATIONS, scope=Scope.CORPUS_AND_GROUP
 )
-def segment_means(sheets: ScoreMatrices, analysis: AnalysisSettings) -> Results:
+def segment_means(score_matrices: ScoreMatrices, analysis: AnalysisSettings) -> Results:
     """Analyse the variance and the distribution of segment scores, and correlate the metrics."""
 
-    def analyse(sheet: ScoreMatrix) -> Iterator[MetricScores | Rows | NotComputable]:
-        yield MetricScores.of(sheet)
-        yield _rows(NORMALITY, sheet, normality(sheet))
+    def analyse(matrix: ScoreMatrix) -> Iterator[MetricScores | Rows | NotComputable]:
+        yield MetricScores.of(matrix)
+        yield _rows(NORMALITY, matrix, normality(matrix))
         try:
-            design = Design.of(sheet)
-        except NotComputable as refusal:
-            yield refusal
+            design = Design.of(matrix)
+        except NotComputable as skip:
+            yield skip
             return
-        effects, lacking = design.anova()
-        # Only some engines have post-edits, and their metadata is not what is lacking.
-        if sheet.reference != POST_EDIT or sheet.reference == sheets.verdict[0]:
-            yield from lacking
-        yield _rows(ANOVA, sheet, effects)
-        yield _rows(POST_HOC, sheet, design.post_hoc)
-        yield _rows(HOMOGENEOUS_GROUPS, sheet, design.homogeneous_groups(analysis.alpha))
+        effects, skips = design.anova()
+        # Only some engines have post-edits, so advice to add metadata would mislead here.
+        if matrix.reference != POST_EDIT or matrix.reference == score_matrices.primary[0]:
+            yield from skips
+        yield _rows(ANOVA, matrix, effects)
+        yield _rows(POST_HOC, matrix, design.post_hoc)
+        yield _rows(HOMOGENEOUS_GROUPS, matrix, design.homogeneous_groups(analysis.alpha))
 
-    correlator = Correlator(main_reference=sheets.verdict[0])
-    for item in sheets.chain(analyse):
+    correlator = Correlator(main_reference=score_matrices.primary[0])
+    for item in score_matrices.chain(analyse):
         if isinstance(item, MetricScores):
             yield from map(CORRELATIONS.rows, correlator.add(item))
         else:
@@ -87,22 +87,22 @@ def compared_pairs(systems: pd.DataFrame, analysis: AnalysisSettings) -> pd.Data
 
 
 @table_asset(RESIDUAL_SERIES, scope=Scope.CORPUS_AND_GROUP)
-def segment_residuals(sheets: ScoreMatrices, compared_pairs: pd.DataFrame) -> Results:
+def segment_residuals(score_matrices: ScoreMatrices, compared_pairs: pd.DataFrame) -> Results:
     """Subtract each baseline's segment scores from its partner's."""
     if compared_pairs.empty:
         raise NotComputable("Residuals need two engines.", "Add a second engine or version.")
 
-    def analyse(sheet: ScoreMatrix) -> Results:
+    def analyse(matrix: ScoreMatrix) -> Results:
         yield _rows(
             RESIDUAL_SERIES,
-            sheet,
-            pa.Table.from_pylist(list(residual_series(sheet, compared_pairs))),
-            higher_is_better=sheet.metric.higher_is_better,
-            verdict=(sheet.reference, sheet.metric.name) == sheets.verdict,
+            matrix,
+            pa.Table.from_pylist(list(residual_series(matrix, compared_pairs))),
+            higher_is_better=matrix.metric.higher_is_better,
+            verdict=(matrix.reference, matrix.metric.name) == score_matrices.primary,
         )
 
-    return sheets.chain(analyse)
+    return score_matrices.chain(analyse)
 
 
-def _rows(table: Table, sheet: ScoreMatrix, frame: Frame, **constants: object) -> Rows:
-    return table.rows(frame, reference=sheet.reference, metric=sheet.metric.name, **constants)
+def _rows(table: Table, matrix: ScoreMatrix, frame: Frame, **constants: object) -> Rows:
+    return table.rows(frame, reference=matrix.reference, metric=matrix.metric.name, **constants)

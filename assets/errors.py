@@ -1,4 +1,4 @@
-"""Classifying each engine's edits as it is scored, and summing them up."""
+"""Assets for error analysis: each engine's classified edits, and its error profile."""
 
 from collections.abc import Generator, Sequence
 
@@ -23,12 +23,12 @@ from warehouse.tables.errors import (
     LIMITED_SCORES,
 )
 
-# What `assess` gives beside the scores.
+# The tables that `score_with_edits` fills. They belong to the asset `lexical_scores`.
 EDIT_TABLES = (ERROR_COUNTS, EDITS, CONFUSIONS, LIMITED_SCORES)
 EDIT_CHECKS = {"within_limit": "Every search for shifts ended within its work limit."}
 
 
-def assess(
+def score_with_edits(
     corpus: Corpus,
     system: System,
     pairing: Pairing,
@@ -36,7 +36,7 @@ def assess(
     scoring: ScoringSettings,
     compute: Compute,
 ) -> Generator[Rows | CheckFailure, None, pa.Table]:
-    """Return an engine's scores, and yield the edits that TERp found on the way."""
+    """Return an engine's scores, and yield the rows of the edits that TERp found."""
     reference = pairing.reference
     names = [text.name for text in reference_choices(corpus, system, scoring.references)[reference]]
     scores, found = compute(
@@ -59,7 +59,7 @@ def assess(
 def error_profile(
     error_counts: pd.DataFrame, segments: pd.DataFrame, compared_pairs: pd.DataFrame
 ) -> Results:
-    """Give each engine's rates of error, and see which errors change within each compared pair."""
+    """Compute each engine's error rates, and their changes within each compared pair."""
     for reference, tally in Tally.by_reference(error_counts, segments):
         for system in tally.counts:
             yield ERROR_PROFILE.rows(tally.profile(system), reference=reference, system=system)

@@ -1,4 +1,4 @@
-"""The gate on engines' new versions, and its alarm."""
+"""Assets for the regression gate: tests of engines' new versions, gate statuses and the webhook."""
 
 import dagster as dg
 import pandas as pd
@@ -21,7 +21,7 @@ NO_REGRESSION = "no_regression"
 @table_asset(VERSION_TESTS, GATE_SEGMENTS)
 def version_tests(
     corpus: Corpus,
-    sheets: ScoreMatrices,
+    score_matrices: ScoreMatrices,
     segments: pd.DataFrame,
     translations: StoredRows,
     gate: GateSettings,
@@ -32,11 +32,13 @@ def version_tests(
         own = translations.of([system]).read(["segment", "text"])
         return own.to_pandas().set_index("segment")["text"]
 
-    wanted = list(trials(corpus, gate))
-    scored = sheets.verdict in sheets and any(trial.baseline for trial in wanted)
-    sheet = sheets[sheets.verdict] if scored else None
-    tests, worst = examine(wanted, sheet, segments, texts, gate.worst_segments)
-    reference, metric = sheets.verdict
+    comparisons = list(trials(corpus, gate))
+    has_scores = score_matrices.primary in score_matrices and any(
+        comparison.baseline for comparison in comparisons
+    )
+    matrix = score_matrices[score_matrices.primary] if has_scores else None
+    tests, worst = examine(comparisons, matrix, segments, texts, gate.worst_segments)
+    reference, metric = score_matrices.primary
     yield VERSION_TESTS.rows(tests, reference=reference, metric=metric)
     yield GATE_SEGMENTS.rows(worst)
 
@@ -50,16 +52,16 @@ def version_tests(
 def gate_verdicts(
     version_tests: pd.DataFrame, gate: GateSettings, analysis: AnalysisSettings
 ) -> Results:
-    """Correct the tests for their number, over all engines and corpora, and give the verdicts."""
-    verdicts = decide(version_tests, gate, analysis.alpha)
-    yield GATE_VERDICTS.rows(verdicts)
-    failures = (row for row in verdicts.to_dict("records") if not row["passed"])
+    """Correct for multiple tests over all engines and corpora, and give each a gate status."""
+    statuses = decide(version_tests, gate, analysis.alpha)
+    yield GATE_VERDICTS.rows(statuses)
+    failures = (row for row in statuses.to_dict("records") if not row["passed"])
     yield from (CheckFailure(NO_REGRESSION, describe(failure)) for failure in failures)
 
 
 @dg.asset(deps=["warehouse"], group_name="gate", required_resource_keys={"build"})
 def gate_alarm(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
-    """Tell the webhook, if there is one, about each failure of the gate that is news to it."""
+    """Post each new failure of the gate to the webhook, if there is one."""
     build = context.resources.build
     project = build.project
     with reading(project.out) as connection:

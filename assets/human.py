@@ -1,4 +1,4 @@
-"""Analysing people's ranks, scores and marked errors."""
+"""Assets for human evaluation: ranks, agreement, the impact of errors, tuning and MQM scores."""
 
 import pandas as pd
 import pyarrow.compute as pc
@@ -41,15 +41,15 @@ from warehouse.tables.human.metrics import METRIC_AGREEMENT, TUNED_COSTS, TUNING
 
 @table_asset(HUMAN_RANKS)
 def human_ranks(
-    corpus: Corpus, judgements: pd.DataFrame, error_counts: StoredRows, main_reference: str
+    corpus: Corpus, judgements: pd.DataFrame, error_counts: StoredRows, primary_reference: str
 ) -> Results:
     """List people's ranks, taking them from scores where there are none."""
     if len(judgements):
-        counts = error_counts.read().filter(pc.field("reference") == main_reference).to_pandas()
+        counts = error_counts.read().filter(pc.field("reference") == primary_reference).to_pandas()
         # An engine has few errors against its own post-edit, whatever people think of it.
-        counts = counts[counts["system"] != original_of(corpus, main_reference)]
+        counts = counts[counts["system"] != original_of(corpus, primary_reference)]
         frame = ranks.with_error_shares(ranks.human_ranks(judgements), counts)
-        yield HUMAN_RANKS.rows(frame.assign(number=frame.index + 1), reference=main_reference)
+        yield HUMAN_RANKS.rows(frame.assign(number=frame.index + 1), reference=primary_reference)
 
 
 @table_asset(ERROR_IMPACT, ERROR_MODELS, ERROR_THRESHOLDS, scope=Scope.CORPUS_AND_GROUP)
@@ -86,9 +86,9 @@ def metric_agreement(
     human_ranks: pd.DataFrame,
     segments: pd.DataFrame,
     translations: StoredRows,
-    sheets: ScoreMatrices,
+    score_matrices: ScoreMatrices,
 ) -> Results:
-    """See what people prefer, and how far each metric and each other rater agrees with them."""
+    """Rank engines by human preference, and measure how well metrics and raters agree with it."""
     require_judgements(judgements)
     pairs = Preferences.of(judgements, segments)
     yield RANK_DISTRIBUTION.rows(ranks.rank_distribution(human_ranks))
@@ -100,7 +100,7 @@ def metric_agreement(
             "Nothing was judged twice, so the raters' agreement is unknown.",
             "Give some of the segments to a second rater.",
         )
-    frames = list(agreement_frames(pairs, sheets))
+    frames = list(agreement_frames(pairs, score_matrices))
     yield from map(METRIC_AGREEMENT.rows, frames)
     if not frames:
         yield NotComputable(
@@ -115,7 +115,7 @@ def tuning(
     judgements: pd.DataFrame,
     segments: pd.DataFrame,
     translations: StoredRows,
-    main_reference: str,
+    primary_reference: str,
     scoring: ScoringSettings,
     human: HumanSettings,
 ) -> Results:
@@ -123,24 +123,19 @@ def tuning(
     if not human.tune:
         return
     require_judgements(judgements)
-    # SciPy's optimisers are slow to import, which only tuning should cost.
+    # Imported late: SciPy's optimisers are slow to import, and only tuning needs them.
     from mtassay.human.terp_tuning import tune
 
-    references = {
-        engine.name: [
-            text.name
-            for text in reference_choices(corpus, engine, scoring.references).get(
-                main_reference, []
-            )
-        ]
-        for engine in corpus.with_role("engine")
-        if engine.name != original_of(corpus, main_reference)
-    }
+    references = {}
+    for engine in corpus.with_role("engine"):
+        if engine.name != original_of(corpus, primary_reference):
+            choices = reference_choices(corpus, engine, scoring.references)
+            references[engine.name] = [text.name for text in choices.get(primary_reference, [])]
     pairs = Preferences.of(judgements, segments)
     texts = Texts(translations.read(), segments, pairs.systems, references)
     costs, gain = tune(pairs, texts, scoring, corpus.target_language)
     yield TUNED_COSTS.rows(costs)
-    yield TUNING.rows(gain, reference=main_reference)
+    yield TUNING.rows(gain, reference=primary_reference)
 
 
 @table_asset(ANNOTATION_SCORES, ANNOTATION_COUNTS, ANNOTATION_TESTS, scope=Scope.CORPUS_AND_GROUP)
@@ -158,15 +153,15 @@ def annotation_scores(
             "No person has marked errors in the translations.",
             "If you have such marks, add errors.csv.",
         )
-    read = readings(error_annotations, judgements, translations.read(TRANSLATION).to_pandas())
+    annotated = readings(error_annotations, judgements, translations.read(TRANSLATION).to_pandas())
     engines = systems.loc[systems["role"] == "engine", "system"].tolist()
-    marked = Annotations(error_annotations, read, segments, engines, Weights(human))
-    yield ANNOTATION_COUNTS.rows(marked.counts())
-    yield ANNOTATION_SCORES.rows(marked.scores())
-    if marked.unweighed:
+    annotations = Annotations(error_annotations, annotated, segments, engines, Weights(human))
+    yield ANNOTATION_COUNTS.rows(annotations.counts())
+    yield ANNOTATION_SCORES.rows(annotations.scores())
+    if annotations.unweighed:
         yield NotComputable(
-            f"There is no weight for the severities {', '.join(map(repr, marked.unweighed))}, "
+            f"There is no weight for the severities {', '.join(map(repr, annotations.unweighed))}, "
             "so systems with such errors have no weighted score.",
             "Give each a weight under [human.severities].",
         )
-    yield ANNOTATION_TESTS.rows(marked.tests())
+    yield ANNOTATION_TESTS.rows(annotations.tests())

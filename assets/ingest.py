@@ -1,4 +1,4 @@
-"""Reading a corpus's folder: segments, systems, translations and people's verdicts."""
+"""Assets that read a corpus's files: segments, systems, translations and human judgements."""
 
 from dataclasses import asdict
 
@@ -13,7 +13,8 @@ from assets.building.declaration import (
     Scope,
     table_asset,
 )
-from mtassay.core.corpus import Corpus, System
+from assets.building.stored_rows import StoredRows
+from mtassay.core.corpus import SOURCE, Corpus, Role, System
 from mtassay.core.output_folder import OutputFolder
 from mtassay.project.archive import Archive
 from mtassay.project.judged_versions import bound_to_versions
@@ -21,6 +22,8 @@ from mtassay.reading import corpus_files
 from mtassay.reading.formats import output_artifacts
 from mtassay.reading.settings import ReadingSettings
 from warehouse.tables.texts import ERROR_ANNOTATIONS, JUDGEMENTS, SEGMENTS, SYSTEMS, TRANSLATIONS
+
+ALL_ROLES: tuple[Role, ...] = ("source", "reference", "engine", "post_edit")
 
 
 @table_asset(SEGMENTS, files=(SOURCE_FILES,))
@@ -69,9 +72,8 @@ def translations(
     if reading.clean:
         frame["text"] = output_artifacts.cleaned(texts, language)
     else:
-        yield from (
-            CheckFailure("plain_text", oddity) for oddity in output_artifacts.oddities(texts)
-        )
+        for message in output_artifacts.oddities(texts):
+            yield CheckFailure("plain_text", message)
     yield TRANSLATIONS.rows(frame)
 
 
@@ -79,10 +81,11 @@ def translations(
 def judgements(
     corpus: Corpus, segments: pd.DataFrame, reading: ReadingSettings, out: OutputFolder
 ) -> Results:
-    """Read people's ranks, scores and error marks, each bound to the version that they saw."""
+    """Read people's ranks, scores and error marks, each tied to the version that they saw."""
     archive = Archive(out.history, corpus.name)
     former = [
-        (version, archive.verdicts(seen)) for version, seen in archive.former_versions(corpus)
+        (version, archive.verdicts(snapshot))
+        for version, snapshot in archive.former_versions(corpus)
     ]
     for table, path, read in (
         (JUDGEMENTS, corpus.judgements, corpus_files.read_judgements),
@@ -92,3 +95,12 @@ def judgements(
             rows = read(path, segments, corpus.systems, corpus.target_language, reading.encoding)
             rows = bound_to_versions(rows, segments, former)
             yield table.rows(rows.assign(number=range(1, len(rows) + 1)))
+
+
+def locate_text(
+    corpus: Corpus, system: System, segments: StoredRows, translations: StoredRows
+) -> tuple[StoredRows, str, str]:
+    """The rows, language and column of a system's text, which may be the source."""
+    if system.role == SOURCE:
+        return segments, corpus.source_language, "source"
+    return translations, corpus.target_language, "text"

@@ -1,4 +1,4 @@
-"""Learning a judge from human preferences, testing it, and applying it to every output."""
+"""The asset that trains a judge on human preferences, validates it, and applies it to outputs."""
 
 import pandas as pd
 
@@ -52,7 +52,7 @@ def judge_evaluation(
     systems: pd.DataFrame,
     judgements: pd.DataFrame,
     compared_pairs: pd.DataFrame,
-    main_reference: str,
+    primary_reference: str,
     judge: JudgeSettings,
     model_metrics: Models,
     first_pass: bool,
@@ -60,7 +60,7 @@ def judge_evaluation(
 ) -> Results:
     """Train and validate the default judge and each experiment, and rate all compared outputs."""
     outputs = judged_outputs(
-        corpus, segments, translations, systems, judgements, compared_pairs, main_reference
+        corpus, segments, translations, systems, judgements, compared_pairs, primary_reference
     )
     pairs = usable_pairs(corpus.name, outputs, judgements, judge)
     require_enough(pairs, judge)
@@ -69,23 +69,23 @@ def judge_evaluation(
         outputs = encoded(outputs, encoder_metrics(model_metrics, work))
     except Pending:
         yield Pending("The judge does not yet read the models' scores.")
-    study, trials = PairDataset.of(outputs, pairs), []
+    dataset, results = PairDataset.of(outputs, pairs), []
     for experiment in judge.all_experiments:
         try:
             if experiment.model == FUSED:
                 hub.require("neural", "The fused judge")
                 work.insist()
-            own = study.between(experiment.engines, systems)
-            trials.append(run_trial(own, experiment, judge, model_metrics.settings.device))
-        except NotComputable as lack:
-            yield type(lack)(f"Experiment '{experiment.label}': {lack.reason}", lack.remedy)
-            if not trials:
+            subset = dataset.between(experiment.engines, systems)
+            results.append(run_trial(subset, experiment, judge, model_metrics.settings.device))
+        except NotComputable as skip:
+            yield type(skip)(f"Experiment '{experiment.label}': {skip.reason}", skip.remedy)
+            if not results:
                 return
         else:
-            yield from _results(trials[-1], judge, is_default=len(trials) == 1)
-    yield tables.JUDGE_EFFECTS.rows(pd.DataFrame(effects(trials)))
-    yield _pairs(trials[0])
-    yield from _preferences(Utilities.of(outputs, trials[0], judge), compared_pairs)
+            yield from _experiment_rows(results[-1], judge, is_default=len(results) == 1)
+    yield tables.JUDGE_EFFECTS.rows(pd.DataFrame(effects(results)))
+    yield _pair_rows(results[0])
+    yield from _preference_rows(Utilities.of(outputs, results[0], judge), compared_pairs)
 
 
 def judged_outputs(
@@ -95,11 +95,11 @@ def judged_outputs(
     systems: pd.DataFrame,
     judgements: pd.DataFrame,
     compared_pairs: pd.DataFrame,
-    main_reference: str,
+    primary_reference: str,
 ) -> Outputs:
     """The outputs of the engine versions that were judged or are compared."""
     require_judgements(judgements)
-    if main_reference in (NONE, POST_EDIT):
+    if primary_reference in (NONE, POST_EDIT):
         raise NotComputable(
             "A judge needs a reference that all engines share.",
             "Add a human translation to references/, and make it the [analysis] reference.",
@@ -107,20 +107,20 @@ def judged_outputs(
     human = [reference.name for reference in corpus.with_role("reference")]
     wanted = {*judgements["system"], *compared_pairs["baseline"], *compared_pairs["system"]}
     # Against its own post-edit an engine would win every pair.
-    wanted -= {original_of(corpus, main_reference)}
+    wanted -= {original_of(corpus, primary_reference)}
     engines = systems[(systems["role"] == "engine") & systems["system"].isin(wanted)]
     engines = engines.sort_values(["engine", "age"])
     return Outputs.of_tables(
         corpus.target_language,
         segments.read(),
         translations.read(),
-        human if main_reference == ALL else [main_reference],
+        human if primary_reference == ALL else [primary_reference],
         dict(zip(engines["system"], engines["engine"], strict=True)),
     )
 
 
 def encoder_metrics(models: Models, work: Work) -> list[ModelMetric]:
-    """The model metrics that are on. `model_scores` tells the user of any that cannot be had."""
+    """The enabled model metrics that are available. `model_scores` reports the others."""
     metrics = []
     for name in models.metrics:
         try:
@@ -132,30 +132,32 @@ def encoder_metrics(models: Models, work: Work) -> list[ModelMetric]:
     return metrics
 
 
-def _results(trial: CrossValidationResult, settings: JudgeSettings, is_default: bool) -> Results:
-    name, pairs, rows = trial.experiment.label, trial.study.pairs, list(evaluation(trial))
-    summary = trial.options | {"pairs": len(pairs), "share_a": pairs["a_preferred"].mean()}
+def _experiment_rows(
+    result: CrossValidationResult, settings: JudgeSettings, is_default: bool
+) -> Results:
+    name, pairs, rows = result.experiment.label, result.study.pairs, list(evaluation(result))
+    summary = result.options | {"pairs": len(pairs), "share_a": pairs["a_preferred"].mean()}
     yield tables.JUDGE_EXPERIMENTS.rows(pd.DataFrame([summary]), experiment=name)
     yield tables.JUDGE_EVALUATION.rows(pd.DataFrame(rows), experiment=name)
-    found = pd.DataFrame(importances(trial, settings.seed))
+    found = pd.DataFrame(importances(result, settings.seed))
     yield tables.JUDGE_IMPORTANCES.rows(found, experiment=name)
     if is_default and not rows[0]["beats_chrf"]:
         yield CheckFailure("beats_chrf", verdict(rows[0]))
 
 
-def _pairs(trial: CrossValidationResult) -> Rows:
-    pairs, features = trial.study.pairs, trial.study.examples.columns()
-    probability = probabilities(trial.margins[CROSS_VALIDATION])
+def _pair_rows(result: CrossValidationResult) -> Rows:
+    pairs, features = result.study.pairs, result.study.examples.columns()
+    probability = probabilities(result.margins[CROSS_VALIDATION])
     frame = pairs.assign(pair=pairs.index + 1, probability=probability)
-    lacking = dict.fromkeys(set(_FEATURES) - features.keys())
-    return tables.JUDGE_PAIRS.rows(frame.join(pd.DataFrame(features)), **lacking)
+    missing = dict.fromkeys(set(_FEATURES) - features.keys())
+    return tables.JUDGE_PAIRS.rows(frame.join(pd.DataFrame(features)), **missing)
 
 
-def _preferences(merits: Utilities, compared_pairs: pd.DataFrame) -> Results:
+def _preference_rows(utilities: Utilities, compared_pairs: pd.DataFrame) -> Results:
     sides = compared_pairs[["baseline", "system"]].to_numpy()
     for a, b in sides:
-        if a in merits.outputs.systems and b in merits.outputs.systems:
-            yield tables.PREFERENCES.rows(merits.preferences(a, b), system_a=a, system_b=b)
-    compared = merits.among(set(sides.ravel()))
+        if a in utilities.outputs.systems and b in utilities.outputs.systems:
+            yield tables.PREFERENCES.rows(utilities.preferences(a, b), system_a=a, system_b=b)
+    compared = utilities.among(set(sides.ravel()))
     yield tables.JUDGE_RANKING.rows(compared.ranking())
     yield tables.PREFERRED_OUTPUTS.rows(compared.preferred())

@@ -1,4 +1,4 @@
-"""Tagging and scoring with pretrained models."""
+"""Assets that run pretrained models: Stanza tagging, COMET, BERTScore and LaBSE."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from assets.building.declaration import CheckFailure, Results, Scope, table_asset
 from assets.building.stored_rows import StoredRows
+from assets.ingest import ALL_ROLES, locate_text
 from assets.scores import score_table_rows
 from mtassay.core.corpus import Corpus, System
 from mtassay.core.errors import InputError, NotComputable, Pending
@@ -24,12 +25,7 @@ from warehouse.tables.models import MODEL_FLAGS, POS_COMPOSITION, POS_TESTS, TOK
 from warehouse.tables.scores import MODEL_SCORES
 
 
-@table_asset(
-    TOKENS,
-    POS_COMPOSITION,
-    scope=Scope.SYSTEM,
-    roles=("source", "reference", "engine", "post_edit"),
-)
+@table_asset(TOKENS, POS_COMPOSITION, scope=Scope.SYSTEM, roles=ALL_ROLES)
 def tokens(
     corpus: Corpus,
     system: System,
@@ -42,10 +38,7 @@ def tokens(
     """Tag the source or a translation with Stanza, and count its parts of speech."""
     if not tagger.settings.is_on("stanza"):
         return
-    if system.role == "source":
-        language, rows, column = corpus.source_language, segments, "source"
-    else:
-        language, rows, column = corpus.target_language, translations, "text"
+    rows, language, column = locate_text(corpus, system, segments, translations)
     model = tagger.tagger(language, tagger.work(first_pass, compute))
     numbers, texts = rows.read(["segment", column]).columns
     words = model.tokens(numbers.to_numpy(), texts.fill_null("").to_pylist())
@@ -89,19 +82,17 @@ def model_scores(
     for name in model_metrics.metrics:
         try:
             metric = model_metrics.metric(name, model_metrics.work(first_pass, compute))
-            fitting = [
-                each
-                for each in read_pairings()
-                if metric.reads_references == (each.reference != NONE)
+            pairings = [
+                p for p in read_pairings() if metric.reads_references == (p.reference != NONE)
             ]
-            for pairing in fitting:
+            for pairing in pairings:
                 yield from _scores(metric, pairing, judged=corpus.judgements is not None)
-        except NotComputable as lack:
-            if name in model_metrics.asked_for and not isinstance(lack, Pending):
-                raise InputError(f"the settings ask for {name}. {lack}") from lack
-            yield lack
+        except NotComputable as skip:
+            if name in model_metrics.requested and not isinstance(skip, Pending):
+                raise InputError(f"the settings ask for {name}. {skip}") from skip
+            yield skip
             continue
-        if not fitting:
+        if not pairings:
             yield NotComputable(
                 f"There is no reference, so there are no {name} scores.",
                 "Add a human translation to references/, or use labse or a reference-free COMET.",
@@ -113,7 +104,7 @@ def _scores(metric: ModelMetric, pairing: Pairing, judged: bool) -> Results:
     references = list(zip(*rows["references"].to_pylist(), strict=True))
     batch = Batch.of(rows["output"].to_pylist(), references, rows["source"].to_pylist())
     if judged:
-        # What the judge will ask for is kept now, while the texts are being encoded anyway.
+        # Cache the judge's features now, while the texts are being encoded anyway.
         metric.measures(batch)
     found = metric.assess(batch)
     scored = np.flatnonzero(~np.isnan(found.scores))
@@ -134,9 +125,9 @@ def _scores(metric: ModelMetric, pairing: Pairing, judged: bool) -> Results:
     flagged = pd.DataFrame({"segment": rows["segment"].to_numpy(), **flags}).iloc[scored]
     flagged = flagged[flagged["truncated"] | flagged["copies_source"]]
     yield MODEL_FLAGS.rows(flagged, reference=pairing.reference, metric=metric.name)
-    if cut := flagged["truncated"].sum():
+    if truncated := flagged["truncated"].sum():
         yield CheckFailure(
-            "read_whole", f"{metric.name} read only the start of {cut:,} long segments."
+            "read_whole", f"{metric.name} read only the start of {truncated:,} long segments."
         )
     if copies := flagged["copies_source"].sum():
         yield CheckFailure(

@@ -1,4 +1,4 @@
-"""The speed, effort and quality of people's work."""
+"""Assets for post-editing: effort, time savings, and translators' scorecards and trends."""
 
 import pandas as pd
 
@@ -51,8 +51,8 @@ def effort(
     TIME_SAVINGS,
     scope=Scope.CORPUS_AND_GROUP,
 )
-def effort_summaries(human_work: pd.DataFrame, sheets: ScoreMatrices) -> Results:
-    """Sum the work up by engine, translator, article and period, and relate time to effort."""
+def effort_summaries(human_work: pd.DataFrame, score_matrices: ScoreMatrices) -> Results:
+    """Summarise the work by engine, translator, article and period; relate time to effort."""
     if human_work.empty:
         return
     yield EFFORT_SUMMARY.rows(summaries.effort_summary(human_work))
@@ -66,5 +66,5 @@ def effort_summaries(human_work: pd.DataFrame, sheets: ScoreMatrices) -> Results
         yield TRENDS.rows(summaries.trends(human_work))
     else:
         yield NotComputable("Trends need dates.", "Add a column date to post-edits.")
-    yield TIME_CORRELATIONS.rows(timing.time_correlations(human_work, sheets))
+    yield TIME_CORRELATIONS.rows(timing.time_correlations(human_work, score_matrices))
     yield TIME_SAVINGS.rows(timing.time_savings(human_work))

@@ -1,4 +1,4 @@
-"""The one asset that writes the warehouse, with the tables that describe the run itself."""
+"""The asset that publishes the warehouse, with the tables that describe the run itself."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 import mtassay
 from assets.building.build import Build
 from assets.building.dagster_assets import table_spec
-from assets.building.declaration import AssetDeclaration, declared
+from assets.building.declaration import AssetDeclaration, declared, recipes_by_table
 from assets.building.partition import Partition
 from mtassay.core.corpus import Corpus
 from mtassay.core.errors import InputError
@@ -29,13 +29,11 @@ from warehouse.shards import Shard
 from warehouse.tables.runs import CORPORA, RUNS, SCORE_HISTORY, SKIPPED, WARNINGS
 from warehouse.tables.texts import ERROR_ANNOTATIONS, JUDGEMENTS
 
-type Made = dict[tuple[AssetDeclaration, Partition], Shard]
+type Shards = dict[tuple[AssetDeclaration, Partition], Shard]
 
 
 def publishing_asset() -> dg.AssetsDefinition:
-    sources = [
-        t.name for recipe in declared(AssetDeclaration) for t in recipe.tables if t.published
-    ]
+    sources = [t.name for asset in declared(AssetDeclaration) for t in asset.tables if t.published]
     own_tables = (CORPORA, SKIPPED, WARNINGS, RUNS, SCORE_HISTORY)
     spec = dg.AssetSpec(
         "warehouse",
@@ -66,79 +64,78 @@ def publishing_asset() -> dg.AssetsDefinition:
 
 def _publish(build: Build, run_id: str) -> dict[str, Content]:
     project, out = build.project, build.project.out
-    made = _make_everything(build)
-    build.drop_sheets()
+    shards = _build_all(build)
+    build.drop_score_matrices()
     history = History(out.history)
-    runs = [] if build.pending else [_run(build, made, history, run_id)]
-    corpora = _corpora(build)
-    contents = {**_cached_tables(build, made), **_accounts(made), **history.tables(*runs)}
+    runs = [] if build.pending else [_run_record(build, shards, history, run_id)]
+    corpora = _corpus_rows(build)
+    contents = _cached_tables(build, shards) | _skipped_and_warnings(shards)
+    contents.update(history.tables(*runs))
     contents[CORPORA.name] = pa.Table.from_pylist(corpora, CORPORA.schema)
-    sound = [corpus for name, corpus in project.corpora.items() if name not in build.faults]
+    valid = list(build.valid_corpora.values())
     stale = [str(row["corpus"]) for row in corpora if row["stale"]]
-    publish(out, contents, input_marks(sound, project.settings), stale)
+    publish(out, contents, input_marks(valid, project.settings), stale)
 
     for run in runs:
         history.save(run)
-        for corpus in filter(build.is_unchanged, sound):
+        for corpus in filter(build.is_unchanged, valid):
             Archive(out.history, corpus.name).record(corpus, verdicts_by_system(build, corpus))
-    if not build.faults and not build.pending:
-        build.store.keep_only(made.values())
-    _receipt(build, made).save(out)
+    if not build.errors and not build.pending:
+        build.store.keep_only(shards.values())
+    _manifest(build, shards).save(out)
     return contents
 
 
 def input_marks(corpora: list[Corpus], settings: Settings) -> set[str]:
-    """Hashes of all that the user wrote. A new engine adds to them, and takes none away."""
+    """Hashes of the user's files and settings. Adding an engine only adds hashes."""
     files = [digest(path) for corpus in corpora for path in corpus.files]
     sections = [*settings.engines.items(), replace(settings, engines={})]
     return {*files, *map(fingerprint, sections)}
 
 
-def _make_everything(build: Build) -> Made:
-    """Every shard, once it is known which corpora are sound: a late fault voids earlier work."""
-    faults = -1
-    made: Made = {}
-    while faults != len(build.faults):
-        faults = len(build.faults)
-        if build.faults.keys() >= build.project.corpora.keys():
-            raise InputError("\n".join(map(str, build.faults.values())))
-        made = {
-            (recipe, unit): shard
-            for recipe in declared(AssetDeclaration)
-            for unit, shard in build.make(recipe, build.units(recipe)).items()
+def _build_all(build: Build) -> Shards:
+    """Build every shard. An error in a corpus invalidates earlier work, so repeat after one."""
+    error_count = -1
+    shards: Shards = {}
+    while error_count != len(build.errors):
+        error_count = len(build.errors)
+        if build.errors.keys() >= build.project.corpora.keys():
+            raise InputError("\n".join(map(str, build.errors.values())))
+        shards = {
+            (asset, partition): shard
+            for asset in declared(AssetDeclaration)
+            for partition, shard in build.make(asset, build.units(asset)).items()
         }
-    return made
+    return shards
 
 
-def _cached_tables(build: Build, made: Made) -> dict[str, Content]:
-    files: dict[str, list] = {
-        t.name: [] for recipe in declared(AssetDeclaration) for t in recipe.tables
-    }
-    for (_, unit), shard in made.items():
+def _cached_tables(build: Build, shards: Shards) -> dict[str, Content]:
+    files: dict[str, list] = {table: [] for table in recipes_by_table()}
+    for (_, partition), shard in shards.items():
         for table, part in shard.parts.items():
-            files[table].append(Piece(build.store.path(part), part.digest, unit.columns))
+            files[table].append(Piece(build.store.path(part), part.digest, partition.columns))
     return dict(files)
 
 
-def _accounts(made: Made) -> dict[str, Content]:
-    """`skipped` and `warnings`."""
+def _skipped_and_warnings(shards: Shards) -> dict[str, Content]:
+    """The tables `skipped` and `warnings`."""
     skipped, warnings = {}, {}
-    for (recipe, unit), shard in made.items():
-        place: dict[str, object] = {"corpus": unit.name, "asset": recipe.name}
-        system = unit.system and unit.system.name
+    for (asset, partition), shard in shards.items():
+        labels: dict[str, object] = {"corpus": partition.name, "asset": asset.name}
+        system = partition.system and partition.system.name
         for reason, remedy in shard.skipped:
-            row = place | {"reason": reason, "remedy": remedy, "partly": bool(shard.parts)}
-            skipped[unit.name, recipe.name, reason] = row
+            row = labels | {"reason": reason, "remedy": remedy, "partly": bool(shard.parts)}
+            skipped[partition.name, asset.name, reason] = row
         for check, message in shard.flags:
-            row = place | {"system": system, "check": check, "message": message}
-            warnings[unit.label, check, message] = row
+            row = labels | {"system": system, "check": check, "message": message}
+            warnings[partition.label, check, message] = row
     return {
         SKIPPED.name: pa.Table.from_pylist(list(skipped.values()), SKIPPED.schema),
         WARNINGS.name: pa.Table.from_pylist(list(warnings.values()), WARNINGS.schema),
     }
 
 
-def _corpora(build: Build) -> list[dict[str, object]]:
+def _corpus_rows(build: Build) -> list[dict[str, object]]:
     project = build.project
     rows: list[dict[str, object]] = [
         {"corpus": name, "source_language": c.source_language, "target_language": c.target_language}
@@ -149,68 +146,68 @@ def _corpora(build: Build) -> list[dict[str, object]]:
     for row in rows:
         name = str(row["corpus"])
         members = project.groups[name].members if name in project.groups else (name,)
-        faults = [str(build.faults[member]) for member in members if member in build.faults]
-        row |= {"stale": bool(faults), "fault": "\n".join(faults) or None}
+        errors = [str(build.errors[member]) for member in members if member in build.errors]
+        row |= {"stale": bool(errors), "fault": "\n".join(errors) or None}
     return rows
 
 
-def _run(build: Build, made: Made, history: History, run_id: str) -> Run:
-    computed = len(made.keys() & build.computed)
+def _run_record(build: Build, shards: Shards, history: History, run_id: str) -> Run:
+    computed = len(shards.keys() & build.computed)
     return Run(
         run_id=run_id,
         evaluated_at=datetime.now(UTC).replace(tzinfo=None),
         mtassay_version=mtassay.__version__,
         input_hashes=input_hashes(build.project),
         computed=computed,
-        reused=len(made) - computed,
-        scores=list(history.changes(_scores(build, made))),
+        reused=len(shards) - computed,
+        scores=list(history.changes(_scores(build, shards))),
     )
 
 
-def _scores(build: Build, made: Made) -> Iterator[Score]:
-    """The corpus scores of the user's files; an overwritten output has its history already."""
-    for (_, unit), shard in made.items():
+def _scores(build: Build, shards: Shards) -> Iterator[Score]:
+    """Corpus scores for the history. An overwritten output's are there already."""
+    for (_, partition), shard in shards.items():
         if "system_scores" not in shard.parts:
             continue
         test_set = fingerprint(
-            [[c.source, *(r.path for r in c.with_role("reference"))] for c in unit.corpora]
+            [[c.source, *(r.path for r in c.with_role("reference"))] for c in partition.corpora]
         )
-        engines = {s.name: s.engine for c in unit.corpora for s in c.systems if not s.former_name}
+        engines = {
+            s.name: s.engine for c in partition.corpora for s in c.systems if not s.former_name
+        }
         columns = ["corpus", "reference", "metric", "system", "score", "signature"]
-        for row in build.rows("system_scores", unit).read().select(columns).to_pylist():
+        for row in build.rows("system_scores", partition).read().select(columns).to_pylist():
             if (engine := engines.get(row["system"])) and row["score"] is not None:
                 yield Score(**row, engine=engine, test_set=test_set)
 
 
 def verdicts_by_system(build: Build, corpus: Corpus) -> dict[str, list[str]]:
     """The identities of people's judgements and error marks, by system."""
-    verdicts = defaultdict(list)
+    identities = defaultdict(list)
     for table in (JUDGEMENTS, ERROR_ANNOTATIONS):
-        rows = build.rows(table.name, Partition.of(corpus)).read()
-        for system, identity in zip(
-            *rows.select(["system", "identity"]).to_pydict().values(), strict=True
-        ):
-            verdicts[system].append(identity)
-    return verdicts
+        rows = build.rows(table.name, Partition.of(corpus)).read(["system", "identity"]).to_pydict()
+        for system, identity in zip(rows["system"], rows["identity"], strict=True):
+            identities[system].append(identity)
+    return identities
 
 
-def _receipt(build: Build, made: Made) -> RunManifest:
+def _manifest(build: Build, shards: Shards) -> RunManifest:
     project = build.project
-    # What a model's download adds during the run is no news to the next.
-    watched = [path for tool in build.tools.values() for path in tool.watched(project)]
+    # Stamped after the run, so that a model that it downloaded does not count as a change.
+    watched = [path for each in build.resources.values() for path in each.watched_paths(project)]
     computed: dict[str, list[str]] = {}
-    for recipe, unit in made:
-        if (recipe, unit) in build.computed:
-            computed.setdefault(recipe.name, []).append(unit.label)
+    for asset, partition in shards:
+        if (asset, partition) in build.computed:
+            computed.setdefault(asset.name, []).append(partition.label)
     return RunManifest(
         state=build.state,
         watched={str(path): stamp(path) for path in watched} | build.named_files,
         warehouse=warehouse_name(project.out),
         computed=computed,
-        reused=len(made.keys() - build.computed),
-        faults=[str(fault) for fault in build.faults.values()],
+        reused=len(shards.keys() - build.computed),
+        faults=[str(error) for error in build.errors.values()],
         pending=build.pending,
-        settled=not build.faults and all(shard.lasting for shard in made.values()),
+        settled=not build.errors and all(shard.lasting for shard in shards.values()),
     )
 
 

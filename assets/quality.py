@@ -1,4 +1,4 @@
-"""Checking every translation, with no reference."""
+"""Assets for reference-free quality checks: findings, quality scores and segments to rework."""
 
 import pandas as pd
 
@@ -29,7 +29,7 @@ def quality_checks(
     tokens: pd.DataFrame,
     checker: QualitySettings,
 ) -> Results:
-    """Find the faults in a translation, and score its segments and articles."""
+    """Run the quality checks on a translation, and score its segments and articles."""
     rows = translations.merge(segments[["segment", "article", "source"]], on="segment")
     found = assess(rows, tokens, (corpus.source_language, corpus.target_language), checker)
     yield QUALITY.rows(found.segments)
@@ -42,7 +42,7 @@ def quality_checks(
 
 @table_asset(REWORK, checks={"above_the_bar": "Every segment reaches [quality] min_quality."})
 def rework(unfit: pd.DataFrame, checks_not_run: pd.DataFrame) -> Results:
-    """List what falls below the bar, and say which checks could not run."""
+    """List the segments below the quality bar, and say which checks could not run."""
     yield REWORK.rows(unfit)
     if len(unfit):
         roles = unfit["role"].value_counts().sort_index().items()
@@ -50,5 +50,5 @@ def rework(unfit: pd.DataFrame, checks_not_run: pd.DataFrame) -> Results:
         yield CheckFailure(
             "above_the_bar", f"Segments below the quality bar: {counts}. See rework."
         )
-    for lack in checks_not_run.drop_duplicates("reason").itertuples():
-        yield NotComputable(str(lack.reason), str(lack.remedy))
+    for skip in checks_not_run.drop_duplicates("reason").itertuples():
+        yield NotComputable(str(skip.reason), str(skip.remedy))

@@ -1,4 +1,4 @@
-"""The report, written after each publishing of the warehouse."""
+"""The asset that writes the HTML report from the published warehouse."""
 
 import base64
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from assets.building.build import Build
 
 _KEY_PLOTS = ("leaderboard", "human-ranking", "quality")
-# Each is kept in Dagster's event log, for every run.
+# Every run stores these plots in Dagster's event log.
 _MAX_PLOTS = 12
 # DuckDB would otherwise keep every block that it has read.
 _MEMORY_LIMIT = "512MB"
@@ -55,8 +55,8 @@ def report(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
 
 
 def _plots(results: Results) -> Iterator[tuple[str, dg.MetadataValue]]:
-    for name, sheet in product(_KEY_PLOTS, results.rows("metrics", verdict=True)):
-        if picture := sketch(figures()[name], results, sheet):
+    for name, scope in product(_KEY_PLOTS, results.rows("metrics", verdict=True)):
+        if picture := sketch(figures()[name], results, scope):
             image = base64.b64encode(picture.encode()).decode()
             markdown = f"![{name}](data:image/svg+xml;base64,{image})"
-            yield f"{name}: {sheet['corpus']}", dg.MetadataValue.md(markdown)
+            yield f"{name}: {scope['corpus']}", dg.MetadataValue.md(markdown)

@@ -1,4 +1,4 @@
-"""Scoring each engine's segments."""
+"""Assets for segment scores: the lexical metrics, and the table that adds the model scores."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from assets.building.declaration import Results, Scope, table_asset
 from assets.building.stored_rows import StoredRows
-from assets.errors import EDIT_CHECKS, EDIT_TABLES, assess
+from assets.errors import EDIT_CHECKS, EDIT_TABLES, score_with_edits
 from mtassay.core.corpus import Corpus, System
 from mtassay.core.errors import NotComputable
 from mtassay.metrics.learned.base import ModelMetric
@@ -39,13 +39,13 @@ def lexical_scores(
     for pairing in pairings:
         wanted = pairing.metrics(metrics)
         if wanted or pairing.reference != NONE:
-            scores = yield from assess(corpus, system, pairing, wanted, scoring, compute)
+            scores = yield from score_with_edits(corpus, system, pairing, wanted, scoring, compute)
             yield from score_table_rows(LEXICAL_SCORES, pairing, scores)
-            # Post-editing a part of an output is usual, and no lack.
-            lacking = pairing.reference not in (NONE, POST_EDIT) and pairing.lacking_reference
-            if lacking:
+            # Post-editing only a part of an output is usual, and not worth reporting.
+            missing = pairing.reference not in (NONE, POST_EDIT) and pairing.lacking_reference
+            if missing:
                 yield NotComputable(
-                    f"{lacking:,} segments are not scored against '{pairing.reference}', "
+                    f"{missing:,} segments are not scored against '{pairing.reference}', "
                     "which lacks them.",
                     "Translate them in the reference.",
                 )
@@ -59,9 +59,9 @@ def segment_scores(lexical_scores: StoredRows, model_scores: StoredRows) -> pa.T
 
 
 def score_table_rows(table: Table, pairing: Pairing, scores: pa.Table) -> Iterator[Rows]:
-    """The result of `score_rows` as rows of a table of scores."""
+    """Convert the result of `score_rows` to rows of a table of scores."""
     for batch in scores.to_batches():
-        rows, places = pa.table(batch), batch["row"]
-        rows = rows.append_column("segment", pairing.rows["segment"].take(places))
-        rows = rows.append_column("reference_words", pairing.reference_words.take(places))
+        rows, positions = pa.table(batch), batch["row"]
+        rows = rows.append_column("segment", pairing.rows["segment"].take(positions))
+        rows = rows.append_column("reference_words", pairing.reference_words.take(positions))
         yield table.rows(rows, reference=pairing.reference)

@@ -1,21 +1,17 @@
-"""Counting the words of each corpus's texts."""
+"""Assets for word statistics: text composition, word accuracy and the similarity of human texts."""
 
 from functools import lru_cache
 
 from assets.building.declaration import Results, Scope, table_asset
 from assets.building.stored_rows import StoredRows
-from mtassay.core.corpus import SOURCE, Corpus, System
+from assets.ingest import ALL_ROLES, locate_text
+from mtassay.core.corpus import Corpus, System
 from mtassay.core.errors import NotComputable
 from mtassay.statistics.word_counts import Text, WordAccuracy, composition, similarity
 from warehouse.tables.words import SIMILARITY, TEXT_COMPOSITION, WORD_ACCURACY
 
 
-@table_asset(
-    TEXT_COMPOSITION,
-    WORD_ACCURACY,
-    scope=Scope.SYSTEM,
-    roles=("source", "reference", "engine", "post_edit"),
-)
+@table_asset(TEXT_COMPOSITION, WORD_ACCURACY, scope=Scope.SYSTEM, roles=ALL_ROLES)
 def word_counts(
     corpus: Corpus,
     system: System,
@@ -24,10 +20,7 @@ def word_counts(
     references: dict[str, StoredRows],
 ) -> Results:
     """Describe a text, and find which of the references' words an engine gets right."""
-    if system.role == SOURCE:
-        text = _text(segments, corpus.source_language, SOURCE)
-    else:
-        text = _text(translations, corpus.target_language)
+    text = _text(*locate_text(corpus, system, segments, translations))
     described = {name: [value] for name, value in composition(text).items()}
     yield TEXT_COMPOSITION.rows(described, role=system.role)
     for name, rows in references.items():
@@ -57,5 +50,5 @@ def _text(rows: StoredRows, language: str, column: str = "text") -> Text:
 
 @lru_cache(maxsize=4)
 def _accuracy(reference: StoredRows, language: str) -> WordAccuracy:
-    """Kept for the corpus's next engine."""
+    """Cached for the corpus's next engine."""
     return WordAccuracy(_text(reference, language))

@@ -1,4 +1,4 @@
-"""The `mtassay` command. Each module of `pipelines.commands` gives the command of its name."""
+"""The `mtassay` command: finds its subcommands in `pipelines.commands`, and reports bad input."""
 
 import logging
 import pkgutil
@@ -17,7 +17,7 @@ class BadInput(click.ClickException):
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        # A trailing underscore frees a module's name from a keyword: import_.py.
+        # A command that is named as a Python keyword has a trailing underscore: import_.py.
         return sorted(found.name.rstrip("_") for found in pkgutil.iter_modules(commands.__path__))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
@@ -34,8 +34,8 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise
         except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            raise BadInput(f"{place}{error.strerror or error}") from error
+            prefix = f"{error.filename}: " if error.filename else ""
+            raise BadInput(f"{prefix}{error.strerror or error}") from error
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -43,6 +43,6 @@ class Commands(click.Group):
 def main() -> None:
     """Which machine translation engine is better, whether the difference is real, and why."""
     process.tune()
-    notices = logging.getLogger("mtassay")
-    notices.handlers = [logging.StreamHandler()]
-    notices.setLevel(logging.INFO)
+    logger = logging.getLogger("mtassay")
+    logger.handlers = [logging.StreamHandler()]
+    logger.setLevel(logging.INFO)

@@ -1,43 +1,43 @@
-"""The Dagster definitions of a project. The command line, the UI and the tests all come here."""
+"""Assembles a project's Dagster definitions, for the command line, the UI and the tests."""
 
 import os
 from pathlib import Path
 
 import dagster as dg
 
-from assets.building.dagster_assets import as_asset, build_resource, file_specs
+from assets.building.dagster_assets import build_resource, dagster_asset, file_specs
 from assets.building.declaration import AssetDeclaration, declared
 from assets.publishing import publishing_asset
 from mtassay.core.output_folder import OutputFolder
-from pipelines import watching
+from pipelines import automation
 from pipelines.jobs import EVALUATION
 from resources.cluster import ClusterResource
 from resources.project import ProjectResource
-from resources.versioned import tools
+from resources.versioned import create_resources
 
 
 def build_definitions(
     project: Path, out: Path | None = None, scheduler: str | None = None
 ) -> dg.Definitions:
     folder = project.absolute()
-    place = ProjectResource(folder=str(folder), out=str(OutputFolder.of(folder, out).folder))
-    evaluating = dg.Definitions(
+    resource = ProjectResource(folder=str(folder), out=str(OutputFolder.of(folder, out).folder))
+    evaluation = dg.Definitions(
         assets=[
             *file_specs(),
-            *map(as_asset, declared(AssetDeclaration)),
+            *map(dagster_asset, declared(AssetDeclaration)),
             publishing_asset(),
             *declared(dg.AssetsDefinition),
         ],
         jobs=[EVALUATION],
         resources={
-            "project": place,
+            "project": resource,
             "cluster": ClusterResource(scheduler=scheduler),
             "build": build_resource,
-            **{name: tool() for name, tool in tools().items()},
+            **create_resources(),
         },
         executor=dg.in_process_executor,
     )
-    return dg.Definitions.merge(evaluating, watching.definitions(place))
+    return dg.Definitions.merge(evaluation, automation.definitions(resource))
 
 
 @dg.definitions

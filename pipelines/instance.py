@@ -1,4 +1,4 @@
-"""The Dagster instance of a project, and running a job on it from the command line."""
+"""Configures and opens a project's Dagster instance, and runs jobs on it in this process."""
 
 import os
 import re
@@ -13,7 +13,7 @@ from mtassay.core.errors import InputError
 from mtassay.core.files import atomic_write
 from mtassay.core.fingerprint import fingerprint
 from mtassay.core.output_folder import OutputFolder
-from pipelines.retention import TICK_RETENTION, forget_old_runs
+from pipelines.retention import TICK_RETENTION, delete_old_runs
 
 _MANAGED = "# mtassay rewrites this file, unless you remove this line.\n"
 _PATTERN_OR_URL_SYNTAX = re.compile(r"[*?\[%]")
@@ -35,14 +35,14 @@ def dagster_home(out: OutputFolder) -> Path:
 
 
 def opened_instance(out: OutputFolder) -> dg.DagsterInstance:
-    """The instance, to be used in a `with` block."""
+    """Open the instance and delete its old runs. Use the result in a `with` block."""
     instance = dg.DagsterInstance.from_config(str(dagster_home(out)))
-    forget_old_runs(instance, out)
+    delete_old_runs(instance, out)
     return instance
 
 
 def _plain_path(folder: Path) -> Path:
-    """A link to the folder, if Dagster would misread its path and so ignore its settings."""
+    """The folder, or a link to it if Dagster would misread its path and ignore its settings."""
     if not _PATTERN_OR_URL_SYNTAX.search(str(folder)):
         return folder
     link = user_cache_path("mtassay") / "dagster" / fingerprint(ascii(folder))
@@ -76,7 +76,7 @@ def execute(
     tags: Mapping[str, str] | None = None,
     run_config: Mapping[str, object] | None = None,
 ) -> dg.ExecuteInProcessResult:
-    """Run a job in this process. Bad input and a failing disk come out as themselves."""
+    """Run a job in this process. Input and disk errors are unwrapped from Dagster's own."""
     try:
         config = {**_QUIET, **(run_config or {})}
         return job.execute_in_process(config, instance=instance, tags=tags)

@@ -1,4 +1,4 @@
-"""The evaluation job, and what a run of it needs."""
+"""The evaluation job, with the partitions and tags that each of its runs needs."""
 
 import dagster as dg
 
@@ -27,7 +27,7 @@ def update_partitions(instance: dg.DagsterInstance, project: Project) -> list[st
 def evaluation_tags(
     instance: dg.DagsterInstance, project: Project, *, first_pass: bool
 ) -> dict[str, str]:
-    """The tags of one run over every partition. A first pass puts slow models off."""
+    """The tags of one run over every partition. A first pass defers slow models."""
     keys = update_partitions(instance, project)
     tags = {FIRST_PASS_TAG: "true"} if first_pass else {}
     if keys:

@@ -12,6 +12,9 @@ project_argument = click.argument("project", type=FOLDER, default=".")
 out_option = click.option(
     "--out", type=NEW_FOLDER, help="The folder of the results.  [default: PROJECT/out]"
 )
+references_option = click.option(
+    "-r", "--reference", "references", type=FILE, multiple=True, help="A reference; repeatable."
+)
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Align and score on this Dask cluster."
 )
@@ -21,8 +24,8 @@ format_option = click.option(
     type=click.Choice(["table", "json", "csv"], case_sensitive=False),
     default="table",
     show_default=True,
-    help="A table to read, or unrounded JSON or CSV.",
+    help="A table for people, or JSON or CSV with unrounded numbers.",
 )
 encoding_option = click.option(
-    "--encoding", help="The files' encoding, where it is neither Unicode nor the language's own."
+    "--encoding", help="The files' encoding, if it is not Unicode or usual for the language."
 )

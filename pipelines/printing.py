@@ -1,4 +1,4 @@
-"""Printing rows as a table, JSON or CSV."""
+"""Prints rows to the terminal as a table, JSON or CSV."""
 
 import csv
 import sys
@@ -26,7 +26,7 @@ def print_rows(
 
 
 def printable(text: str) -> str:
-    """Users' text with its control characters spelt out, so that it cannot drive a terminal."""
+    """Escape control characters, so that users' text cannot send commands to a terminal."""
     return text.translate(_CONTROLS)
 
 

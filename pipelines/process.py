@@ -1,4 +1,7 @@
-"""Settings of the interpreter and its libraries that suit our work. The library sets none."""
+"""Tunes the process for speed and memory: garbage collection, BLAS threads and allocators.
+
+These settings are global, so only the command line makes them, and never the library.
+"""
 
 import atexit
 import gc
@@ -12,11 +15,11 @@ _M_ARENA_MAX = -8
 
 def tune() -> None:
     """Call it before NumPy and Arrow are imported."""
-    # Our matrices are small. On a busy machine, threads that spin over them slow a run severalfold.
+    # Our matrices are small. On a busy machine, BLAS threads would slow a run severalfold.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Arrow's own allocator keeps what its threads have freed, from everything else.
+    # Arrow's own allocator keeps the memory that it frees, so nothing else can use it.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    # Looking for cycles among Dagster's and pandas' objects, above all on the way out, takes 2 s.
+    # Looking for cycles among Dagster's and pandas' objects, mostly at exit, takes 2 s.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     atexit.register(_skip_final_collection)
 
@@ -28,10 +31,10 @@ def _skip_final_collection() -> None:
 
 
 def share_one_heap() -> None:
-    """glibc gives each thread a heap that it never wholly returns: 450 MB in a large run."""
+    """Limit glibc to one heap. Those of threads are never wholly freed: 450 MB in a large run."""
     if sys.platform == "linux":
         import ctypes
 
-        # Other C libraries lack the call, and the habit.
+        # Other C libraries have neither this function nor the problem.
         if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
             mallopt(_M_ARENA_MAX, 1)

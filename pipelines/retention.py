@@ -1,4 +1,8 @@
-"""Bounding the records of the Dagster instance in `out/`. A user's own instance is left alone."""
+"""Deletes old runs from the Dagster instance in `out/`. A user's own instance is left alone.
+
+This needs Dagster's private classes. Its public `delete_run` leaves the run's SQLite file and asset
+check results behind, and it has no public way to ask whether a backfill is in progress.
+"""
 
 import time
 from collections import Counter
@@ -11,7 +15,7 @@ from dagster._core.storage.event_log.schema import AssetCheckExecutionsTable
 
 from mtassay.core.output_folder import OutputFolder
 
-# Of each job, so that nightly probes do not push out the last evaluation.
+# For each job, so that nightly probes do not push out the last evaluation.
 KEPT_RUNS = 20
 # A run that has been silent for a day was killed.
 SILENT_SECONDS = 24 * 60 * 60
@@ -22,7 +26,7 @@ TICK_RETENTION = {
 }
 
 
-def forget_old_runs(instance: dg.DagsterInstance, out: OutputFolder) -> None:
+def delete_old_runs(instance: dg.DagsterInstance, out: OutputFolder) -> None:
     """Delete all but each job's newest runs, and the files of all deleted runs."""
     events = instance.event_log_storage
     if not isinstance(events, SqliteEventLogStorage) or not _is_ours(instance, out):
@@ -31,7 +35,7 @@ def forget_old_runs(instance: dg.DagsterInstance, out: OutputFolder) -> None:
     if instance.get_backfills(BulkActionsFilter(statuses=[BulkActionStatus.REQUESTED])):
         return
     # Listed before the runs are, so that the file of a run that starts meanwhile is not among them.
-    doomed = set(events.get_all_run_ids())
+    deleted = set(events.get_all_run_ids())
     newer: Counter[str] = Counter()
     for record in instance.get_run_records():
         run = record.dagster_run
@@ -41,19 +45,19 @@ def forget_old_runs(instance: dg.DagsterInstance, out: OutputFolder) -> None:
         )
         if is_over and newer[run.job_name] > KEPT_RUNS:
             instance.delete_run(run.run_id)
-            doomed.add(run.run_id)
+            deleted.add(run.run_id)
         else:
-            doomed.discard(run.run_id)
-    for run_id in doomed:
-        _delete_remains(events, run_id)
+            deleted.discard(run.run_id)
+    for run_id in deleted:
+        _delete_leftovers(events, run_id)
 
 
 def _is_ours(instance: dg.DagsterInstance, out: OutputFolder) -> bool:
     return Path(instance.root_directory).resolve() == out.dagster.resolve()
 
 
-def _delete_remains(events: SqliteEventLogStorage, run_id: str) -> None:
-    """What Dagster keeps of a run that it has deleted."""
+def _delete_leftovers(events: SqliteEventLogStorage, run_id: str) -> None:
+    """Delete what Dagster's `delete_run` leaves: check results and the run's SQLite files."""
     checks = AssetCheckExecutionsTable
     with events.index_connection() as connection:
         connection.execute(checks.delete().where(checks.c.run_id == run_id))

@@ -1,4 +1,4 @@
-"""What `mtassay run` does: translate, and then evaluate unless nothing has changed."""
+"""Carries out `mtassay run`: translates with live engines, then evaluates if anything changed."""
 
 import logging
 from dataclasses import dataclass
@@ -14,24 +14,24 @@ log = logging.getLogger("mtassay.run")
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RunOutcome:
     # One for each pass; none if the warehouse was up to date.
-    receipts: list[RunManifest]
+    manifests: list[RunManifest]
     failed_engines: list[str]
 
     @property
-    def faults(self) -> list[str]:
-        return self.receipts[-1].faults if self.receipts else []
+    def errors(self) -> list[str]:
+        return self.manifests[-1].faults if self.manifests else []
 
 
 def run(
     folder: Path, out: Path | None = None, scheduler: str | None = None, probe: bool = False
-) -> Outcome:
+) -> RunOutcome:
     with open_project(folder, out).out.locked():
         failed_engines = translate(open_project(folder, out), probe)
         project = open_project(folder, out)
-        receipts = [] if is_up_to_date(project) else _evaluate(project, scheduler)
-    return Outcome(receipts, failed_engines)
+        manifests = [] if is_up_to_date(project) else _evaluate(project, scheduler)
+    return RunOutcome(manifests, failed_engines)
 
 
 def _evaluate(project: Project, scheduler: str | None) -> list[RunManifest]:
@@ -47,14 +47,14 @@ def _evaluate(project: Project, scheduler: str | None) -> list[RunManifest]:
     job = definitions.resolve_job_def(EVALUATION.name)
     with opened_instance(project.out) as instance:
 
-        def one_pass(first: bool) -> RunManifest:
+        def run_pass(first: bool) -> RunManifest:
             execute(job, instance, evaluation_tags(instance, project, first_pass=first))
-            receipt = last_receipt(project.out)
-            assert receipt is not None
-            return receipt
+            manifest = last_receipt(project.out)
+            assert manifest is not None
+            return manifest
 
-        receipts = [one_pass(first=True)]
-        if receipts[0].pending:
+        manifests = [run_pass(first=True)]
+        if manifests[0].pending:
             log.info("The lexical results are published. Now for the models.")
-            receipts.append(one_pass(first=False))
-    return receipts
+            manifests.append(run_pass(first=False))
+    return manifests

@@ -1,4 +1,4 @@
-"""What a run prints when it ends."""
+"""Prints the summary of a run: what was skipped, the leaderboard, warnings and the work done."""
 
 from collections.abc import Sequence
 
@@ -8,44 +8,35 @@ import duckdb
 from mtassay.core.errors import InputError
 from mtassay.core.output_folder import OutputFolder
 from pipelines.printing import print_rows, printable
-from pipelines.running import Outcome
+from pipelines.running import RunOutcome
 from warehouse.files import reading
 
 _NAMED_SYSTEMS = 6
 _SHOWN_DISAGREEMENTS = 3
-_LEADERBOARD_COLUMNS = (
-    "rank",
-    "system",
-    "score",
-    "95% from",
-    "to",
-    "segments",
-    "tied with",
-    "note",
-)
+_COLUMNS = ("rank", "system", "score", "95% from", "to", "segments", "tied with", "note")
 
 
-def conclude(out: OutputFolder, outcome: Outcome, form: str) -> None:
-    """Print what was skipped, the leaderboard, and what was computed; then fail if need be."""
+def print_summary(out: OutputFolder, outcome: RunOutcome, form: str) -> None:
+    """Print the summary, and then raise an error if a corpus or a live engine failed."""
 
-    def tell(*notes: str) -> None:
+    def echo(*notes: str) -> None:
         for note in notes:
             click.echo(printable(note), err=form != "table")
 
     with reading(out) as connection:
         # First, so that a long list does not push the leaderboard off the screen.
         if skipped := _skipped(connection):
-            tell(*skipped, "")
+            echo(*skipped, "")
         if form == "table":
             _print_leaderboards(connection)
         else:
             leaderboard = connection.sql("FROM leaderboard")
             print_rows(leaderboard.columns, leaderboard.fetchall(), form)
-        tell(*_warnings(connection), *_work(outcome))
-    tell(f"Warehouse: {out.warehouse}", f"Report: {out.report}")
-    if outcome.faults:
+        echo(*_warnings(connection), *_work_done(outcome))
+    echo(f"Warehouse: {out.warehouse}", f"Report: {out.report}")
+    if outcome.errors:
         stale = "The other corpora were published; the last good rows of these are marked stale."
-        raise InputError("\n".join([*outcome.faults, *outcome.failed_engines, stale]))
+        raise InputError("\n".join([*outcome.errors, *outcome.failed_engines, stale]))
     if outcome.failed_engines:
         raise click.ClickException("\n".join(outcome.failed_engines))
 
@@ -70,7 +61,7 @@ def _print_leaderboards(connection: duckdb.DuckDBPyConnection) -> None:
         direction = "higher" if higher else "lower"
         title = f"{corpus}{' (stale)' * stale}: {metric} against {reference}; {direction} is better"
         click.echo(printable(title))
-        columns = _LEADERBOARD_COLUMNS[: None if any(row[-1] for row in rows) else -1]
+        columns = _COLUMNS[: None if any(row[-1] for row in rows) else -1]
         # The models' scores lie between 0 and 1, and need more digits than percentages.
         decimals = 2 if any(abs(row[2] or 0) > 1 for row in rows) else 4
         print_rows(columns, [row[: len(columns)] for row in rows], "table", decimals)
@@ -105,7 +96,7 @@ def _warnings(connection: duckdb.DuckDBPyConnection) -> list[str]:
 
 
 def _skipped(connection: duckdb.DuckDBPyConnection) -> list[str]:
-    """One line for each reason, which names the corpora unless it holds for all."""
+    """One line for each skip reason. It names the corpora, unless it applies to all."""
     query = """
         SELECT
             if(bool_or(partly), 'part of ', '') || string_agg(DISTINCT asset, ', ' ORDER BY asset)
@@ -122,20 +113,20 @@ def _skipped(connection: duckdb.DuckDBPyConnection) -> list[str]:
     return [f"Skipped {what}: {reason} {remedy}" for what, reason, remedy in rows]
 
 
-def _work(outcome: Outcome) -> list[str]:
-    if not outcome.receipts:
-        return ["Nothing has changed: computed 0 parts, and reused every result."]
+def _work_done(outcome: RunOutcome) -> list[str]:
+    if not outcome.manifests:
+        return ["Nothing has changed: computed 0 partitions, and reused every result."]
     computed = {
-        (asset, unit): None
-        for receipt in outcome.receipts
-        for asset, units in receipt.computed.items()
-        for unit in units
+        (asset, partition): None
+        for manifest in outcome.manifests
+        for asset, partitions in manifest.computed.items()
+        for partition in partitions
     }
-    last = outcome.receipts[-1]
+    last = outcome.manifests[-1]
     total = last.reused + sum(map(len, last.computed.values()))
-    scored = [unit for asset, unit in computed if asset == "lexical_scores"]
+    scored = [partition for asset, partition in computed if asset == "lexical_scores"]
     names = ", ".join(scored) if len(scored) <= _NAMED_SYSTEMS else f"{len(scored)} outputs"
     return [
-        f"Computed {len(computed):,} parts and reused {total - len(computed):,}; "
+        f"Computed {len(computed):,} partitions and reused {total - len(computed):,}; "
         f"scored {names or 'no output'}."
     ]

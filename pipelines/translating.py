@@ -1,4 +1,4 @@
-"""Having the live engines translate, before the evaluation."""
+"""Starts the translation job for `mtassay run` if there is text to send, or estimates its size."""
 
 from mtassay.core.errors import InputError
 from mtassay.project.project import Project
@@ -7,7 +7,7 @@ from mtassay.services.budget import Budget
 
 
 def translate(project: Project, probe: bool) -> list[str]:
-    """Bring the live engines' outputs up to date, and say which of them failed."""
+    """Bring the live engines' outputs up to date, and return a message for each failure."""
     planned = plan(project, probe)
     return _run_job(project, probe) if planned.work else planned.failures
 
@@ -29,8 +29,8 @@ def _run_job(project: Project, probe: bool) -> list[str]:
     from resources.engines import EnginesResource
     from resources.project import ProjectResource
 
-    place = ProjectResource(folder=str(project.folder), out=str(project.out.folder))
-    resources = {"engines": EnginesResource(project=place)}
+    resource = ProjectResource(folder=str(project.folder), out=str(project.out.folder))
+    resources = {"engines": EnginesResource(project=resource)}
     definitions = dg.Definitions(jobs=[translation_job], resources=resources)
     job = definitions.resolve_job_def(translation_job.name)
     with opened_instance(project.out) as instance:

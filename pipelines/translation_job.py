@@ -1,4 +1,4 @@
-"""The job that calls the live engines."""
+"""The Dagster job that probes the live engines and has them translate."""
 
 import dagster as dg
 from pydantic import Field
@@ -14,14 +14,14 @@ class TranslationConfig(dg.Config):
 def call_engines(
     context: dg.OpExecutionContext, config: TranslationConfig, engines: EnginesResource
 ) -> None:
-    """Probe the engines for change, and translate what their current versions lack."""
+    """Probe the engines for change, and translate what is missing from their current versions."""
     outcomes, failures = engines.update(config.probe)
     for outcome in outcomes:
-        track = outcome.track
+        task = outcome.track
         metadata: dict[str, str | int | bool] = {
-            "engine": track.engine,
-            "languages": str(track.pair),
-            "version": track.version,
+            "engine": task.engine,
+            "languages": str(task.pair),
+            "version": task.version,
             "characters sent": outcome.characters,
             "probed": outcome.probed,
             "changed": outcome.changed,

@@ -1,1 +1,4 @@
-"""Dagster resources: they hold configuration and hand out library objects."""
+"""Dagster resources: the project, the Dask cluster, live engines, models and dictionaries.
+
+They hold configuration and provide library objects. What computes a table belongs in `assets`.
+"""

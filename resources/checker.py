@@ -1,4 +1,4 @@
-"""The quality checks' settings, with the dictionaries that are installed."""
+"""The resource that provides the quality checks' settings, versioned by the dictionaries."""
 
 from importlib.metadata import version
 from pathlib import Path
@@ -10,8 +10,8 @@ from mtassay.quality.spelling.dictionaries import dictionary_folders, find_dicti
 from resources.versioned import VersionedResource
 
 
-class Checker(VersionedResource):
-    """Provides `[quality]`, which as a parameter's name would mean the table."""
+class CheckerResource(VersionedResource):
+    """Provides the section `[quality]`. A parameter named `quality` would receive the table."""
 
     name = "checker"
 
@@ -23,7 +23,7 @@ class Checker(VersionedResource):
         dictionaries = find_dictionaries(corpus.target_language, settings.dictionaries)
         return settings, list(map(fingerprint, dictionaries)), version("wordfreq")
 
-    def watched(self, project: Project) -> list[Path]:
+    def watched_paths(self, project: Project) -> list[Path]:
         named = project.settings.quality.dictionaries.values()
         beside = [path.with_suffix(suffix) for path in named for suffix in (".aff", ".dic")]
         return [*dictionary_folders(), *beside]

@@ -1,4 +1,4 @@
-"""Where shard functions run: in this process, or on a Dask cluster."""
+"""The resource that runs heavy computations, in this process or on a Dask cluster."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -23,18 +23,20 @@ _CALLS_PER_WORKER = 2
 
 
 class Workers:
-    """This process."""
+    """Runs computations in this process."""
 
     def compute[Item](self, function: Callable[..., Item], *arguments: object) -> Item:
         """Call a top-level function of the library, whose arguments hold no paths."""
         return function(*arguments)
 
     def map[Item](self, work: Callable[[Item], None], items: Iterable[Item]) -> Iterator[None]:
-        """Do pieces of work that each call `compute`, as many at once as is useful."""
+        """Apply `work`, which calls `compute`, to each item; to several at once on a cluster."""
         return map(work, items)
 
 
 class DaskWorkers(Workers):
+    """Runs computations on a Dask cluster."""
+
     def __init__(self, client: Client) -> None:
         self._client = client
 
@@ -53,7 +55,7 @@ class ClusterResource(dg.ConfigurableResource):
     scheduler: str | None = Field(default=None, description="The scheduler's address.")
 
     @contextmanager
-    def connected(self) -> Iterator[Workers]:
+    def connect(self) -> Iterator[Workers]:
         if self.scheduler is None:
             yield Workers()
             return

@@ -1,4 +1,4 @@
-"""The live engines that a project declares."""
+"""The resource that calls a project's live MT engines."""
 
 import dagster as dg
 
@@ -14,8 +14,8 @@ class EnginesResource(dg.ConfigurableResource):
     project: ProjectResource
 
     def update(self, probe: bool) -> tuple[list[Outcome], list[str]]:
-        """Probe and translate, once no other run is at work; give the outcomes and failures."""
-        with self.project.opened() as project:
+        """Lock the project, probe and translate, and return the outcomes and the failures."""
+        with self.project.open_locked() as project:
             planned = plan(project, probe)
             budget = Budget(project.settings.translation.budget)
             outcomes = update(planned.work, project.folder, budget)

@@ -1,14 +1,15 @@
-"""The tagger and the model metrics. Each is found, or found wanting, once in a run."""
+"""Resources that provide the Stanza tagger and the model metrics, each looked up once in a run."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from pathlib import Path
 from threading import Lock
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from pydantic import PrivateAttr
 
 from mtassay.core.corpus import Corpus
 from mtassay.core.errors import NotComputable
+from mtassay.core.memo import Memo
 from mtassay.metrics.learned.base import ModelMetric
 from mtassay.metrics.registry import all_metrics, metric_class
 from mtassay.models import hub, stanza_files
@@ -21,7 +22,7 @@ from resources.versioned import VersionedResource
 
 
 class Models:
-    """A project's models. Failures are kept too, or each engine would wait for a silent hub."""
+    """A project's models. Failures are cached too, or each engine would wait for a dead hub."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
@@ -30,13 +31,13 @@ class Models:
         wanted = {*(named or ()), project.settings.analysis.metric}
         classes = {name: metric_class(name) for name in all_metrics()}
         self._classes = {name: c for name, c in classes.items() if issubclass(c, ModelMetric)}
-        self.asked_for = [name for name in self._classes if name in wanted]
+        self.requested = [name for name in self._classes if name in wanted]
         self.metrics = [
             name
             for name, metric in self._classes.items()
             if name in wanted or (named is None and metric.is_default(self.settings))
         ]
-        self._found: dict[Hashable, Any] = {}
+        self._found = Memo()
         self._lock = Lock()
 
     def work(self, first_pass: bool, compute: Compute) -> Work:
@@ -45,36 +46,35 @@ class Models:
         return Work(self.project.out.cache / "models", effort, compute if on_cluster else None)
 
     @property
-    def looking(self) -> Work:
+    def local_only(self) -> Work:
+        """Allows a model to read local files, but not to download or run."""
         return Work(self.project.out.cache / "models", Effort.NONE)
 
     def tagger(self, language: str, work: Work) -> Tagger:
-        return self._once(language, work, lambda: Tagger(language, self.settings, work))
+        return self._find_once(language, work, lambda: Tagger(language, self.settings, work))
 
     def metric(self, name: str, work: Work) -> ModelMetric:
         build = self._classes[name]
         scoring = self.project.settings.scoring
-        return self._once(name, work, lambda: build(scoring, None, self.settings, work))
+        return self._find_once(name, work, lambda: build(scoring, None, self.settings, work))
 
     def paths(self, name: str) -> list[Path]:
-        return self._classes[name].model_paths(self.settings, self.looking)
+        return self._classes[name].model_paths(self.settings, self.local_only)
 
-    def _once[Model: Pretrained](self, name: str, work: Work, find: Callable[[], Model]) -> Model:
+    def _find_once[Model: Pretrained](
+        self, name: str, work: Work, find: Callable[[], Model]
+    ) -> Model:
         if work.effort is Effort.NONE:
             return find()
         with self._lock:
-            if name not in self._found:
-                try:
-                    self._found[name] = find()
-                except NotComputable as lack:
-                    self._found[name] = lack
-        if isinstance(found := self._found[name], NotComputable):
+            found = self._found(name, lambda: _model_or_error(find))
+        if isinstance(found, NotComputable):
             raise found
         return found
 
 
-class _ModelsOfRun:
-    """What the two resources below share. A `VersionedResource` would be registered itself."""
+class _ProvidesModels:
+    """A mixin, because every subclass of `VersionedResource` is registered as a resource."""
 
     _models: Models | None
 
@@ -84,7 +84,7 @@ class _ModelsOfRun:
         return self._models
 
 
-class TaggerResource(_ModelsOfRun, VersionedResource):
+class TaggerResource(_ProvidesModels, VersionedResource):
     """Stanza's models for each language, from its hub or from the folder named in the settings."""
 
     name: ClassVar[str] = "tagger"
@@ -93,9 +93,9 @@ class TaggerResource(_ModelsOfRun, VersionedResource):
     def cache_key(self, project: Project, corpus: Corpus) -> object:
         models = self.provide(project)
         languages = (corpus.source_language, corpus.target_language)
-        return [_identity(models.tagger, language, models.looking) for language in languages]
+        return [_identity(models.tagger, language, models.local_only) for language in languages]
 
-    def watched(self, project: Project) -> list[Path]:
+    def watched_paths(self, project: Project) -> list[Path]:
         settings = self.provide(project).settings
         if not (settings.is_on("stanza") and hub.is_installed("stanza")):
             return []
@@ -103,7 +103,7 @@ class TaggerResource(_ModelsOfRun, VersionedResource):
         return [hub.home(str(settings.stanza)) if named else stanza_files.default_folder()]
 
 
-class ModelMetricsResource(_ModelsOfRun, VersionedResource):
+class ModelMetricsResource(_ProvidesModels, VersionedResource):
     """COMET, BERTScore and LaBSE, as far as the settings ask for them."""
 
     name: ClassVar[str] = "model_metrics"
@@ -111,18 +111,23 @@ class ModelMetricsResource(_ModelsOfRun, VersionedResource):
 
     def cache_key(self, project: Project, corpus: Corpus) -> object:
         models = self.provide(project)
-        # Which precision applies is slow to learn, so the key holds what decides it.
-        found = [_identity(models.metric, name, models.looking) for name in models.metrics]
+        # Finding out which precision applies is slow, so the key holds what decides it.
+        found = [_identity(models.metric, name, models.local_only) for name in models.metrics]
         # A model that is yet to be downloaded has no hash, so the settings must be there too.
-        return found, models.asked_for, project.settings.models, machine()
+        return found, models.requested, project.settings.models, machine()
 
-    def watched(self, project: Project) -> list[Path]:
+    def watched_paths(self, project: Project) -> list[Path]:
         models = self.provide(project)
         return [path for name in models.metrics for path in models.paths(name)]
 
 
-def _identity(find: Callable[[str, Work], Pretrained], name: str, work: Work) -> str:
+def _model_or_error[Model](find: Callable[[], Model]) -> Model | NotComputable:
     try:
-        return find(name, work).identity
-    except NotComputable as lack:
-        return f"{name}: {lack}"
+        return find()
+    except NotComputable as error:
+        return error
+
+
+def _identity(find: Callable[[str, Work], Pretrained], name: str, work: Work) -> str:
+    found = _model_or_error(lambda: find(name, work))
+    return f"{name}: {found}" if isinstance(found, NotComputable) else found.identity

@@ -1,4 +1,4 @@
-"""The project that the definitions work on."""
+"""The resource that locates the project and opens it, with or without its lock."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,12 +17,12 @@ class ProjectResource(dg.ConfigurableResource):
     folder: str = Field(description="The folder that holds corpora/ and mtassay.toml.")
     out: str = Field(description="The folder of the results.")
 
-    def look(self) -> Project:
-        """The project as it is now, for those who change nothing."""
+    def read(self) -> Project:
+        """The project as it is now, without the lock. For callers that write nothing."""
         return open_project(Path(self.folder), Path(self.out))
 
     @contextmanager
-    def opened(self) -> Iterator[Project]:
-        """The project, once no other run is at work on it."""
+    def open_locked(self) -> Iterator[Project]:
+        """Wait for any other run to end, and hold the lock while the project is in use."""
         with OutputFolder(Path(self.out)).locked():
-            yield self.look()
+            yield self.read()

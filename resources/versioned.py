@@ -1,4 +1,7 @@
-"""Resources for what is installed beside mtassay and decides results: models, dictionaries."""
+"""The base class of resources whose version is hashed into cache keys.
+
+They stand for what is installed beside mtassay and affects results: models and dictionaries.
+"""
 
 import pkgutil
 from abc import abstractmethod
@@ -15,26 +18,31 @@ from mtassay.project.project import Project
 
 
 class VersionedResource(dg.ConfigurableResource):
-    """An asset that has a parameter of this tool's `name` receives what it provides."""
+    """An asset's parameter with this resource's `name` receives what `provide` returns."""
 
     name: ClassVar[str]
 
     @abstractmethod
     def provide(self, project: Project, corpus: Corpus) -> object:
-        """The library object. It is asked for only when there is work to do."""
+        """Return the library object. Called only when the result is not in the cache."""
 
     @abstractmethod
     def cache_key(self, project: Project, corpus: Corpus) -> object:
-        """Plain values that change whenever the tool's results would. This must be quick."""
+        """Plain values that change whenever the results would. This must be quick."""
 
-    def watched(self, project: Project) -> list[Path]:
+    def watched_paths(self, project: Project) -> list[Path]:
         """Files and folders, present or not, whose change means that a run has work to do."""
         return []
 
 
 @cache
 def tools() -> dict[str, type[VersionedResource]]:
-    """Every tool that a module of this package defines."""
+    """The class of each versioned resource in this package, by name."""
     for found in pkgutil.iter_modules(resources.__path__):
         import_module(f"{resources.__name__}.{found.name}")
-    return {tool.name: tool for tool in VersionedResource.__subclasses__()}
+    return {cls.name: cls for cls in VersionedResource.__subclasses__()}
+
+
+def create_resources() -> dict[str, VersionedResource]:
+    """A new instance of each versioned resource, by name."""
+    return {name: cls() for name, cls in tools().items()}

@@ -14,7 +14,7 @@ pytest_plugins = [
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 
-# Or, with the extras installed, every run of a test would download COMET and Stanza.
+# Otherwise, with the extras installed, every run of a test would download COMET and Stanza.
 os.environ["MTASSAY_MODELS"] = "off"
 os.environ.pop("DAGSTER_HOME", None)
 
@@ -32,7 +32,7 @@ def shared():
 
 @pytest.fixture(scope="session")
 def cli():
-    """Run `mtassay` in this process, and insist on the exit status."""
+    """Run `mtassay` in this process, and assert the exit status."""
 
     def invoke(*arguments, status=0, stdin=None):
         result = CliRunner().invoke(
@@ -68,15 +68,14 @@ def frame_of():
     from assets.building.build import Build
     from assets.building.declaration import recipes_by_table
     from mtassay.project.project import open_project
-    from resources.versioned import tools
 
     def frame(project, table, out=None):
-        build = Build(open_project(project, out), {name: tool() for name, tool in tools().items()})
-        recipe = recipes_by_table()[table]
-        shards = build.make(recipe, build.units(recipe)).values()
-        for fault in build.faults.values():
-            raise fault
-        declared = next(each for each in recipe.tables if each.name == table)
+        build = Build(open_project(project, out))
+        asset = recipes_by_table()[table]
+        shards = build.make(asset, build.units(asset)).values()
+        for error in build.errors.values():
+            raise error
+        declared = next(each for each in asset.tables if each.name == table)
         parts = [shard.parts[table] for shard in shards if table in shard.parts]
         return build.store.read(declared, parts).to_pandas()
 

@@ -61,18 +61,13 @@ def test_the_readmes_tour_works_in_the_demo(demo, tmp_path, cli, monkeypatch):
     lines = tour.partition("```")[0].splitlines()
     monkeypatch.chdir(shutil.copytree(demo, tmp_path / "demo", symlinks=True))
     assert len(lines) > 3
-    said = {}
+    outputs = {}
     for program, *arguments in (shlex.split(line, comments=True) for line in lines):
         if program == "cd":
             monkeypatch.chdir(*arguments)
         elif arguments[0] != "ui":
-            said[arguments[0]] = cli(*arguments).output
-    assert all(said.values()) and "The gate passed" in said["gate"]
-
-
-def test_sql_numbers_the_columns_that_share_a_name(demo, cli):
-    printed = cli("sql", "SELECT 1 AS a, 2 AS a", demo, "--format", "json").stdout
-    assert msgspec.json.decode(printed) == [{"a": 1, "a_1": 2}]
+            outputs[arguments[0]] = cli(*arguments).output
+    assert all(outputs.values()) and "The gate passed" in outputs["gate"]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

@@ -1,1 +1,4 @@
-"""The machinery under the assets: declaring them, hashing and caching, and wiring to Dagster."""
+"""The framework behind the assets: declaration, input injection, caching and Dagster wiring.
+
+It defines no asset. Those are in the modules of `assets` itself.
+"""

@@ -1,7 +1,7 @@
-"""One run's work: each piece is hashed, and then found in the cache or computed.
+"""Computes the partitions of assets during one run, or finds them in the cache by their hash.
 
-Asking for a table's rows first brings what they are made from up to date. So any selection of
-assets, in any order, is consistent with the files, whatever Dagster remembers of earlier runs.
+Asking for a table's rows first brings its upstream tables up to date. So any selection of assets,
+in any order, is consistent with the files, whatever Dagster remembers of earlier runs.
 """
 
 import gc
@@ -30,143 +30,155 @@ from mtassay.core.corpus import Corpus
 from mtassay.core.errors import InputError, NotComputable, Pending, Unavailable
 from mtassay.core.files import stamp
 from mtassay.core.fingerprint import code_version, fingerprint
+from mtassay.core.memo import Memo
 from mtassay.core.progress import progress
 from mtassay.project.project import Project
 from mtassay.project.state import project_state
 from resources.cluster import Workers
-from resources.versioned import VersionedResource
+from resources.versioned import VersionedResource, create_resources
 from warehouse.schema import Rows
 from warehouse.shards import Shard, ShardStore, ShardWriter
 
 # The check under which the library's own warnings, such as a file's encoding, are kept.
 NOTICE = "notice"
 # How many segment scores a run may hold in memory between analyses.
-_KEPT_SCORES = 1_000_000
+_MAX_SCORES_IN_MEMORY = 1_000_000
 
 
 @dataclass
 class Build:
+    """The state of one run: the shards so far, and the corpora set aside for bad input."""
+
     project: Project
-    tools: Mapping[str, VersionedResource] = field(default_factory=dict)
+    resources: Mapping[str, VersionedResource] = field(default_factory=create_resources)
     workers: Workers = field(default_factory=Workers)
-    # Whether slow models may be put off until the quick results are published.
+    # Whether slow models are deferred until the quick results are published.
     first_pass: bool = False
 
     def __post_init__(self) -> None:
         self.store = ShardStore(self.project.out.cache)
         self.shards: dict[tuple[AssetDeclaration, Partition], Shard] = {}
         self.computed: set[tuple[AssetDeclaration, Partition]] = set()
-        self.faults = dict(self.project.faults)
+        self.errors = dict(self.project.faults)
         self.pending = False
         self._stamps = {name: _stamps(corpus) for name, corpus in self.project.corpora.items()}
         self.named_files = {str(path): stamp(path) for path in self.project.settings.named_files()}
         self.state = project_state(self.project)
-        self._room_for_scores = _KEPT_SCORES
-        self._sheets: dict[Partition, ScoreMatrices] = {}
+        self._score_budget = _MAX_SCORES_IN_MEMORY
+        self._matrices = Memo()
 
-    def units(self, recipe: AssetDeclaration) -> list[Partition]:
-        """Everything that an asset is called for, but for what rests on a faulty corpus."""
-        sound = {n: corpus for n, corpus in self.project.corpora.items() if n not in self.faults}
-        whole = Partition(None, tuple(sound.values()))
-        if recipe.scope is Scope.PROJECT:
-            return [whole]
-        units = _within(recipe, whole)
-        if recipe.scope is Scope.CORPUS_AND_GROUP:
-            units += [
-                Partition(group.name, tuple(sound[member] for member in group.members))
+    @property
+    def valid_corpora(self) -> dict[str, Corpus]:
+        return {name: c for name, c in self.project.corpora.items() if name not in self.errors}
+
+    def units(self, asset: AssetDeclaration) -> list[Partition]:
+        """The partitions of an asset, leaving out those that need a corpus with an error."""
+        valid = self.valid_corpora
+        project_wide = Partition(None, tuple(valid.values()))
+        if asset.scope is Scope.PROJECT:
+            return [project_wide]
+        partitions = _overlapping(asset, project_wide)
+        if asset.scope is Scope.CORPUS_AND_GROUP:
+            partitions += [
+                Partition(group.name, tuple(valid[member] for member in group.members))
                 for group in self.project.groups.values()
-                if sound.keys() >= set(group.members)
+                if valid.keys() >= set(group.members)
             ]
-        return units
+        return partitions
 
-    def make(self, recipe: AssetDeclaration, units: Iterable[Partition]) -> dict[Partition, Shard]:
+    def make(
+        self, asset: AssetDeclaration, partitions: Iterable[Partition]
+    ) -> dict[Partition, Shard]:
         """Bring an asset up to date. Bad input sets its own corpus aside, and no other."""
 
-        def attempt(unit: Partition) -> None:
-            if not any(corpus.name in self.faults for corpus in unit.corpora):
-                with suppress(_Faulty):
-                    self.shard(recipe, unit)
+        def attempt(partition: Partition) -> None:
+            if not any(corpus.name in self.errors for corpus in partition.corpora):
+                with suppress(_CorpusFailed):
+                    self.shard(asset, partition)
 
-        units = list(units)
-        spread = self.workers.map if "compute" in recipe.parameters else map
+        partitions = list(partitions)
+        map_all = self.workers.map if "compute" in asset.parameters else map
         for _ in progress(
-            spread(attempt, units), label=recipe.name, unit="parts", total=len(units)
+            map_all(attempt, partitions), label=asset.name, unit="partitions", total=len(partitions)
         ):
             pass
-        return {unit: self.shards[recipe, unit] for unit in units if (recipe, unit) in self.shards}
+        return {p: self.shards[asset, p] for p in partitions if (asset, p) in self.shards}
 
-    def rows(self, table_name: str, unit: Partition) -> StoredRows:
-        """A table's rows for a unit: a system's own, or those of its corpus, or of all members."""
-        recipe = recipes_by_table()[table_name]
+    def rows(self, table_name: str, partition: Partition) -> StoredRows:
+        """A table's rows for a partition: a system's own, its corpus's, or all members'."""
+        asset = recipes_by_table()[table_name]
         parts = {
             own: part
-            for own in _within(recipe, unit)
-            if (part := self.shard(recipe, own).parts.get(table_name))
+            for own in _overlapping(asset, partition)
+            if (part := self.shard(asset, own).parts.get(table_name))
         }
         systems = tuple(own.columns.get("system") for own in parts)
-        table = next(table for table in recipe.tables if table.name == table_name)
+        table = next(table for table in asset.tables if table.name == table_name)
         return StoredRows(self.store, table, tuple(parts.values()), systems)
 
-    def sheets(self, unit: Partition) -> ScoreMatrices:
-        if unit not in self._sheets:
-            segments = self.rows("segments", unit)
+    def score_matrices(self, partition: Partition) -> ScoreMatrices:
+        def load() -> ScoreMatrices:
+            segments = self.rows("segments", partition)
             # The rows of segment_scores, with the statistics that it leaves out.
-            scores = self.rows("lexical_scores", unit) + self.rows("model_scores", unit)
+            scores = self.rows("lexical_scores", partition) + self.rows("model_scores", partition)
             analysis = self.project.settings.analysis
-            keep = len(scores) <= self._room_for_scores
-            self._room_for_scores -= keep * len(scores)
-            self._sheets[unit] = ScoreMatrices(unit.corpora, segments, scores, analysis, keep)
-        return self._sheets[unit]
+            keep = len(scores) <= self._score_budget
+            self._score_budget -= keep * len(scores)
+            return ScoreMatrices(partition.corpora, segments, scores, analysis, keep)
 
-    def drop_sheets(self) -> None:
+        return self._matrices(partition, load)
+
+    def drop_score_matrices(self) -> None:
         """Free the memory that the analyses shared."""
-        self._sheets.clear()
+        self._matrices.clear()
 
     def is_unchanged(self, corpus: Corpus) -> bool:
         """Whether a corpus's files are still as they were when the run began."""
         return _stamps(corpus) == self._stamps[corpus.name]
 
-    def shard(self, recipe: AssetDeclaration, unit: Partition) -> Shard:
-        if (recipe, unit) not in self.shards:
-            with self._setting_faults_aside(unit):
-                self.shards[recipe, unit] = self._find_or_compute(recipe, unit)
-        return self.shards[recipe, unit]
+    def shard(self, asset: AssetDeclaration, partition: Partition) -> Shard:
+        if (asset, partition) not in self.shards:
+            with self._isolate_input_errors(partition):
+                self.shards[asset, partition] = self._find_or_compute(asset, partition)
+        return self.shards[asset, partition]
 
-    def _find_or_compute(self, recipe: AssetDeclaration, unit: Partition) -> Shard:
-        inputs = {name: resolve(each, self, unit) for name, each in recipe.parameters.items()}
-        paths = [path for files in recipe.files for path in files.paths(unit.corpus, unit.system)]
+    def _find_or_compute(self, asset: AssetDeclaration, partition: Partition) -> Shard:
+        inputs = {name: resolve(each, self, partition) for name, each in asset.parameters.items()}
+        paths = [p for kind in asset.files for p in kind.paths(partition.corpus, partition.system)]
         key = fingerprint(
             code_version(),
-            recipe.name,
-            unit.label,
-            {name: given.key for name, given in inputs.items()},
+            asset.name,
+            partition.label,
+            {name: value.key for name, value in inputs.items()},
             [path and (path.suffix, path) for path in paths],
         )
         if found := self.store.find(key):
             return found
-        with self.store.create(key) as writer, _notices() as notices:
+        with self.store.create(key) as writer, _capture_warnings() as warnings:
             try:
-                result = recipe.function(**{name: given.load() for name, given in inputs.items()})
-                for item in _results(recipe, result):
-                    self._take(item, writer, unit)
-            except NotComputable as lack:
-                self._take(lack, writer, unit)
-            writer.shard.flags += [(NOTICE, record.getMessage()) for record in notices]
+                result = asset.function(**{name: value.load() for name, value in inputs.items()})
+                for item in _as_results(asset, result):
+                    self._record(item, writer, partition)
+            except NotComputable as skip:
+                self._record(skip, writer, partition)
+            writer.shard.flags += [(NOTICE, record.getMessage()) for record in warnings]
             # Rows read from a file that is being rewritten must not be kept under its old hash.
-            if paths and not self.is_unchanged(unit.corpus):
-                raise InputError("a file changed during the run; run again", unit.corpus.folder)
-        self.computed.add((recipe, unit))
+            if paths and not self.is_unchanged(partition.corpus):
+                raise InputError(
+                    "a file changed during the run; run again", partition.corpus.folder
+                )
+        self.computed.add((asset, partition))
         gc.collect(generation=1)
         # Arrow would keep what it has freed, which NumPy and DuckDB cannot use.
         pa.default_memory_pool().release_unused()
         return writer.shard
 
-    def _take(
-        self, item: Rows | CheckFailure | NotComputable, writer: ShardWriter, unit: Partition
+    def _record(
+        self, item: Rows | CheckFailure | NotComputable, writer: ShardWriter, partition: Partition
     ) -> None:
         shard = writer.shard
         if isinstance(item, Rows):
-            writer.add(item.table, item.to_arrow(**unit.columns))
+            writer.add(item.table, item.to_arrow(**partition.columns))
         elif isinstance(item, CheckFailure):
             shard.flags.append((item.check, item.message))
         else:
@@ -178,44 +190,44 @@ class Build:
             self.pending |= isinstance(item, Pending)
 
     @contextmanager
-    def _setting_faults_aside(self, unit: Partition) -> Iterator[None]:
+    def _isolate_input_errors(self, partition: Partition) -> Iterator[None]:
         try:
             yield
-        except InputError as fault:
-            if not unit.is_corpus:
+        except InputError as error:
+            if not partition.is_corpus:
                 raise
-            place = unit.system.path if unit.system else unit.corpus.folder
-            placed = fault if fault.path else InputError(str(fault), place)
-            self.faults.setdefault(unit.corpus.name, placed)
-            # What was made for the whole project rested on this corpus.
-            for made in [made for made in list(self.shards) if made[1].name is None]:
-                del self.shards[made]
-            raise _Faulty from fault
+            path = partition.system.path if partition.system else partition.corpus.folder
+            located = error if error.path else InputError(str(error), path)
+            self.errors.setdefault(partition.corpus.name, located)
+            # Project-wide results included this corpus, so they must be computed again.
+            for key in [key for key in list(self.shards) if key[1].name is None]:
+                del self.shards[key]
+            raise _CorpusFailed from error
 
 
-class _Faulty(Exception):
-    """A corpus that this work rests on has been set aside."""
+class _CorpusFailed(Exception):
+    """A corpus that this partition needs has an input error, and has been set aside."""
 
 
-def _within(recipe: AssetDeclaration, unit: Partition) -> list[Partition]:
-    """The units of a recipe that make up, or hold, another unit."""
-    if recipe.scope is Scope.SYSTEM:
+def _overlapping(asset: AssetDeclaration, partition: Partition) -> list[Partition]:
+    """The asset's partitions that make up, or contain, the given partition."""
+    if asset.scope is Scope.SYSTEM:
         return [
             Partition.of(corpus, system)
-            for corpus in unit.corpora
-            for system in ([unit.system] if unit.system else corpus.texts)
-            if system.role in recipe.roles
+            for corpus in partition.corpora
+            for system in ([partition.system] if partition.system else corpus.texts)
+            if system.role in asset.roles
         ]
-    if recipe.scope is Scope.CORPUS_AND_GROUP and unit.name is not None:
-        return [Partition(unit.name, unit.corpora)]
-    if recipe.scope is Scope.PROJECT:
-        return [unit]
-    return [Partition.of(corpus) for corpus in unit.corpora]
+    if asset.scope is Scope.CORPUS_AND_GROUP and partition.name is not None:
+        return [Partition(partition.name, partition.corpora)]
+    if asset.scope is Scope.PROJECT:
+        return [partition]
+    return [Partition.of(corpus) for corpus in partition.corpora]
 
 
-def _results(recipe: AssetDeclaration, result: object) -> Results:
+def _as_results(asset: AssetDeclaration, result: object) -> Results:
     if isinstance(result, pd.DataFrame | pa.Table | Mapping):
-        return [recipe.tables[0].rows(result)]
+        return [asset.tables[0].rows(result)]
     assert isinstance(result, Iterable)
     return result
 
@@ -225,8 +237,8 @@ def _stamps(corpus: Corpus) -> list[tuple[int, ...]]:
 
 
 @contextmanager
-def _notices() -> Iterator[list[logging.LogRecord]]:
-    """Take the warnings that the library logs in this thread: the summary prints them."""
+def _capture_warnings() -> Iterator[list[logging.LogRecord]]:
+    """Capture the warnings that the library logs in this thread, for the summary to print."""
     thread = threading.get_ident()
 
     def is_for_others(record: logging.LogRecord) -> bool:

@@ -1,4 +1,4 @@
-"""Presenting recipes to Dagster: lineage, partitions, data versions, metadata and checks."""
+"""Turns asset declarations into Dagster assets, with lineage, partitions, metadata and checks."""
 
 import inspect
 from collections.abc import Iterator, Mapping
@@ -18,18 +18,19 @@ from warehouse.shards import Shard
 SYSTEMS = dg.DynamicPartitionsDefinition(name="mtassay_systems")
 FIRST_PASS_TAG = "mtassay/first_pass"
 SETTINGS = dg.AssetSpec("settings_file", description="mtassay.toml.", group_name="files")
-SOUND = "sound"
+# The check that every asset has.
+INTEGRITY_CHECK = "sound"
 _SHOWN_MESSAGES = 20
 
 
 @dg.resource(
     required_resource_keys={"project", "cluster", *tools()},
-    description="Hashes each piece of work, and finds it in the cache or computes it.",
+    description="Hashes each partition, and finds it in the cache or computes it.",
 )
 def build_resource(context: dg.InitResourceContext) -> Iterator[Build]:
     resources = context.resources
     first_pass = context.run is not None and FIRST_PASS_TAG in context.run.tags
-    with resources.project.opened() as project, resources.cluster.connected() as workers:
+    with resources.project.open_locked() as project, resources.cluster.connect() as workers:
         yield Build(
             project, {name: getattr(resources, name) for name in tools()}, workers, first_pass
         )
@@ -40,7 +41,7 @@ def partition_keys(project: Project) -> list[str]:
 
 
 def file_specs() -> list[dg.AssetSpec]:
-    kinds = {files.name: files for recipe in declared(AssetDeclaration) for files in recipe.files}
+    kinds = {files.name: files for asset in declared(AssetDeclaration) for files in asset.files}
     specs = [
         dg.AssetSpec(files.name, description=files.description, group_name=SETTINGS.group_name)
         for files in kinds.values()
@@ -61,20 +62,23 @@ def table_spec(table: Table, deps: list[str], group: str) -> dg.AssetSpec:
     )
 
 
-def as_asset(recipe: AssetDeclaration) -> dg.AssetsDefinition:
-    by_system = recipe.scope is Scope.SYSTEM
-    deps = [*upstream_tables(recipe), *(files.name for files in recipe.files)]
-    if reads_settings(recipe):
+def dagster_asset(asset: AssetDeclaration) -> dg.AssetsDefinition:
+    by_system = asset.scope is Scope.SYSTEM
+    deps = [*upstream_tables(asset), *(files.name for files in asset.files)]
+    if reads_settings(asset):
         deps.append(SETTINGS.key.to_user_string())
-    group = recipe.function.__module__.rpartition(".")[2]
-    checks = {SOUND: "Its input could be read, and no two rows share a key.", **recipe.checks}
+    group = asset.function.__module__.rpartition(".")[2]
+    checks = {
+        INTEGRITY_CHECK: "Its input could be read, and no two rows share a key.",
+        **asset.checks,
+    }
 
     @dg.multi_asset(
-        name=recipe.name,
-        description=inspect.getdoc(recipe.function),
-        specs=[table_spec(table, deps, group) for table in recipe.tables],
+        name=asset.name,
+        description=inspect.getdoc(asset.function),
+        specs=[table_spec(table, deps, group) for table in asset.tables],
         check_specs=[
-            dg.AssetCheckSpec(name, asset=recipe.name, description=description)
+            dg.AssetCheckSpec(name, asset=asset.name, description=description)
             for name, description in checks.items()
         ],
         partitions_def=SYSTEMS if by_system else None,
@@ -83,17 +87,17 @@ def as_asset(recipe: AssetDeclaration) -> dg.AssetsDefinition:
     )
     def materialise(context: dg.AssetExecutionContext) -> Iterator[object]:
         build: Build = context.resources.build
-        units = build.units(recipe)
+        partitions = build.units(asset)
         if by_system and (context.has_partition_key or context.has_partition_key_range):
             chosen = set(context.partition_keys)
-            units = [unit for unit in units if unit.label in chosen]
-        known_faults = set(build.faults) - set(build.project.faults)
-        shards = build.make(recipe, units)
-        computed = [unit.label for unit in shards if (recipe, unit) in build.computed]
-        for table in recipe.tables:
+            partitions = [partition for partition in partitions if partition.label in chosen]
+        earlier_errors = set(build.errors) - set(build.project.faults)
+        shards = build.make(asset, partitions)
+        computed = [partition.label for partition in shards if (asset, partition) in build.computed]
+        for table in asset.tables:
             yield _materialisation(table, shards, computed)
-        faults = [str(fault) for name, fault in build.faults.items() if name not in known_faults]
-        yield from _check_results(recipe, shards, faults)
+        errors = [str(error) for name, error in build.errors.items() if name not in earlier_errors]
+        yield from _check_results(asset, shards, errors)
 
     return materialise
 
@@ -114,31 +118,31 @@ def _materialisation(
 
 
 def _check_results(
-    recipe: AssetDeclaration, shards: Mapping[Partition, Shard], faults: list[str]
+    asset: AssetDeclaration, shards: Mapping[Partition, Shard], errors: list[str]
 ) -> Iterator[dg.AssetCheckResult]:
     repeats = [
-        f"{unit.label}: {part.repeated_keys} rows of {table} repeat a key"
-        for unit, shard in shards.items()
+        f"{partition.label}: {part.repeated_keys} rows of {table} repeat a key"
+        for partition, shard in shards.items()
         for table, part in shard.parts.items()
         if part.repeated_keys
     ]
-    yield _check_result(recipe, SOUND, [*faults, *repeats], dg.AssetCheckSeverity.ERROR)
-    severity = dg.AssetCheckSeverity.ERROR if recipe.severe else dg.AssetCheckSeverity.WARN
-    for name in recipe.checks:
+    yield _check_result(asset, INTEGRITY_CHECK, [*errors, *repeats], dg.AssetCheckSeverity.ERROR)
+    severity = dg.AssetCheckSeverity.ERROR if asset.severe else dg.AssetCheckSeverity.WARN
+    for name in asset.checks:
         messages = [
-            f"{unit.label}: {message}"
-            for unit, shard in shards.items()
+            f"{partition.label}: {message}"
+            for partition, shard in shards.items()
             for check, message in shard.flags
             if check == name
         ]
-        yield _check_result(recipe, name, messages, severity)
+        yield _check_result(asset, name, messages, severity)
 
 
 def _check_result(
-    recipe: AssetDeclaration, name: str, messages: list[str], severity: dg.AssetCheckSeverity
+    asset: AssetDeclaration, name: str, messages: list[str], severity: dg.AssetCheckSeverity
 ) -> dg.AssetCheckResult:
     return dg.AssetCheckResult(
-        asset_key=recipe.name,
+        asset_key=asset.name,
         check_name=name,
         passed=not messages,
         severity=severity,

@@ -1,4 +1,4 @@
-"""Declaring an asset: a function whose parameters name what it reads."""
+"""The `table_asset` decorator, which declares an asset, and the discovery of declared assets."""
 
 import inspect
 import pkgutil
@@ -16,7 +16,7 @@ from warehouse.schema import Rows, Table
 
 
 class Scope(Enum):
-    """What an asset's function is called for, each time on its own and with its own cache entry."""
+    """How an asset is partitioned. Each partition has its own call and its own cache entry."""
 
     SYSTEM = auto()
     CORPUS = auto()
@@ -26,7 +26,7 @@ class Scope(Enum):
 
 @dataclass(frozen=True)
 class CheckFailure:
-    """A warning under one of the asset's declared checks."""
+    """A failure of one of the asset's declared checks. It becomes a row of `warnings`."""
 
     check: str
     message: str
@@ -37,7 +37,7 @@ type Results = Iterable[Rows | CheckFailure | NotComputable]
 
 @dataclass(frozen=True)
 class Files:
-    """A kind of file in a corpus folder: where lineage starts."""
+    """A kind of file in a corpus folder. Dagster shows it as a source asset."""
 
     name: str
     description: str
@@ -73,6 +73,8 @@ LINK_FILES = Files(
 
 @dataclass(frozen=True, eq=False)
 class AssetDeclaration:
+    """An asset's function, whose parameter names say what it reads, and `table_asset`'s options."""
+
     function: Callable[..., object]
     tables: tuple[Table, ...]
     scope: Scope
@@ -98,11 +100,11 @@ def table_asset(
     checks: Mapping[str, str] | None = None,
     severe: bool = False,
 ) -> Callable[[Callable[..., object]], AssetDeclaration]:
-    """Make a function the asset of some tables. It returns a frame, or yields `Results`.
+    """Make a function the asset that fills `tables`. It returns a frame, or yields `Results`.
 
-    `roles` says which systems it is called for, in the scope of a system; `files`, which of the
-    user's files it reads itself; `checks` describes, by name, each check that may fail,
-    which is a warning in Dagster unless the checks are `severe`.
+    `roles` selects the systems that it is called for, in `Scope.SYSTEM`. `files` lists the user's
+    files that it opens itself. `checks` maps the name of each check to its description; in Dagster
+    a failed check is a warning, or an error if `severe`.
     """
     return lambda function: AssetDeclaration(
         function, tables, scope, roles, files, checks or {}, severe
@@ -111,7 +113,7 @@ def table_asset(
 
 @cache
 def declared(kind: type) -> tuple:
-    """Everything of one kind that the modules of `assets` define."""
+    """Every instance of `kind` that a module of `assets` defines."""
     names = [found.name for found in pkgutil.iter_modules(assets.__path__) if not found.ispkg]
     modules = [import_module(f"{assets.__name__}.{name}") for name in names]
     values = (value for module in modules for value in vars(module).values())
@@ -120,4 +122,4 @@ def declared(kind: type) -> tuple:
 
 @cache
 def recipes_by_table() -> dict[str, AssetDeclaration]:
-    return {table.name: recipe for recipe in declared(AssetDeclaration) for table in recipe.tables}
+    return {table.name: asset for asset in declared(AssetDeclaration) for table in asset.tables}

@@ -1,4 +1,4 @@
-"""What each parameter of an asset's function receives, and what it adds to the hash."""
+"""Supplies each parameter of an asset's function by its name, with a key for the cache."""
 
 import inspect
 from collections.abc import Callable, Mapping
@@ -24,61 +24,61 @@ class Run(Protocol):
     """The run in progress, as far as inputs need it. `Build` implements it."""
 
     project: Project
-    tools: Mapping[str, VersionedResource]
+    resources: Mapping[str, VersionedResource]
     workers: Workers
     first_pass: bool
 
-    def rows(self, table_name: str, unit: Partition) -> StoredRows: ...
+    def rows(self, table_name: str, partition: Partition) -> StoredRows: ...
 
-    def sheets(self, unit: Partition) -> ScoreMatrices: ...
+    def score_matrices(self, partition: Partition) -> ScoreMatrices: ...
 
 
 @dataclass(frozen=True)
 class Input:
-    # All that the value depends on.
+    # Everything that the value depends on. It is hashed into the cache key.
     key: object
     # Called only if the result is not in the cache.
     load: Callable[[], object]
 
 
-def resolve(parameter: inspect.Parameter, build: Run, unit: Partition) -> Input:
+def resolve(parameter: inspect.Parameter, build: Run, partition: Partition) -> Input:
     name = parameter.name
     if name in _DERIVED:
-        return _DERIVED[name][0](build, unit)
+        return _DERIVED[name][0](build, partition)
     if name in recipes_by_table():
-        rows = build.rows(name, unit)
+        rows = build.rows(name, partition)
         forms = {StoredRows: lambda: rows, pa.Table: rows.read}
         return Input(rows.digests, forms.get(parameter.annotation, lambda: rows.read().to_pandas()))
-    if name in build.tools:
-        tool, project, corpus = build.tools[name], build.project, unit.corpus
-        return Input(tool.cache_key(project, corpus), lambda: tool.provide(project, corpus))
+    if name in build.resources:
+        resource, project, corpus = build.resources[name], build.project, partition.corpus
+        return Input(resource.cache_key(project, corpus), lambda: resource.provide(project, corpus))
     section = getattr(build.project.settings, name)
     return Input(section, lambda: section)
 
 
-def upstream_tables(recipe: AssetDeclaration) -> list[str]:
+def upstream_tables(asset: AssetDeclaration) -> list[str]:
     """The tables that an asset reads, for its lineage."""
     names = [
         table
-        for parameter in recipe.parameters
+        for parameter in asset.parameters
         for table in (_DERIVED[parameter][1] if parameter in _DERIVED else [parameter])
     ]
     return [name for name in dict.fromkeys(names) if name in recipes_by_table()]
 
 
-def reads_settings(recipe: AssetDeclaration) -> bool:
-    return any(name in Settings.__struct_fields__ for name in recipe.parameters)
+def reads_settings(asset: AssetDeclaration) -> bool:
+    return any(name in Settings.__struct_fields__ for name in asset.parameters)
 
 
-def _corpus(_: Run, unit: Partition) -> Input:
-    # A system's work must outlive the arrival of other systems, so they are not in its key.
-    corpus = unit.corpus
-    systems = [] if unit.system else [(_identity(s), s.age) for s in corpus.systems]
+def _corpus(_: Run, partition: Partition) -> Input:
+    # A system's key leaves out the other systems, so that adding one does not invalidate it.
+    corpus = partition.corpus
+    systems = [] if partition.system else [(_identity(s), s.age) for s in corpus.systems]
     return Input((corpus.source_language, corpus.target_language, systems), lambda: corpus)
 
 
-def _system(_: Run, unit: Partition) -> Input:
-    system = unit.system
+def _system(_: Run, partition: Partition) -> Input:
+    system = partition.system
     return Input(system and (system.name, system.role), lambda: system)
 
 
@@ -86,12 +86,14 @@ def _identity(system: System) -> dict[str, object]:
     return {**asdict(system), "path": system.path.suffix, "age": None}
 
 
-def _pairings(build: Run, unit: Partition) -> Input:
-    assert unit.system is not None
-    choices = reference_choices(unit.corpus, unit.system, build.project.settings.scoring.references)
-    segments, outputs = build.rows("segments", unit), build.rows("translations", unit)
+def _pairings(build: Run, partition: Partition) -> Input:
+    assert partition.system is not None
+    choices = reference_choices(
+        partition.corpus, partition.system, build.project.settings.scoring.references
+    )
+    segments, outputs = build.rows("segments", partition), build.rows("translations", partition)
     texts = {
-        system: build.rows("translations", Partition.of(unit.corpus, system))
+        system: build.rows("translations", Partition.of(partition.corpus, system))
         for systems in choices.values()
         for system in systems
     }
@@ -108,52 +110,57 @@ def _pairings(build: Run, unit: Partition) -> Input:
     return Input((segments.digests, outputs.digests, references), load)
 
 
-def _references(build: Run, unit: Partition) -> Input:
-    engine = unit.system is not None and unit.system.role == "engine"
-    human = unit.corpus.with_role("reference") if engine else []
+def _references(build: Run, partition: Partition) -> Input:
+    engine = partition.system is not None and partition.system.role == "engine"
+    human = partition.corpus.with_role("reference") if engine else []
     rows = {
-        text.name: build.rows("translations", Partition.of(unit.corpus, text)) for text in human
+        text.name: build.rows("translations", Partition.of(partition.corpus, text))
+        for text in human
     }
     return Input({name: own.digests for name, own in rows.items()}, lambda: rows)
 
 
-def _sheets(build: Run, unit: Partition) -> Input:
-    sheets = build.sheets(unit)
-    return Input(sheets.key, lambda: sheets)
+def _score_matrices(build: Run, partition: Partition) -> Input:
+    matrices = build.score_matrices(partition)
+    return Input(matrices.key, lambda: matrices)
 
 
-def _sheets_by_corpus(build: Run, unit: Partition) -> Input:
-    sheets: dict[str, ScoreMatrices] = {c.name: build.sheets(Partition.of(c)) for c in unit.corpora}
-    return Input({name: own.key for name, own in sheets.items()}, lambda: sheets)
+def _score_matrices_by_corpus(build: Run, partition: Partition) -> Input:
+    matrices = {c.name: build.score_matrices(Partition.of(c)) for c in partition.corpora}
+    return Input({name: own.key for name, own in matrices.items()}, lambda: matrices)
 
 
-def _reference(build: Run, unit: Partition) -> Input:
-    name = main_reference(unit.corpus, build.project.settings.analysis.reference)
+def _primary_reference(build: Run, partition: Partition) -> Input:
+    name = main_reference(partition.corpus, build.project.settings.analysis.reference)
     return Input(name, lambda: name)
 
 
-def _constant(value: Callable[[Run], object]) -> Callable[[Run, Partition], Input]:
-    """An input that decides how or when the work is done, but not its result."""
+def _unhashed(value: Callable[[Run], object]) -> Callable[[Run, Partition], Input]:
+    """An input that is not hashed: it decides how or when work is done, but not the result."""
     return lambda build, _: Input(None, lambda: value(build))
 
 
-def _unread(given: Input) -> Input:
-    """As a function, for an asset that may turn out not to need the value. It reads once."""
-    return Input(given.key, lambda: cache(given.load))
+def _lazy(eager: Input) -> Input:
+    """Wrap an input in a function that loads it once, for an asset that may not need it."""
+    return Input(eager.key, lambda: cache(eager.load))
 
 
-_SHEET_TABLES = ("segment_scores", "segments", "systems")
-# Each with the tables that it is made from.
+_MATRIX_TABLES = ("segment_scores", "segments", "systems")
+# Parameters that are not a table, a resource or a section of the settings. Each has the function
+# that supplies it, and the tables that it is derived from.
 _DERIVED: dict[str, tuple[Callable[[Run, Partition], Input], tuple[str, ...]]] = {
     "corpus": (_corpus, ()),
     "system": (_system, ()),
     "pairings": (_pairings, ("segments", "translations")),
-    "read_pairings": (lambda *place: _unread(_pairings(*place)), ("segments", "translations")),
+    "read_pairings": (
+        lambda *arguments: _lazy(_pairings(*arguments)),
+        ("segments", "translations"),
+    ),
     "references": (_references, ("translations",)),
-    "main_reference": (_reference, ()),
-    "sheets": (_sheets, _SHEET_TABLES),
-    "sheets_by_corpus": (_sheets_by_corpus, _SHEET_TABLES),
-    "compute": (_constant(lambda build: build.workers.compute), ()),
-    "out": (_constant(lambda build: build.project.out), ()),
-    "first_pass": (_constant(lambda build: build.first_pass), ()),
+    "primary_reference": (_primary_reference, ()),
+    "score_matrices": (_score_matrices, _MATRIX_TABLES),
+    "score_matrices_by_corpus": (_score_matrices_by_corpus, _MATRIX_TABLES),
+    "compute": (_unhashed(lambda build: build.workers.compute), ()),
+    "out": (_unhashed(lambda build: build.project.out), ()),
+    "first_pass": (_unhashed(lambda build: build.first_pass), ()),
 }

@@ -1,4 +1,4 @@
-"""What one call of an asset's function is for."""
+"""The partition: the part of a project that one call of an asset covers, and is cached for."""
 
 from dataclasses import dataclass, field
 
@@ -30,11 +30,11 @@ class Partition:
 
     @property
     def columns(self) -> dict[str, str]:
-        """The values that every row made for this unit has."""
+        """The column values that all rows of this partition share."""
         values = {"corpus": self.name, "system": self.system.name if self.system else None}
         return {column: value for column, value in values.items() if value is not None}
 
     @property
     def label(self) -> str:
-        """For a system, its partition's key."""
+        """A name for messages. For a system, it is also Dagster's partition key."""
         return f"{self.name}/{self.system.name}" if self.system else self.name or "project"

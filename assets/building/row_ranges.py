@@ -1,4 +1,4 @@
-"""Finding one metric's rows in a file of segment scores, without reading the others'."""
+"""Indexes a Parquet file of segment scores, so that one metric's rows can be read alone."""
 
 from collections.abc import Callable
 from functools import cache, partial
@@ -25,8 +25,8 @@ class RowRange(NamedTuple):
     read: Callable[..., pa.Table]
 
 
-def stretches(path: Path, *, keep: bool) -> list[RowRange]:
-    """The stretches of one engine's file. With `keep`, no row group is read twice."""
+def find_row_ranges(path: Path, *, keep: bool) -> list[RowRange]:
+    """The row ranges of one engine's file. With `keep`, no row group is read twice."""
     with pq.ParquetFile(path, read_dictionary=_LABELS) as file:
         metadata = file.metadata
         labels = file.read(_LABELS).unify_dictionaries().combine_chunks()

@@ -1,4 +1,4 @@
-"""Laying stored segment scores out as score sheets, one metric and reference at a time."""
+"""Loads cached segment scores as score matrices, one for each reference and metric."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from assets.building.row_ranges import RowRange, stretches
+from assets.building.row_ranges import RowRange, find_row_ranges
 from assets.building.stored_rows import StoredRows
 from mtassay.core.arrays import Floats, Integers
 from mtassay.core.corpus import Corpus
+from mtassay.core.memo import Memo
 from mtassay.kernels.threads import parallel_map
 from mtassay.metrics.pairing import ALL, NONE, POST_EDIT, main_reference, original_of
 from mtassay.metrics.registry import all_metrics, metric_class
@@ -22,9 +23,10 @@ from mtassay.statistics.settings import AnalysisSettings
 
 
 class ScoreMatrices:
-    """The score sheets of a corpus, or of a group, which pools those that its members share.
+    """The score matrices of a corpus, or of a group, which pools those that its members share.
 
-    With `keep`, they stay in memory for the next analysis.
+    They are indexed by `[reference, metric]`. With `keep`, they stay in memory for the next
+    analysis.
     """
 
     def __init__(
@@ -40,25 +42,31 @@ class ScoreMatrices:
         self._scores = scores
         self._analysis = analysis
         self._keep = keep
-        self._kept: dict[tuple[str, str], ScoreMatrix] = {}
+        self._kept = Memo()
         self._systems = _pooled_engines(corpora)
-        self._main = {c.name: main_reference(c, analysis.reference) for c in corpora}
+        self._primary_of = {c.name: main_reference(c, analysis.reference) for c in corpora}
 
     @property
     def key(self) -> object:
         systems = self._systems.astype(str).to_numpy().tolist()
-        return self._segments.digests, self._scores.digests, systems, self._main, self._analysis
+        return (
+            self._segments.digests,
+            self._scores.digests,
+            systems,
+            self._primary_of,
+            self._analysis,
+        )
 
     @cached_property
     def names(self) -> list[tuple[str, str]]:
-        """The reference and metric of each sheet."""
-        order = {name: place for place, name in enumerate(all_metrics())}
-        return sorted(self._sources, key=lambda name: (name[0], order[name[1]]))
+        """The reference and metric of each matrix."""
+        order = {name: index for index, name in enumerate(all_metrics())}
+        return sorted(self._references, key=lambda name: (name[0], order[name[1]]))
 
     @cached_property
-    def verdict(self) -> tuple[str, str]:
-        """The reference and metric that decide. Without a reference, a metric that needs none."""
-        references = set(self._main.values())
+    def primary(self) -> tuple[str, str]:
+        """The primary reference and metric. With no reference, a metric that needs none."""
+        references = set(self._primary_of.values())
         reference = references.pop() if len(references) == 1 else ALL
         metric = self._analysis.metric
         if (NONE, metric) in self or not metric_class(metric).needs_reference:
@@ -71,7 +79,7 @@ class ScoreMatrices:
         return (self[name] for name in self.names)
 
     def chain[Item](self, analyse: Callable[[ScoreMatrix], Iterable[Item]]) -> Iterator[Item]:
-        """What an analysis yields for each sheet, in order. Several are worked on at once."""
+        """Yield the results of `analyse` for each matrix in order, computed in parallel."""
         for items in parallel_map(lambda name: list(analyse(self[name])), self.names):
             yield from items
 
@@ -79,61 +87,60 @@ class ScoreMatrices:
         return len(self.names)
 
     def __contains__(self, name: tuple[str, str]) -> bool:
-        return name in self._sources
+        return name in self._references
 
     def __getitem__(self, name: tuple[str, str]) -> ScoreMatrix:
-        if not self._keep:
-            return self._load(*name)
-        if name not in self._kept:
-            self._kept[name] = self._load(*name)
-        return self._kept[name]
+        load = partial(self._load, *name)
+        return self._kept(name, load) if self._keep else load()
 
     @cached_property
-    def _places(self) -> Mapping[tuple[str, str, str], Mapping[str, RowRange]]:
+    def _ranges(self) -> Mapping[tuple[str, str, str], Mapping[str, RowRange]]:
         """By corpus, reference and metric, and then by system."""
-        places: dict[tuple[str, str, str], dict[str, RowRange]] = defaultdict(dict)
-        for found in parallel_map(partial(stretches, keep=self._keep), self._scores.paths):
-            for stretch in found:
-                places[stretch.corpus, stretch.reference, stretch.metric][stretch.system] = stretch
-        return dict(places)
+        ranges: dict[tuple[str, str, str], dict[str, RowRange]] = defaultdict(dict)
+        for found in parallel_map(partial(find_row_ranges, keep=self._keep), self._scores.paths):
+            for row_range in found:
+                ranges[row_range.corpus, row_range.reference, row_range.metric][
+                    row_range.system
+                ] = row_range
+        return dict(ranges)
 
     @cached_property
-    def _sources(self) -> Mapping[tuple[str, str], Mapping[str, str]]:
-        """For each sheet, the reference that each corpus gives to it."""
-        scored = {corpus for corpus, _, _ in self._places}
+    def _references(self) -> Mapping[tuple[str, str], Mapping[str, str]]:
+        """For each matrix, the reference whose scores each corpus contributes."""
+        scored = {corpus for corpus, _, _ in self._ranges}
         sources = {}
-        for _, reference, metric in self._places:
+        for _, reference, metric in self._ranges:
             options = {reference: dict.fromkeys(scored, reference)}
-            if len(set(self._main.values())) > 1:
-                options[ALL] = {corpus: self._main[corpus] for corpus in scored}
+            if len(set(self._primary_of.values())) > 1:
+                options[ALL] = {corpus: self._primary_of[corpus] for corpus in scored}
             for name, chosen in options.items():
-                found = [(corpus, own, metric) in self._places for corpus, own in chosen.items()]
+                found = [(corpus, own, metric) in self._ranges for corpus, own in chosen.items()]
                 if all(found) or (name == POST_EDIT and any(found)):
                     sources[name, metric] = chosen
         return sources
 
     @cached_property
-    def _layout(self) -> pd.DataFrame:
+    def _segment_frame(self) -> pd.DataFrame:
         return self._segments.read().select(["corpus", "segment", "domain", "article"]).to_pandas()
 
     @cached_property
-    def _starts(self) -> dict[str, int]:
+    def _first_columns(self) -> dict[str, int]:
         """The column of each corpus's first segment."""
-        firsts = self._layout["corpus"].drop_duplicates()
+        firsts = self._segment_frame["corpus"].drop_duplicates()
         return dict(zip(firsts, firsts.index, strict=True))
 
     def _load(self, reference: str, metric: str) -> ScoreMatrix:
-        chosen = self._sources[reference, metric]
+        chosen = self._references[reference, metric]
         pieces = [
-            (self._starts[corpus.name] - 1, stretch)
+            (self._first_columns[corpus.name] - 1, row_range)
             for corpus in self._corpora
-            for stretch in self._places.get(
+            for row_range in self._ranges.get(
                 (corpus.name, chosen.get(corpus.name, ""), metric), {}
             ).values()
         ]
         signatures: dict[str, dict[str, None]] = defaultdict(dict)
-        for _, stretch in pieces:
-            signatures[stretch.system][stretch.signature] = None
+        for _, row_range in pieces:
+            signatures[row_range.system][row_range.signature] = None
         systems = self._systems[self._systems["system"].isin(signatures)].reset_index(drop=True)
         edited = {original_of(corpus, chosen.get(corpus.name, "")) for corpus in self._corpora}
         systems = systems.assign(
@@ -142,35 +149,38 @@ class ScoreMatrices:
         )
 
         row_of = {name: row for row, name in enumerate(systems["system"])}
-        scores = np.full((len(systems), len(self._layout)), np.nan)
-        words = np.zeros(len(self._layout), np.int32)
-        placed: list[list[tuple[Integers, RowRange]]] = [[] for _ in row_of]
-        for offset, stretch in pieces:
-            rows, row = stretch.read("segment", "score", "reference_words"), row_of[stretch.system]
+        scores = np.full((len(systems), len(self._segment_frame)), np.nan)
+        words = np.zeros(len(self._segment_frame), np.int32)
+        ranges: list[list[tuple[Integers, RowRange]]] = [[] for _ in row_of]
+        for offset, row_range in pieces:
+            rows, row = (
+                row_range.read("segment", "score", "reference_words"),
+                row_of[row_range.system],
+            )
             columns = rows["segment"].to_numpy().astype(np.intp) + offset
             scores[row, columns] = rows["score"].to_numpy()
             words[columns] = np.maximum(words[columns], rows["reference_words"].to_numpy())
-            placed[row].append((columns, stretch))
-        statistics = _Statistics(placed, len(self._layout))
-        segments = self._layout.assign(reference_words=words)
+            ranges[row].append((columns, row_range))
+        statistics = _Statistics(ranges, len(self._segment_frame))
+        segments = self._segment_frame.assign(reference_words=words)
         return ScoreMatrix(reference, metric_class(metric), systems, segments, scores, statistics)
 
 
 class _Statistics(Sequence[Floats]):
     """Each system's segments × statistics, read when first asked for: most analyses need none."""
 
-    def __init__(self, placed: list[list[tuple[Integers, RowRange]]], segments: int) -> None:
-        self._placed = placed
+    def __init__(self, ranges: list[list[tuple[Integers, RowRange]]], segments: int) -> None:
+        self._ranges = ranges
         self._segments = segments
         self._read: dict[int, Floats] = {}
 
     def __len__(self) -> int:
-        return len(self._placed)
+        return len(self._ranges)
 
     def __getitem__(self, row: Any) -> Any:
         if row not in self._read:
-            for columns, stretch in self._placed[row]:
-                lists = stretch.read("statistics")["statistics"]
+            for columns, row_range in self._ranges[row]:
+                lists = row_range.read("statistics")["statistics"]
                 values = pc.list_flatten(lists).to_numpy().reshape(len(columns), -1)
                 table = self._read.setdefault(row, np.zeros((self._segments, values.shape[1])))
                 table[columns] = values

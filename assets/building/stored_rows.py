@@ -1,4 +1,4 @@
-"""Rows that are in the cache, and can be hashed without being read."""
+"""A lazy handle on a table's rows in the cache, which can be hashed without being read."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

@@ -1,1 +1,4 @@
-"""One module for each command. Heavy imports stay inside functions, so that help is instant."""
+"""The subcommands of `mtassay`, one in each module: options, help text and printing.
+
+The work itself belongs in the library. Heavy imports stay inside functions, to keep help instant.
+"""

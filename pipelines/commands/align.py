@@ -1,4 +1,4 @@
-"""`mtassay align`: the sentences of two texts side by side, with no project and no Dagster."""
+"""`mtassay align`: aligns the sentences of two files, with no project and no Dagster."""
 
 from pathlib import Path
 
@@ -19,27 +19,27 @@ TABLE_TEXT_WIDTH = 48
 @click.option("-l", "--language", metavar="de-fr", required=True, help="The two languages.")
 @click.option("--presplit", is_flag=True, help="The files have one sentence on each line.")
 @click.option("--dictionary", type=FILE, help="Lines of 'target @ source', as for Hunalign.")
-@click.option("--encoder", metavar="MODEL", help="Add embeddings: sentence-transformers/LaBSE.")
+@click.option("--encoder", metavar="MODEL", help="Use embeddings: sentence-transformers/LaBSE.")
 @click.option(
     "--aligner",
     type=click.Choice(["builtin", "hunalign"], case_sensitive=False),
     default="builtin",
     show_default=True,
-    help="Our own, or the program hunalign on PATH.",
+    help="mtassay's own aligner, or the program hunalign on PATH.",
 )
 @click.option(
     "--min-confidence",
     type=click.FloatRange(0, 1),
-    help=f"Print only links this likely.  [default: all; {CONFIDENT} for TMX]",
+    help=f"Drop links of lower confidence.  [default: all; {CONFIDENT} for TMX]",
 )
-@click.option("--one-to-one", is_flag=True, help="Print only 1-to-1 links, as -bisent does.")
+@click.option("--one-to-one", is_flag=True, help="Print only 1-to-1 links (Hunalign's -bisent).")
 @click.option(
     "--format",
     "form",
     type=click.Choice(FORMATS, case_sensitive=False),
     default="table",
     show_default=True,
-    help="Rows, which count from 1; links, which count from 0; Hunalign's two formats; or TMX.",
+    help="table, json and csv count sentences from 1, links from 0; ladder and text: Hunalign's.",
 )
 @encoding_option
 def command(
@@ -90,11 +90,11 @@ def command(
         return
     rows = writers.link_rows(pair, links)
     if form == "table":
-        rows = ((*row[:-2], *map(_abridged, row[-2:])) for row in rows)
+        rows = ((*row[:-2], *map(_abridge, row[-2:])) for row in rows)
     print_rows(writers.COLUMNS, rows, form)
 
 
-def _abridged(text: str) -> str:
-    """The start and the end, which are where a wrong link shows."""
+def _abridge(text: str) -> str:
+    """Keep the start and the end, which are where a wrong link shows."""
     half = TABLE_TEXT_WIDTH // 2
     return text if len(text) <= TABLE_TEXT_WIDTH else f"{text[:half]}…{text[1 - half :]}"

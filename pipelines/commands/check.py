@@ -1,4 +1,4 @@
-"""`mtassay check`: a quality gate for one delivery, with no project and no Dagster."""
+"""`mtassay check`: runs the quality checks on one translated file, with no project or Dagster."""
 
 import sys
 from pathlib import Path
@@ -25,16 +25,16 @@ COLUMNS = ("segment", "error_score", "quality", "grade", "findings", "not_checke
 @click.option(
     "-l", "--language", metavar="en", help="The file's language, or a pair such as de-en."
 )
-@click.option("-s", "--source", type=FILE, help="The source, unless the file holds its own.")
+@click.option("-s", "--source", type=FILE, help="The source, unless FILE contains it.")
 @click.option(
     "--min-quality",
     type=click.FloatRange(WORST_QUALITY, BEST_QUALITY),
-    help=f"The bar for every segment.  [default: {QualitySettings().min_quality:g}]",
+    help=f"The lowest quality that passes.  [default: {QualitySettings().min_quality:g}]",
 )
 @click.option("--dictionary", type=FILE, help="A Hunspell .dic file, or a list of words.")
 @click.option("--glossary", type=FILE, help="A table of source and target terms.")
-@click.option("--docs", type=FILE, help="Each line's article, within which address must agree.")
-@click.option("--ignore", multiple=True, metavar="PHRASE", help="Never a finding. Repeat it.")
+@click.option("--docs", type=FILE, help="Each line's article, to check consistent formality.")
+@click.option("--ignore", multiple=True, metavar="PHRASE", help="Text not to report; repeatable.")
 @click.option("--disable", multiple=True, metavar="CHECK,...", help="Checks or kinds not to run.")
 @click.option("--system", metavar="NAME", help="Which translation, in a file that holds several.")
 @format_option
@@ -53,7 +53,7 @@ def command(
     form: str,
     encoding: str | None,
 ) -> None:
-    """Find faults in a translation; exit 1 if a segment is below the bar.
+    """Check a translation for errors; exit 1 if a segment's quality is too low.
 
     \b
         mtassay check delivery.txt -l en-de --source source.txt
@@ -68,16 +68,16 @@ def command(
     pair = parse_languages(language)
     source_language = pair[0]
 
-    def read(path: Path, named: Languages, encoding: str | None) -> Contents:
+    def read(path: Path, languages: Languages, encoding: str | None) -> Contents:
         nonlocal source_language
-        held = read_delivery(path, named, encoding)
-        source_language = source_language or held.source_language
-        return held
+        contents = read_delivery(path, languages, encoding)
+        source_language = source_language or contents.source_language
+        return contents
 
     systems, _, sources, target = read_parallel([file], [], source, pair, encoding, read)
     if target is None:
         raise click.UsageError("Give the file's language, as in -l en.")
-    texts = _chosen(systems, system, file)
+    texts = _choose_system(systems, system, file)
     if not any(texts) and not sources:
         raise InputError("holds no text", file)
     settings = QualitySettings(
@@ -102,7 +102,7 @@ def command(
     sys.exit(0 if report.passed else 1)
 
 
-def _chosen(systems: dict[str, list[str]], name: str | None, path: Path) -> list[str]:
+def _choose_system(systems: dict[str, list[str]], name: str | None, path: Path) -> list[str]:
     if name is None and len(systems) > 1:
         raise InputError(f"holds {', '.join(systems)}; choose one with --system", path)
     name = name or next(iter(systems))

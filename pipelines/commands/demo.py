@@ -1,4 +1,4 @@
-"""`mtassay demo`."""
+"""`mtassay demo`: writes the sample project and evaluates it."""
 
 from pathlib import Path
 
@@ -17,4 +17,4 @@ def command(folder: Path) -> None:
 
     write_demo(folder)
     click.echo(f"The sample project in {folder} is a model-written illustration.", err=True)
-    summary.conclude(OutputFolder.of(folder), running.run(folder), "table")
+    summary.print_summary(OutputFolder.of(folder), running.run(folder), "table")

@@ -1,4 +1,4 @@
-"""`mtassay export`."""
+"""`mtassay export`: writes results as a workbook, paper tables or a plot, or a rating sheet."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
     from mtassay.report.results import Results, Row
 
-# The options that each ending reads, beside --corpus.
-_ENDINGS = {
+# The options that apply to each kind of file, besides --corpus.
+_SUFFIXES = {
     ".xlsx": ("tables",),
     ".md": ("metric", "reference"),
     ".tex": ("metric", "reference"),
@@ -40,7 +40,7 @@ class _Request:
     seed: int | None
 
     @property
-    def ending(self) -> str:
+    def suffix(self) -> str:
         return self.to.suffix.lower()
 
 
@@ -51,19 +51,19 @@ class _Request:
     "--to",
     type=click.Path(dir_okay=False, path_type=Path),
     required=True,
-    help=f"The file to write: {', '.join(_ENDINGS)}.",
+    help=f"The file to write: {', '.join(_SUFFIXES)}.",
 )
 @click.option("--corpus", help="Only this corpus or group.")
-@click.option("--metric", help="This metric, and not the leaderboard's.")
-@click.option("--reference", help="This reference, and not the leaderboard's.")
+@click.option("--metric", help="The metric.  [default: the leaderboard's]")
+@click.option("--reference", help="The reference.  [default: the leaderboard's]")
 @click.option(
     "--table", "tables", multiple=True, help="Only this table in the workbook; repeatable."
 )
 @click.option("--plot", help="The plot to draw, such as residuals.  [default: leaderboard]")
-@click.option("--pair", nargs=2, metavar="BASELINE SYSTEM", help="The pair of a plot of residuals.")
+@click.option("--pair", nargs=2, metavar="BASELINE SYSTEM", help="The engines of --plot residuals.")
 @click.option("--rating-sheet", is_flag=True, help="Write a blind sample for people to rate.")
-@click.option("--sample", type=click.IntRange(1), help=f"Its segments.  [default: {_SAMPLE}]")
-@click.option("--seed", type=int, help="Another seed draws another sample.")
+@click.option("--sample", type=click.IntRange(1), help=f"Segments to rate.  [default: {_SAMPLE}]")
+@click.option("--seed", type=int, help="The random seed of the rating sheet's sample.")
 def command(project: Path, out: Path | None, **options: Any) -> None:
     """Write the last run's results as a workbook, as tables for a paper, or as a plot.
 
@@ -80,7 +80,7 @@ def command(project: Path, out: Path | None, **options: Any) -> None:
     from warehouse.report_frames import read_results
 
     request = _Request(**options)
-    _check(request)
+    _validate(request)
     with reading(OutputFolder.of(project, out)) as connection:
         try:
             results = read_results(connection, project.resolve().name, whole=True)
@@ -96,24 +96,18 @@ def command(project: Path, out: Path | None, **options: Any) -> None:
     click.echo(f"Wrote {request.to}")
 
 
-def _check(request: _Request) -> None:
-    if request.ending not in _ENDINGS:
-        raise InputError(f"the name must end in one of {', '.join(_ENDINGS)}", request.to)
-    if request.rating_sheet and request.ending != ".xlsx":
+def _validate(request: _Request) -> None:
+    if request.suffix not in _SUFFIXES:
+        raise InputError(f"the name must end in one of {', '.join(_SUFFIXES)}", request.to)
+    if request.rating_sheet and request.suffix != ".xlsx":
         raise InputError("a rating sheet's name must end in .xlsx", request.to)
     # It may hold a rater's work.
     if request.rating_sheet and request.to.exists():
         raise InputError("exists already; give the rating sheet a new name", request.to)
-    read = (
-        "to",
-        "corpus",
-        *(_RATING_OPTIONS if request.rating_sheet else _ENDINGS[request.ending]),
-    )
+    allowed = _RATING_OPTIONS if request.rating_sheet else _SUFFIXES[request.suffix]
+    kind = "a rating sheet" if request.rating_sheet else f"a {request.suffix} file of results"
     for name, value in vars(request).items():
-        if value and name not in read:
-            kind = (
-                "a rating sheet" if request.rating_sheet else f"a {request.ending} file of results"
-            )
+        if value and name not in ("to", "corpus", *allowed):
             raise InputError(f"--{name.removesuffix('s')} does not apply to {kind}")
 
 
@@ -125,24 +119,24 @@ def _write(connection: DuckDBPyConnection, results: Results, request: _Request) 
 
     corpora = [request.corpus] if request.corpus else results.corpora
     if request.rating_sheet:
-        corpus = _only(corpora)
+        corpus = _single_corpus(corpora)
         texts = export_frames.texts_to_rate(connection, corpus)
         write_rating_sheet(request.to, corpus, *texts, request.sample or _SAMPLE, request.seed or 0)
         return
-    if request.ending == ".xlsx":
+    if request.suffix == ".xlsx":
         sheets = export_frames.workbook_sheets(connection, results, corpora, request.tables)
         workbook.write_workbook(request.to, sheets)
         return
-    if request.ending in (".md", ".tex"):
-        form = paper_tables.markdown if request.ending == ".md" else paper_tables.latex
+    if request.suffix in (".md", ".tex"):
+        form = paper_tables.markdown if request.suffix == ".md" else paper_tables.latex
         content = form(results, results.sheets(corpora, request.metric, request.reference)).encode()
     else:
-        content = _plot(connection, results, _only(corpora), request)
+        content = _plot(connection, results, _single_corpus(corpora), request)
     with atomic_write(request.to) as scratch:
         scratch.write_bytes(content)
 
 
-def _only(corpora: list[str]) -> str:
+def _single_corpus(corpora: list[str]) -> str:
     if len(corpora) > 1:
         raise InputError(f"choose one corpus with --corpus: {', '.join(corpora)}")
     return corpora[0]
@@ -154,7 +148,7 @@ def _plot(
     from mtassay.report.export import images
     from warehouse.export_frames import residual_points
 
-    form = request.ending[1:]
+    form = request.suffix[1:]
     scope: Row = {"corpus": corpus}
     if results.verdict(corpus) or request.metric or request.plot == "residuals":
         (scope,) = results.sheets([corpus], request.metric, request.reference)

@@ -1,4 +1,4 @@
-"""`mtassay gate`."""
+"""`mtassay gate`: fails, for use in CI, if an engine's newest version has regressed."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -26,7 +26,7 @@ _SHOWN_CHARACTERS = 400
 def command(project: Path, out: Path | None, form: str) -> None:
     """Fail if an engine's newest version is significantly worse, or has lost segments.
 
-    It judges the results of `mtassay run`. Exit status: 1 for such a version; 2 if the results are
+    It reads the results of `mtassay run`. Exit status: 1 for such a version; 2 if the results are
     missing, stale or out of date.
     """
     from mtassay.gate.webhook import tell
@@ -38,25 +38,25 @@ def command(project: Path, out: Path | None, form: str) -> None:
         opened = open_project(project, out)
         with reading(opened.out) as connection:
             if not is_current(opened):
-                behind = "The results are out of date: run `mtassay run`, and then the gate."
-                raise InputError("\n".join([*map(str, opened.faults.values()), behind]))
+                message = "The results are out of date: run `mtassay run`, and then the gate."
+                raise InputError("\n".join([*map(str, opened.faults.values()), message]))
             columns = connection.sql("FROM gate_verdicts").columns
-            verdicts = _rows(connection, "FROM gate_verdicts ORDER BY corpus, engine, against DESC")
+            statuses = _rows(connection, "FROM gate_verdicts ORDER BY corpus, engine, against DESC")
             worst = _rows(connection, "FROM gate_segments ORDER BY rank")
             stale = _rows(connection, "FROM corpora WHERE stale AND members IS NULL")
-        failures = [verdict for verdict in verdicts if not verdict["passed"]]
+        failures = [status for status in statuses if not status["passed"]]
         tell(failures, opened.settings.gate, opened.out.history)
-        doubts = _doubts(opened, verdicts, stale)
+        blockers = _blockers(opened, statuses, stale)
 
     if form != "table":
-        print_rows(columns, [list(verdict.values()) for verdict in verdicts], form)
-    for line in _account(verdicts, worst):
+        print_rows(columns, [list(status.values()) for status in statuses], form)
+    for line in _status_lines(statuses, worst):
         click.echo(printable(line), err=form != "table")
     if failures:
-        raise click.ClickException("\n".join(["The gate failed.", *doubts]))
-    if doubts:
-        raise InputError("\n".join(["The gate cannot pass on these results.", *doubts]))
-    compared = any(verdict["p_value"] is not None for verdict in verdicts)
+        raise click.ClickException("\n".join(["The gate failed.", *blockers]))
+    if blockers:
+        raise InputError("\n".join(["The gate cannot pass on these results.", *blockers]))
+    compared = any(status["p_value"] is not None for status in statuses)
     click.echo("The gate passed." if compared else "Nothing to compare.", err=form != "table")
 
 
@@ -65,44 +65,44 @@ def _rows(connection: Any, query: str) -> Rows:
     return [dict(zip(result.columns, row, strict=True)) for row in result.fetchall()]
 
 
-def _doubts(project: Project, verdicts: Rows, stale: Rows) -> list[str]:
-    """What may be hiding a failure."""
+def _blockers(project: Project, statuses: Rows, stale: Rows) -> list[str]:
+    """Reasons why the results may be hiding a failure."""
     from mtassay.metrics.registry import metric_class
     from mtassay.project.translation.tasks import tracks
 
-    doubts = [f"{corpus['corpus']} is stale: {corpus['fault']}" for corpus in stale]
-    doubts += [
-        f"{track.engine} ({track.pair}) has not finished translating."
-        for track in tracks(project, read_only=True)
-        if not track.is_settled()
+    blockers = [f"{corpus['corpus']} is stale: {corpus['fault']}" for corpus in stale]
+    blockers += [
+        f"{task.engine} ({task.pair}) has not finished translating."
+        for task in tracks(project, read_only=True)
+        if not task.is_settled()
     ]
-    doubts += [
-        f"{verdict['corpus']} lacks {verdict['metric']} scores; `mtassay run` says why."
-        for verdict in verdicts
-        if verdict["baseline"]
-        and verdict["p_value"] is None
-        and metric_class(verdict["metric"]).cost != "cheap"
+    blockers += [
+        f"{status['corpus']} has no {status['metric']} scores; `mtassay run` says why."
+        for status in statuses
+        if status["baseline"]
+        and status["p_value"] is None
+        and metric_class(status["metric"]).cost != "cheap"
     ]
     pinned = {
-        v["engine"].casefold() for v in verdicts if v["against"] == "pinned" and v["baseline"]
+        s["engine"].casefold() for s in statuses if s["against"] == "pinned" and s["baseline"]
     }
-    doubts += [
+    blockers += [
         f"[gate] baselines pins {engine} to {version}, which no corpus has."
         for engine, version in project.settings.gate.baselines.items()
         if engine.casefold() not in pinned
     ]
-    return list(dict.fromkeys(doubts))
+    return list(dict.fromkeys(blockers))
 
 
-def _account(verdicts: Rows, worst: Rows) -> list[str]:
-    """A line for each verdict, and under each failure the segments that got worst."""
+def _status_lines(statuses: Rows, worst: Rows) -> list[str]:
+    """A line for each comparison's status, and under each failure its worst segments."""
     from mtassay.gate.webhook import describe
 
     lines = []
-    comparisons = {tuple(verdict[key] for key in _COMPARISON): verdict for verdict in verdicts}
-    for comparison, verdict in sorted(comparisons.items(), key=lambda item: not item[1]["passed"]):
-        lines.append(f"{verdict['verdict'].upper():9}{describe(verdict)}")
-        for row in [] if verdict["passed"] else worst:
+    comparisons = {tuple(status[key] for key in _COMPARISON): status for status in statuses}
+    for comparison, status in sorted(comparisons.items(), key=lambda item: not item[1]["passed"]):
+        lines.append(f"{status['verdict'].upper():9}{describe(status)}")
+        for row in [] if status["passed"] else worst:
             if tuple(row[key] for key in _COMPARISON) == comparison:
                 lines += _segment_lines(row)
     return lines

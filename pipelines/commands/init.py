@@ -1,4 +1,4 @@
-"""`mtassay init`."""
+"""`mtassay init`: creates an empty project folder with a settings file."""
 
 from pathlib import Path
 

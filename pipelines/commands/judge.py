@@ -1,4 +1,4 @@
-"""`mtassay judge train` and `mtassay judge apply`."""
+"""`mtassay judge`: trains a model of which output people prefer, or applies it."""
 
 import logging
 from pathlib import Path
@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from mtassay.core.errors import InputError
-from pipelines.options import FILE, encoding_option, format_option, out_option, project_argument
+from pipelines import options
+from pipelines.options import FILE
 from pipelines.printing import print_rows
 
 log = logging.getLogger("mtassay.judge")
@@ -25,7 +26,7 @@ def command() -> None:
 
 
 @command.command()
-@project_argument
+@options.project_argument
 @click.option(
     "--to",
     metavar="MODEL",
@@ -37,23 +38,23 @@ def command() -> None:
     "--experiment", default="default", show_default=True, help="An entry of [[judge.experiments]]."
 )
 @click.option(
-    "--corpus", "corpora", multiple=True, help="Repeat it for several.  [default: all judged]"
+    "--corpus", "corpora", multiple=True, help="Repeatable.  [default: all with judgements]"
 )
-@out_option
-@format_option
+@options.out_option
+@options.format_option
 def train(
     project: Path, to: Path, experiment: str, corpora: tuple[str, ...], out: Path | None, form: str
 ) -> None:
     """Train a judge on a project's judgements, say how good it is, and save it.
 
-    It holds one model for each choice of the features that may not be at hand later.
+    The file holds one model for each combination of optional inputs, such as encoders.
     """
     from mtassay.judge.cross_validation import verdict
     from mtassay.project.project import open_project
-    from pipelines.judging import trained_judge
+    from pipelines.judge_training import train_judge
 
     with open_project(project, out).out.locked():
-        judge = trained_judge(open_project(project, out), experiment, corpora)
+        judge = train_judge(open_project(project, out), experiment, corpora)
     judge.save(to)
     variants = judge.header.variants
     rows = [
@@ -68,17 +69,15 @@ def train(
 @click.argument("model", type=FILE)
 @click.argument("a", type=FILE)
 @click.argument("b", type=FILE)
-@click.option(
-    "-r", "--reference", "references", type=FILE, multiple=True, help="Repeat it for several."
-)
+@options.references_option
 @click.option("-s", "--source", type=FILE, help="The source text.")
 @click.option(
-    "--other", "others", type=FILE, multiple=True, help="Another engine's outputs; repeat it."
+    "--other", "others", type=FILE, multiple=True, help="Another engine's outputs; repeatable."
 )
 @click.option("--encoders", is_flag=True, help="Run the encoders that it was trained with.")
 @click.option("-l", "--language", metavar="en-sk", help="[default: as it was trained]")
-@format_option
-@encoding_option
+@options.format_option
+@options.encoding_option
 def apply(
     model: Path,
     a: Path,
@@ -112,8 +111,10 @@ def apply(
     if not streams or sources is None:
         raise click.UsageError("Give a reference with -r FILE, and the source with -s FILE.")
     outputs = Outputs.of_lines(target, sources, streams, systems)
-    if lacking := len(sources) - len(outputs):
-        log.warning("%d of %d segments have no reference, and no verdict.", lacking, len(sources))
+    if missing := len(sources) - len(outputs):
+        log.warning(
+            "%d of %d segments have no reference, and are not judged.", missing, len(sources)
+        )
     if encoders:
         outputs = encoded(outputs, judge.header.encoders.found())
     found = dict(zip(outputs.segments["segment"], judge.apply(outputs).tolist(), strict=True))
@@ -122,9 +123,9 @@ def apply(
 
 def _print(probabilities: dict[int, float], segments: int, names: list[str], form: str) -> None:
     a, b = names
-    choices = {key: a if p > 0.5 else b if p < 0.5 else TIE for key, p in probabilities.items()}
-    rows = [[n, a, b, probabilities.get(n), choices.get(n)] for n in range(1, segments + 1)]
+    winners = {key: a if p > 0.5 else b if p < 0.5 else TIE for key, p in probabilities.items()}
+    rows = [[n, a, b, probabilities.get(n), winners.get(n)] for n in range(1, segments + 1)]
     columns = ["segment", "system_a", "system_b", "probability", "preferred"]
     print_rows(columns, rows, form, DECIMALS)
-    wins = [[*choices.values()].count(name) for name in (a, b, TIE)]
+    wins = [[*winners.values()].count(name) for name in (a, b, TIE)]
     log.info("Preferred: %s on %d segments, %s on %d, neither on %d.", a, wins[0], b, *wins[1:])

@@ -1,4 +1,4 @@
-"""`mtassay run`."""
+"""`mtassay run`: evaluates a project, updating its warehouse and its report."""
 
 from pathlib import Path
 
@@ -29,4 +29,4 @@ def command(
         summary.print_dry_run(translating.dry_run(open_project(project, out), probe), form)
     else:
         outcome = running.run(project, out, scheduler, probe)
-        summary.conclude(OutputFolder.of(project, out), outcome, form)
+        summary.print_summary(OutputFolder.of(project, out), outcome, form)

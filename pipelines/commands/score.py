@@ -1,4 +1,4 @@
-"""`mtassay score`: files in, scores out, with no project and no Dagster."""
+"""`mtassay score`: scores files of MT output against references, with no project and no Dagster."""
 
 import sys
 from pathlib import Path
@@ -10,14 +10,14 @@ from mtassay.core.errors import InputError
 from mtassay.metrics.registry import BUILT_IN, canonical, metric_class
 from mtassay.metrics.settings import SMOOTHING, TOKENISERS, WordLists
 from mtassay.models.settings import ModelSettings
-from pipelines.options import FILE, FOLDER, encoding_option, format_option
+from pipelines.options import FILE, FOLDER, encoding_option, format_option, references_option
 from pipelines.printing import print_rows
 
 P_DECIMALS = 4
 DECIMALS = 2
 # As sacrebleu, for the scripts that read its -b.
 SCORE_ONLY_DECIMALS = 1
-DRAWS = click.IntRange(1, 1_000_000)
+RESAMPLES = click.IntRange(1, 1_000_000)
 
 
 def flag(*names: str, help: str) -> Any:
@@ -26,9 +26,7 @@ def flag(*names: str, help: str) -> Any:
 
 @click.command()
 @click.argument("hypotheses", metavar="[HYP]...", nargs=-1, type=click.Path(path_type=Path))
-@click.option(
-    "-r", "--reference", "references", type=FILE, multiple=True, help="Repeat it for several."
-)
+@references_option
 @click.option("-s", "--source", type=FILE, help="The source text, which comet and labse read.")
 @click.option(
     "-m",
@@ -37,7 +35,7 @@ def flag(*names: str, help: str) -> Any:
     metavar="METRIC,...",
     help=f"Any of {', '.join(BUILT_IN)}.  [default: bleu,chrf,ter]",
 )
-@click.option("-l", "--language", metavar="en-sk", help="The target picks the tokenisers.")
+@click.option("-l", "--language", metavar="en-sk", help="The languages, to choose tokenisers.")
 @flag("--segments", help="Print each segment's scores instead.")
 @flag("--score-only", "-b", help="Print only the scores, one a line.")
 @click.option("-w", "--width", type=click.IntRange(0, 17), help="Decimals.  [default: 2; -b: 1]")
@@ -47,9 +45,9 @@ def flag(*names: str, help: str) -> Any:
 @flag("--confidence", "-ci", help="Add a bootstrapped mean and half its 95% interval.")
 @flag("--paired-ar", "-par", help="Test against the first system by approximate randomisation.")
 @flag("--paired-bs", "-pbs", help="Test against the first system by the paired bootstrap.")
-@click.option("--paired-ar-n", "trials", type=DRAWS, default=10_000, show_default=True)
+@click.option("--paired-ar-n", "trials", type=RESAMPLES, default=10_000, show_default=True)
 @click.option(
-    "--paired-bs-n", "--confidence-n", "samples", type=DRAWS, default=1000, show_default=True
+    "--paired-bs-n", "--confidence-n", "samples", type=RESAMPLES, default=1000, show_default=True
 )
 @click.option(
     "--tokenize",
@@ -58,22 +56,27 @@ def flag(*names: str, help: str) -> Any:
     help="BLEU's tokeniser.  [default: by language]",
 )
 @flag("--lowercase", "-lc", help="BLEU ignores case.")
-@click.option("--smooth-method", type=click.Choice(list(SMOOTHING)), help="BLEU's.  [default: exp]")
+@click.option(
+    "--smooth-method", type=click.Choice(list(SMOOTHING)), help="For BLEU.  [default: exp]"
+)
 @click.option("--smooth-value", "-sv", type=float, help="[default: floor 0.1, add-k 1]")
-@click.option("--chrf-char-order", "-cc", type=int, help="[default: 6]")
-@click.option("--chrf-word-order", "-cw", type=int, help="[default: chrf 0, chrf++ 2]")
+@click.option("--chrf-char-order", "-cc", type=int, help="Longest character n-gram.  [default: 6]")
+@click.option("--chrf-word-order", "-cw", type=int, help="Word n-grams.  [default: 0; chrf++: 2]")
 @click.option("--chrf-beta", type=float, help="The weight of recall.  [default: 2]")
 @flag("--chrf-lowercase", help="chrF ignores case.")
 @flag("--chrf-whitespace", help="chrF counts spaces.")
 @flag("--ter-case-sensitive", help="TER, WER and PER keep case.")
-@flag("--ter-no-punct", help="They drop punctuation.")
-@flag("--ter-normalized/--no-ter-normalized", help="They split it off.  [default: for zh, ja]")
+@flag("--ter-no-punct", help="TER, WER and PER drop punctuation.")
+@flag(
+    "--ter-normalized/--no-ter-normalized",
+    help="TER, WER and PER split off punctuation.  [default: for zh, ja]",
+)
 @flag(
     "--ter-asian-support/--no-ter-asian-support",
-    help="They split Chinese characters too.  [default: for zh, ja]",
+    help="TER, WER and PER split Chinese characters.  [default: for zh, ja]",
 )
 @click.option("--wordnet", type=FOLDER, help="English synonyms, for terp and meteor.")
-@click.option("--thesaurus", type=FILE, help="A MyThes .dat file of synonyms, for the same.")
+@click.option("--thesaurus", type=FILE, help="A MyThes .dat thesaurus, for terp and meteor.")
 @click.option("--paraphrases", type=FILE, help="A phrase table or PPDB file, for terp.")
 @click.option("--stop-words", type=FILE, help="Words that terp does not shift by themselves.")
 def command(
@@ -105,16 +108,18 @@ def command(
     from mtassay.text.languages import parse_languages
 
     # sacrebleu's users write `-m bleu chrf`, which leaves a metric among the files.
-    strays = [path for path in hypotheses if metrics and _is_metric(path)]
-    paths = [path for path in hypotheses if path not in strays]
-    names = arguments.metric_names([*metrics, *map(str, strays)] or scoring.DEFAULT_METRICS)
+    metric_arguments = [path for path in hypotheses if metrics and _is_metric(path)]
+    paths = [path for path in hypotheses if path not in metric_arguments]
+    names = arguments.metric_names(
+        [*metrics, *map(str, metric_arguments)] or scoring.DEFAULT_METRICS
+    )
     names = [*map(canonical, names), *(["comet"] if comet_model else [])]
     if not paths and sys.stdin.isatty():
         raise click.UsageError("Name a file of outputs, or pipe one in.")
     if paired_ar and paired_bs:
         raise click.UsageError("Choose --paired-ar or --paired-bs.")
     if (confidence or paired_ar or paired_bs) and (segments or score_only):
-        raise click.UsageError("Intervals and tests go with neither --segments nor -b.")
+        raise click.UsageError("Intervals and tests work with neither --segments nor -b.")
 
     languages = parse_languages(language)
     systems, streams, sources, target = read_parallel(
@@ -127,7 +132,7 @@ def command(
     if (paired_ar or paired_bs) and len(systems) == 1:
         raise click.UsageError("A paired test needs a baseline and at least one more system.")
     if options["wordnet"] and (target or "").partition("_")[0] != "en":
-        raise click.UsageError("--wordnet serves English alone: give -l en, or use --thesaurus.")
+        raise click.UsageError("--wordnet is only for English: give -l en, or use --thesaurus.")
     options["matching"] = {name: options.pop(name) for name in WordLists.__struct_fields__}
     scores = scoring.score(
         systems,
@@ -168,15 +173,13 @@ def _print(rows: list[dict[str, Any]], form: str, width: int) -> None:
         click.echo("\n".join(lines))
         return
     if form == "table":
-        rows = [{name: _rounded(name, cell, width) for name, cell in row.items()} for row in rows]
+        rows = [{name: _round(name, cell, width) for name, cell in row.items()} for row in rows]
     print_rows(list(rows[0]), (list(row.values()) for row in rows), form, width)
 
 
-def _rounded(column: str, cell: Any, width: int) -> Any:
+def _round(column: str, cell: Any, width: int) -> Any:
     if not isinstance(cell, float):
         return cell
-    return (
-        f"{max(cell, 10**-P_DECIMALS):.{P_DECIMALS}f}"
-        if column == "p_value"
-        else round(cell, width)
-    )
+    if column == "p_value":
+        return f"{max(cell, 10**-P_DECIMALS):.{P_DECIMALS}f}"
+    return round(cell, width)

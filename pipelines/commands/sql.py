@@ -1,4 +1,4 @@
-"""`mtassay sql`."""
+"""`mtassay sql`: runs a read-only SQL query on a project's warehouse, and prints the rows."""
 
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from pipelines.printing import print_rows
 @out_option
 @format_option
 def command(query: str, project: Path, out: Path | None, form: str) -> None:
-    """Query the warehouse, read-only, even while an analyst holds it.
+    """Query the warehouse, read-only, even while another program has it open.
 
     `mtassay sql "SHOW TABLES"` lists what is there.
     """

@@ -1,4 +1,4 @@
-"""`mtassay ui`."""
+"""`mtassay ui`: starts Dagster's web UI for a project, with its sensor and schedule."""
 
 import os
 import signal
@@ -43,7 +43,7 @@ def command(project: Path, out: Path | None, port: int | None, scheduler: str | 
         *(sys.executable, "-W", "ignore:Function `dev_command`", "-m", "dagster", "dev"),
         *("--module-name", "pipelines.definitions"),
         *("--host", _LOOPBACK, "--port", str(port)),
-        # Or the sensor writes two lines every five seconds.
+        # Otherwise the sensor writes two lines every five seconds.
         *("--log-level", "warning"),
     ]
     click.echo(f"The UI will be at http://{_LOOPBACK}:{port} in a moment. Ctrl+C ends it.")

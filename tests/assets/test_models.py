@@ -1,3 +1,5 @@
+"""The assets that tag and score with pretrained models, on tiny stand-in models."""
+
 import shutil
 import sys
 
@@ -11,7 +13,7 @@ from mtassay.metrics.learned.comet import CometModel
 from mtassay.models import hub
 from mtassay.project.project import open_project
 from resources.cluster import DaskWorkers
-from resources.versioned import tools
+from resources.versioned import create_resources
 from tests.fixtures.stand_ins import comet_predictions, sentences, stanza_pipeline
 from warehouse.manifest import is_up_to_date
 
@@ -56,24 +58,24 @@ def project(cli, sql, write_files, tmp_path_factory, settings, checkpoint, publi
     shutil.copytree(checkpoint, folder / "my-comet")
     forward = CometModel.forward
 
-    def looking(self, texts, ids):
+    def recording(self, texts, ids):
         published_earlier.append(set(sql(folder, "SELECT metric FROM system_scores")["metric"]))
         return forward(self, texts, ids)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("MTASSAY_MODELS", raising=False)
-        patch.setattr(CometModel, "forward", looking)
+        patch.setattr(CometModel, "forward", recording)
         cli("run", folder)
     return folder
 
 
 def build(folder, out=None, **options):
     """Make the two assets without Dagster. Give the build, and its shards by asset and system."""
-    run = Build(open_project(folder, out), {name: t() for name, t in tools().items()}, **options)
+    run = Build(open_project(folder, out), **options)
     return run, {
-        (recipe.name, unit.system.name): shard
-        for recipe in (tokens, model_scores)
-        for unit, shard in run.make(recipe, run.units(recipe)).items()
+        (asset.name, partition.system.name): shard
+        for asset in (tokens, model_scores)
+        for partition, shard in run.make(asset, run.units(asset)).items()
     }
 
 
@@ -105,7 +107,7 @@ def test_comet_is_published_and_analysed_like_any_metric(project, sql, checkpoin
 
 
 @models
-def test_cut_and_copied_segments_are_flagged_and_counted(project, sql):
+def test_truncated_and_copied_segments_are_flagged_and_counted(project, sql):
     query = "SELECT system, segment, truncated, copies_source FROM model_flags"
     flags = sql(project, f"{query} WHERE metric = 'comet' ORDER BY ALL").to_numpy().tolist()
     assert flags == [["one", 1, False, True], ["one", 2, True, False]]
@@ -138,11 +140,11 @@ def test_a_new_engine_costs_only_its_own_new_texts(project, write_files, tmp_pat
     copy = shutil.copytree(project, tmp_path / "grown", symlinks=True)
     seen, forward = [], CometModel.forward
 
-    def noting(self, texts, ids):
+    def recording(self, texts, ids):
         seen.extend(texts)
         return forward(self, texts, ids)
 
-    monkeypatch.setattr(CometModel, "forward", noting)
+    monkeypatch.setattr(CometModel, "forward", recording)
     write_files(copy, {f"{CORPUS}/engines/twin.txt": TWO})
     assert not build(copy, first_pass=True)[0].pending
     write_files(copy, {f"{CORPUS}/engines/four.txt": ["Der Wald.", *TWO[1:]]})
@@ -150,7 +152,7 @@ def test_a_new_engine_costs_only_its_own_new_texts(project, write_files, tmp_pat
     assert seen == []
     run, _ = build(copy)
     assert seen == ["Der Wald."]
-    assert {unit.label for _, unit in run.computed} == {"ferry.en-de/four"}
+    assert {partition.label for _, partition in run.computed} == {"ferry.en-de/four"}
 
 
 @models
@@ -196,7 +198,8 @@ def test_two_models_that_are_not_yet_downloaded_do_not_share_scores(write_files,
     for name in ("nobody/one", "nobody/two"):
         write_files(tmp_path, TEXTS | {"mtassay.toml": f"[models]\ncomet = '{name}'"})
         project = open_project(tmp_path)
-        keys.append(tools()["model_metrics"]().cache_key(project, project.corpora["ferry.en-de"]))
+        resource = create_resources()["model_metrics"]
+        keys.append(resource.cache_key(project, project.corpora["ferry.en-de"]))
     assert keys[0] != keys[1]
 
 

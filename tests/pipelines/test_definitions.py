@@ -40,16 +40,16 @@ def test_only_the_systems_assets_are_partitioned(graph):
     assert not graph.get(dg.AssetKey("comparisons")).is_partitioned
 
 
-def test_no_table_has_two_makers():
-    names = [table.name for recipe in declared(AssetDeclaration) for table in recipe.tables]
+def test_no_table_has_two_assets():
+    names = [table.name for asset in declared(AssetDeclaration) for table in asset.tables]
     assert len(names) == len(set(names))
 
 
-def test_a_published_row_names_the_unit_that_made_it_so_that_it_can_be_replaced():
+def test_a_published_row_names_the_partition_that_made_it_so_that_it_can_be_replaced():
     needed = {Scope.SYSTEM: {"corpus", "system"}, Scope.PROJECT: set()}
-    for recipe in declared(AssetDeclaration):
-        for table in filter(lambda table: table.published, recipe.tables):
-            assert needed.get(recipe.scope, {"corpus"}) <= set(table.schema.names), table.name
+    for asset in declared(AssetDeclaration):
+        for table in filter(lambda table: table.published, asset.tables):
+            assert needed.get(asset.scope, {"corpus"}) <= set(table.schema.names), table.name
 
 
 def test_the_uis_instance_sees_the_command_lines_run_with_telemetry_off(demo):

@@ -12,7 +12,7 @@ from warehouse.manifest import last_receipt
 CORPUS = "corpora/news.de-en"
 
 
-def scored(project):
+def scored_systems(project):
     return last_receipt(OutputFolder.of(project)).computed.get("lexical_scores", [])
 
 
@@ -20,17 +20,17 @@ def test_only_what_changed_is_computed_and_the_result_is_a_clean_runs(
     project, cli, sql, write_files, texts, contents, tmp_path
 ):
     assert "good" in cli("run", project).stdout
-    assert scored(project) == ["news.de-en/good", "news.de-en/poor"]
+    assert scored_systems(project) == ["news.de-en/good", "news.de-en/poor"]
 
     write_files(project, {f"{CORPUS}/references/ref.txt": texts(2, 0.6)})
     (project / CORPUS / "engines/good.txt").unlink()
     cli("run", project)
-    assert scored(project) == ["news.de-en/poor"]
+    assert scored_systems(project) == ["news.de-en/poor"]
     assert sql(project, "FROM leaderboard")["score"].tolist() == [100]
 
     write_files(project, {f"{CORPUS}/engines/fair.txt": texts(3, 0.3)})
     cli("run", project)
-    assert scored(project) == ["news.de-en/fair"]
+    assert scored_systems(project) == ["news.de-en/fair"]
     assert sql(project, "FROM leaderboard")["system"].tolist() == ["poor", "fair"]
 
     cli("run", project, "--out", tmp_path / "clean")
@@ -50,7 +50,7 @@ def test_a_run_with_nothing_to_do_prints_the_result_without_dagster(demo):
     assert "Nothing has changed" in result.stdout
 
 
-def test_a_damaged_or_deleted_cache_heals_and_history_outlives_it(project, cli, sql, contents):
+def test_a_damaged_or_deleted_cache_is_rebuilt_and_history_outlives_it(project, cli, sql, contents):
     cli("run", project)
     before = contents(project)
     cache = OutputFolder.of(project).cache

@@ -42,10 +42,10 @@ def test_each_jobs_newest_runs_are_kept_and_nothing_is_left_of_the_rest(out, mon
         monkeypatch.setattr(retention, "SILENT_SECONDS", -1)
         backfill = PartitionBackfill("all", BulkActionStatus.REQUESTED, False, None, 0.0)
         instance.add_backfill(backfill)
-        retention.forget_old_runs(instance, out)
+        retention.delete_old_runs(instance, out)
         assert silent in instance.get_run_ids()
         instance.update_backfill(backfill.with_status(BulkActionStatus.COMPLETED_SUCCESS))
-        retention.forget_old_runs(instance, out)
+        retention.delete_old_runs(instance, out)
         assert silent not in instance.get_run_ids()
 
 
@@ -54,7 +54,7 @@ def test_a_users_own_instance_loses_nothing(out, tmp_path, monkeypatch):
     (tmp_path / "dagster.yaml").write_text("telemetry: {enabled: false}")
     with opened_instance(out) as instance:
         runs = {add_run(instance, "evaluation") for _ in range(3)}
-        retention.forget_old_runs(instance, out)
+        retention.delete_old_runs(instance, out)
         assert set(instance.get_run_ids()) == runs
 
 

@@ -20,21 +20,21 @@ HOOK = "/hook?token=s3cret-of-the-hook"
 
 
 def corpus(folder, name="news.en-sk", source=LINES, reference=LINES, **engines):
-    place = folder / "corpora" / name
-    write(place / "source.txt", source)
-    write(place / "references/ref.txt", reference)
+    corpus_folder = folder / "corpora" / name
+    write(corpus_folder / "source.txt", source)
+    write(corpus_folder / "references/ref.txt", reference)
     for system, lines in engines.items():
-        write(place / f"engines/{system.replace('_', '@')}.txt", lines)
-    return place
+        write(corpus_folder / f"engines/{system.replace('_', '@')}.txt", lines)
+    return corpus_folder
 
 
 def everything_under(folder):
     return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
 
 
-def test_verdicts(tmp_path, frame_of):
-    slipping = [[*BAD[:n], *GOOD[n:]] for n in (0, 15, 16)]
-    place = corpus(
+def test_gate_statuses(tmp_path, frame_of):
+    declining = [[*BAD[:n], *GOOD[n:]] for n in (0, 15, 16)]
+    corpus_folder = corpus(
         tmp_path,
         worse_v9=GOOD,
         worse_v10=BAD,
@@ -44,10 +44,10 @@ def test_verdicts(tmp_path, frame_of):
         same_v2=GOOD,
         alone=GOOD,
         picky_v1=BAD,
-        **{f"slow_v{number}": lines for number, lines in enumerate(slipping)},
+        **{f"slow_v{number}": lines for number, lines in enumerate(declining)},
     )
     rows = [f"{number},{line}" for number, line in enumerate(GOOD[:-2], 1)]
-    write(place / "engines/picky@v2.csv", ["segment,text", *rows])
+    write(corpus_folder / "engines/picky@v2.csv", ["segment,text", *rows])
     configure(tmp_path, '[gate]\nbaselines = { slow = "v0" }')
     gate = frame_of(tmp_path, "gate_verdicts").set_index(["system", "against"])
     assert gate["verdict"].to_dict() == {
@@ -75,33 +75,35 @@ def test_a_live_engine_gets_worse_and_the_alarm_is_raised_once(tmp_path, serve, 
 
     planned = json.loads(cli("run", tmp_path, "--dry-run", "--format", "json").stdout)
     assert [row["characters"] for row in planned] == [len("".join(LINES))] * 2
-    said = cli("run", tmp_path, status=1).output
-    assert "other (en-sk) failed" in said and "401" in said
-    said += cli("gate", tmp_path, status=2).output
-    assert "other (en-sk) has not finished" in said and "nothing to compare" in said
+    output = cli("run", tmp_path, status=1).output
+    assert "other (en-sk) failed" in output and "401" in output
+    output += cli("gate", tmp_path, status=2).output
+    assert "other (en-sk) has not finished" in output and "nothing to compare" in output
 
     configure(tmp_path, '[gate]\nwebhook_env = "ALARM"', mt=service(engine))
     engine.translate = dict(zip(LINES, BAD, strict=True)).get
     hook.mishaps = [(404, {"message": f"nothing at {HOOK}"})]
-    said += cli("run", tmp_path, "--probe").output
-    assert "is worse than" in said and "webhook was not told" in said
-    told = cli("gate", tmp_path, status=1).output
-    assert sum(line in told for line in BAD) == sum(line in told for line in GOOD) == 5
-    (verdict,) = json.loads(cli("gate", tmp_path, "--format", "json", status=1).stdout)
-    assert len(hook.requests) == 2 and hook.requests[1].body["failures"] == [verdict]
+    output += cli("run", tmp_path, "--probe").output
+    assert "is worse than" in output and "webhook was not told" in output
+    gate_output = cli("gate", tmp_path, status=1).output
+    assert (
+        sum(line in gate_output for line in BAD) == sum(line in gate_output for line in GOOD) == 5
+    )
+    (status,) = json.loads(cli("gate", tmp_path, "--format", "json", status=1).stdout)
+    assert len(hook.requests) == 2 and hook.requests[1].body["failures"] == [status]
 
-    written = (said + told).encode() + everything_under(tmp_path)
+    written = (output + gate_output).encode() + everything_under(tmp_path)
     assert KEY.encode() not in written and b"s3cret" not in written
 
 
 def test_the_gate_refuses_results_that_it_cannot_trust(tmp_path, cli):
-    place = corpus(tmp_path, mt_v1=GOOD)
+    corpus_folder = corpus(tmp_path, mt_v1=GOOD)
     corpus(tmp_path, "help.en-sk", mt=GOOD)
     configure(tmp_path)
     assert "no warehouse" in cli("gate", tmp_path, status=2).output
     cli("run", tmp_path)
     assert "Nothing to compare" in cli("gate", tmp_path).output
-    write(place / "engines/mt@v2.txt", BAD[1:])
+    write(corpus_folder / "engines/mt@v2.txt", BAD[1:])
     assert "out of date" in cli("gate", tmp_path, status=2).output
     cli("run", tmp_path, status=2)
     assert "news.en-sk is stale" in cli("gate", tmp_path, status=2).output
@@ -141,11 +143,13 @@ def test_with_nothing_to_send_nothing_heavy_is_imported(tmp_path, server):
 def test_a_real_engine(pair, reference, settings, tmp_path, frame_of):
     if "model" in settings:
         pytest.importorskip("sentence_transformers")
-    place = corpus(tmp_path, f"news.{pair}", ["The house is red.", "I have two dogs."], reference)
+    corpus_folder = corpus(
+        tmp_path, f"news.{pair}", ["The house is red.", "I have two dogs."], reference
+    )
     configure(tmp_path, real=settings)
     for probe in (False, True):
         (outcome,) = update(plan(open_project(tmp_path), probe).work, tmp_path, Budget(None))
         assert (outcome.probed, outcome.failure) == (probe, None)
-    (output,) = (place / "engines").iterdir()
+    (output,) = (corpus_folder / "engines").iterdir()
     assert read(output) == reference
     assert frame_of(tmp_path, "segment_scores")["score"].tolist() == [100] * 2

@@ -1,6 +1,4 @@
-"""`demo`, `init` and `sql`."""
-
-import json
+"""`mtassay demo` and `mtassay init`."""
 
 
 def test_the_demo_is_labelled_pooled_and_finds_a_winner(demo, sql):
@@ -17,19 +15,7 @@ def test_the_demo_never_writes_among_a_users_files(tmp_path, cli):
     assert (tmp_path / "mtassay.toml").read_text() == "# mine"
 
 
-def test_init_writes_a_project_that_says_what_it_lacks(tmp_path, cli):
+def test_init_writes_a_project_that_says_what_is_missing(tmp_path, cli):
     cli("init", tmp_path / "new")
     assert "there is no corpus here" in cli("run", tmp_path / "new", status=2).stderr
     assert "`mtassay run` makes it" in cli("sql", "SELECT 1", tmp_path / "new", status=2).stderr
-
-
-def test_sql_prints_unrounded_json_and_csv(demo, cli):
-    query = "SELECT 1 / 3 AS third, 1.5 AS exact, NULL AS nothing, 'a,b' AS text"
-    rows = json.loads(cli("sql", query, demo, "--format", "json").stdout)
-    assert rows == [{"third": 1 / 3, "exact": 1.5, "nothing": None, "text": "a,b"}]
-    assert cli("sql", query, demo, "--format", "csv").stdout.endswith(f'{1 / 3},1.5,,"a,b"\n')
-
-
-def test_sql_refuses_a_bad_query_and_any_write(demo, cli):
-    assert "leaderboard" in cli("sql", "FROM leaderbord", demo, status=2).stderr
-    assert "read-only" in cli("sql", "DROP TABLE segments", demo, status=2).stderr

@@ -1,4 +1,4 @@
-"""Bad input, crowds and crashes leave the warehouse whole."""
+"""Bad input, concurrent runs and crashes leave the warehouse intact."""
 
 import errno
 import json
@@ -11,7 +11,7 @@ import pytest
 from mtassay.core.output_folder import OutputFolder
 
 CORPUS = "corpora/news.de-en"
-# A longer trial: MTASSAY_KILLS=50 pytest tests/pipelines/test_faults.py -k kill
+# A longer trial: MTASSAY_KILLS=50 pytest tests/pipelines/test_failures.py -k kill
 KILLS = int(os.environ.get("MTASSAY_KILLS", "3"))
 
 
@@ -61,7 +61,7 @@ def test_runs_started_at_once_queue_and_all_succeed(project, process, sql):
     assert len(sql(project, "FROM segments")) == 30
 
 
-def test_a_kill_at_any_moment_leaves_one_whole_run_and_the_next_heals(
+def test_a_kill_at_any_moment_leaves_one_whole_run_and_the_next_recovers(
     project, process, write_files, texts, contents, sql, cli, tmp_path
 ):
     start = time.monotonic()
@@ -87,7 +87,7 @@ def test_a_kill_at_any_moment_leaves_one_whole_run_and_the_next_heals(
     assert contents(project) == contents(project, tmp_path / "clean")
 
 
-def test_a_full_disk_is_told_plainly_and_the_next_run_heals(
+def test_a_full_disk_is_reported_plainly_and_the_next_run_recovers(
     project, cli, sql, write_files, texts, monkeypatch
 ):
     def full(*_):
@@ -139,7 +139,7 @@ def test_a_history_of_a_newer_format_is_refused(project, cli, write_files):
         ({f"{CORPUS}/references/all.txt": "x"}, "has a meaning of its own"),
     ],
 )
-def test_a_slip_is_refused_with_its_cause(project, cli, write_files, files, cause):
+def test_a_mistake_is_refused_with_its_cause(project, cli, write_files, files, cause):
     write_files(project, files)
     assert cause in cli("run", project, status=2).stderr
     assert not OutputFolder.of(project).warehouse.exists()

@@ -1,4 +1,4 @@
-"""Noticing change: the sensor on the project's files, and the schedule that probes engines."""
+"""The sensor that starts runs when a project's files change, and the schedule of engine probes."""
 
 import time
 import warnings
@@ -16,25 +16,26 @@ from mtassay.project.project import Project
 from mtassay.project.settings import read_settings
 from mtassay.project.translation.tasks import tracks
 from pipelines.jobs import EVALUATION, evaluation_tags
-from pipelines.retention import forget_old_runs
+from pipelines.retention import delete_old_runs
 from pipelines.translation_job import translation_config, translation_job
 from resources.engines import EnginesResource
 from resources.project import ProjectResource
 from warehouse.manifest import is_finished, last_receipt
 
-# The daemon looks every five seconds at most, and would miss every other turn if asked for five.
+# Dagster's daemon polls every five seconds. An interval of five would miss every other poll.
 TICK_SECONDS = 1
-# Two such turns.
+# How long the files must stay unchanged: two polls.
 QUIET_SECONDS = 9
-# A spreadsheet program holds its file open for as long as it shows it.
+# The longest wait for a file that is open for writing, as a spreadsheet on screen always is.
 OPEN_FILE_SECONDS = 600
 # A run that was launched this long ago and does not hold the lock has been killed.
 START_SECONDS = 60
-KILLED_RUNS = 3
+# A step is given up after this many killed runs.
+MAX_KILLED_RUNS = 3
 STEP_TAG = "mtassay/step"
 # A run's hundreds of events are in the UI; the terminal gets what went wrong.
 _QUIET: dict[str, object] = {"loggers": {"console": {"config": {"log_level": "WARNING"}}}}
-_UNDER_WAY = [
+_IN_PROGRESS = [
     dg.DagsterRunStatus.QUEUED,
     dg.DagsterRunStatus.NOT_STARTED,
     dg.DagsterRunStatus.STARTING,
@@ -46,7 +47,7 @@ def definitions(project: ProjectResource) -> dg.Definitions:
     # Dagster copies a sensor of an asset job with a beta parameter of its own, and warns the user.
     warnings.filterwarnings("ignore", "Parameter `owners` of initializer", dg.BetaWarning)
     timing = TranslationSettings()
-    # Settings that are wrong must not keep the UI from starting; the sensor tells what is wrong.
+    # Settings that are wrong must not keep the UI from starting; the sensor reports them.
     with suppress(InputError):
         timing = read_settings(Path(project.folder)).translation
     return dg.Definitions(
@@ -67,13 +68,13 @@ def _probe_schedule(cron: str, timezone: str) -> dg.ScheduleDefinition:
     def probe_engines(
         context: dg.ScheduleEvaluationContext, project: ProjectResource
     ) -> dg.RunRequest | dg.SkipReason:
-        """Ask each live engine for its probe set. The sensor has a new version evaluated."""
+        """Have each live engine translate its probe set. The sensor evaluates a new version."""
         settings = read_settings(Path(project.folder))
         if not settings.translation.cron:
             return dg.SkipReason("mtassay.toml has turned the schedule off.")
         if not any(engine.live_kind for engine in settings.engines.values()):
             return dg.SkipReason("mtassay.toml declares no live engine.")
-        forget_old_runs(context.instance, OutputFolder(Path(project.out)))
+        delete_old_runs(context.instance, OutputFolder(Path(project.out)))
         return dg.RunRequest(run_config=_QUIET | translation_config(probe=True))
 
     return probe_engines
@@ -87,14 +88,14 @@ def _probe_schedule(cron: str, timezone: str) -> dg.ScheduleDefinition:
 def changed_files(
     context: dg.SensorEvaluationContext, project: ProjectResource
 ) -> dg.RunRequest | dg.SkipReason:
-    """Once the project's files have come to rest, translate what is new, and then evaluate."""
+    """Once the project's files stop changing, translate what is new, and then evaluate."""
     try:
         paths = file_changes.watched(Path(project.folder))
         files = file_changes.snapshot(paths)
         quiet = _seconds_unchanged(context, files)
         if quiet < QUIET_SECONDS:
-            return dg.SkipReason("Waiting for the files to come to rest.")
-        opened = project.look()
+            return dg.SkipReason("Waiting for the files to stop changing.")
+        opened = project.read()
         step = _next_step(context.instance, opened, files)
     except (InputError, OSError) as error:
         return dg.SkipReason(str(error))
@@ -104,7 +105,7 @@ def changed_files(
         return dg.SkipReason("Waiting for a run to end.")
     if quiet < OPEN_FILE_SECONDS and (path := file_changes.open_for_writing(paths)):
         return dg.SkipReason(f"{path} is still open for writing.")
-    forget_old_runs(context.instance, opened.out)
+    delete_old_runs(context.instance, opened.out)
     tags = {STEP_TAG: _step_tag(step, files)}
     if step == "translation":
         return dg.RunRequest(job_name=translation_job.name, tags=tags, run_config=_QUIET)
@@ -121,19 +122,19 @@ def _seconds_unchanged(context: dg.SensorEvaluationContext, files: str) -> float
 
 
 def _next_step(instance: dg.DagsterInstance, project: Project, files: str) -> str | None:
-    """Each step is tried once on the same files, so that a fault does not start run after run."""
+    """Each step is tried once on the same files, so that an error does not start run after run."""
 
     def untried(step: str) -> bool:
         runs = instance.get_runs(dg.RunsFilter(tags={STEP_TAG: _step_tag(step, files)}))
-        return len(runs) < KILLED_RUNS and not any(run.is_finished for run in runs)
+        return len(runs) < MAX_KILLED_RUNS and not any(run.is_finished for run in runs)
 
-    behind = (not t.is_settled() or t.has_moved() for t in tracks(project, read_only=True))
+    behind = (not task.is_settled() or task.has_moved() for task in tracks(project, read_only=True))
     if any(behind) and untried("translation"):
         return "translation"
     if not is_finished(project):
         return "evaluation" if untried("evaluation") else None
-    receipt = last_receipt(project.out)
-    return "models" if receipt and receipt.pending and untried("models") else None
+    manifest = last_receipt(project.out)
+    return "models" if manifest and manifest.pending and untried("models") else None
 
 
 def _step_tag(step: str, files: str) -> str:
@@ -143,7 +144,7 @@ def _step_tag(step: str, files: str) -> str:
 def _is_busy(instance: dg.DagsterInstance, project: Project) -> bool:
     for job in (translation_job.name, EVALUATION.name):
         # Not only the newest, which may be of another code location's job of this name.
-        for record in instance.get_run_records(dg.RunsFilter(job_name=job, statuses=_UNDER_WAY)):
+        for record in instance.get_run_records(dg.RunsFilter(job_name=job, statuses=_IN_PROGRESS)):
             age = time.time() - record.update_timestamp.timestamp()
             if record.dagster_run.status is dg.DagsterRunStatus.QUEUED or age < START_SECONDS:
                 return True

@@ -1,4 +1,4 @@
-"""What `mtassay judge train` does: read a project as the judge's asset would, without a run."""
+"""Trains a judge for `mtassay judge train`, from the judge asset's inputs but without Dagster."""
 
 import inspect
 import logging
@@ -18,22 +18,18 @@ from mtassay.judge.saved import Judge
 from mtassay.judge.settings import BASELINES, ENCODER, Experiment
 from mtassay.project.project import Project
 from resources.models import Models
-from resources.versioned import tools
 
 log = logging.getLogger("mtassay.judge")
 
 
-def trained_judge(project: Project, label: str, names: Sequence[str]) -> Judge:
-    """One judge from the named corpora, or from all that have judgements. Hold the lock."""
+def train_judge(project: Project, label: str, names: Sequence[str]) -> Judge:
+    """Train on the named corpora, or on all with judgements. The caller holds the lock."""
     settings, experiment = project.settings.judge, _experiment(project, label)
-    build, models = (
-        Build(project, {name: tool() for name, tool in tools().items()}),
-        Models(project),
-    )
+    build, models = Build(project), Models(project)
     corpora = _corpora(project, names)
     work = models.work(False, build.workers.compute)
     metrics = encoder_metrics(models, work) if ENCODER in experiment.groups else []
-    studies, languages, lacks = [], set(), []
+    datasets, languages, skipped = [], set(), []
     for corpus in corpora:
         inputs = _inputs(build, corpus)
         try:
@@ -42,18 +38,18 @@ def trained_judge(project: Project, label: str, names: Sequence[str]) -> Judge:
             # Corpora that are each too small may be enough together.
             if pairs.empty:
                 require_enough(pairs, settings)
-            study = PairDataset.of(encoded(outputs, metrics), pairs, experiment.groups)
-            studies.append(study.between(experiment.engines, inputs["systems"]))
+            dataset = PairDataset.of(encoded(outputs, metrics), pairs, experiment.groups)
+            datasets.append(dataset.between(experiment.engines, inputs["systems"]))
             languages.add(f"{corpus.source_language}-{corpus.target_language}")
-        except NotComputable as lack:
-            lacks.append(f"{corpus.name}: {lack}")
-    if not studies:
-        raise InputError("\n".join(lacks))
-    for reason in lacks:
+        except NotComputable as skip:
+            skipped.append(f"{corpus.name}: {skip}")
+    if not datasets:
+        raise InputError("\n".join(skipped))
+    for reason in skipped:
         log.warning("Left out %s", reason)
     encoders = Encoders.of(models.settings, metrics)
     return Judge.trained(
-        PairDataset.pooled(studies), experiment, settings, sorted(languages), encoders
+        PairDataset.pooled(datasets), experiment, settings, sorted(languages), encoders
     )
 
 
@@ -80,10 +76,10 @@ def _corpora(project: Project, names: Sequence[str]) -> list[Corpus]:
 
 def _inputs(build: Build, corpus: Corpus) -> dict[str, Any]:
     parameters = inspect.signature(judged_outputs).parameters
-    for recipe in filter(None, map(recipes_by_table().get, parameters)):
-        build.make(recipe, [unit for unit in build.units(recipe) if unit.name == corpus.name])
-    if corpus.name in build.faults:
-        raise build.faults[corpus.name]
+    for asset in filter(None, map(recipes_by_table().get, parameters)):
+        build.make(asset, [p for p in build.units(asset) if p.name == corpus.name])
+    if corpus.name in build.errors:
+        raise build.errors[corpus.name]
     return {
         name: resolve(each, build, Partition.of(corpus)).load() for name, each in parameters.items()
     }

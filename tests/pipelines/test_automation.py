@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import dagster as dg
 import pytest
 
-from pipelines import watching
+from pipelines import automation
 from pipelines.instance import opened_instance
 from pipelines.translating import translate
 from resources.project import ProjectResource
@@ -21,16 +21,16 @@ class Daemon:
         self.cursor = None
         self.now = 0
 
-    def tick(self, after=watching.QUIET_SECONDS):
+    def tick(self, after=automation.QUIET_SECONDS):
         self.now += after
         with dg.build_sensor_context(
             instance=self.instance, cursor=self.cursor, resources={"project": self.project}
         ) as context:
-            result = watching.changed_files(context)
+            result = automation.changed_files(context)
             self.cursor = context.cursor
         return result
 
-    def launches(self, after=watching.QUIET_SECONDS, status=dg.DagsterRunStatus.FAILURE):
+    def launches(self, after=automation.QUIET_SECONDS, status=dg.DagsterRunStatus.FAILURE):
         """The job that this tick starts, if any. Its run is recorded, but does nothing."""
         request = self.tick(after)
         if isinstance(request, dg.SkipReason):
@@ -48,7 +48,7 @@ def corpus(tmp_path):
 def daemon(tmp_path, corpus, monkeypatch):
     with dg.DagsterInstance.ephemeral() as instance:
         ticking = Daemon(tmp_path, instance)
-        monkeypatch.setattr(watching, "time", SimpleNamespace(time=lambda: ticking.now))
+        monkeypatch.setattr(automation, "time", SimpleNamespace(time=lambda: ticking.now))
         yield ticking
 
 
@@ -74,12 +74,12 @@ def test_a_writer_that_pauses_is_waited_for_but_a_reader_is_not(daemon, corpus):
 def test_translation_comes_first_and_a_failed_one_does_not_block(daemon, tmp_path, server):
     configure(tmp_path, mt=service(server))
     assert [daemon.launches() for _ in range(4)] == [None, "translation", "evaluation", None]
-    assert translate(daemon.project.look(), probe=False) == []
+    assert translate(daemon.project.read(), probe=False) == []
     assert [daemon.launches() for _ in range(3)] == [None, "evaluation", None]
 
 
-def test_a_run_at_work_is_waited_for_and_a_killed_one_replaced(daemon, monkeypatch):
-    monkeypatch.setattr(watching, "START_SECONDS", -float("inf"))
+def test_a_run_in_progress_is_waited_for_and_a_killed_one_replaced(daemon, monkeypatch):
+    monkeypatch.setattr(automation, "START_SECONDS", -float("inf"))
     daemon.tick()
     holder = """if True:
         import pathlib, sys
@@ -103,24 +103,24 @@ def test_a_users_job_of_the_same_name_does_not_hide_our_waiting_run(daemon):
     assert "Waiting for a run" in daemon.tick().skip_message
 
 
-def test_wrong_settings_are_told_by_the_sensor(daemon, tmp_path):
+def test_wrong_settings_are_reported_by_the_sensor(daemon, tmp_path):
     configure(tmp_path, "[translation]\nshedule = 1")
-    assert watching.definitions(daemon.project).sensors
+    assert automation.definitions(daemon.project).sensors
     daemon.tick()
     assert "schedule" in daemon.tick().skip_message
 
 
 def test_the_schedule_follows_the_settings_and_is_on(daemon, tmp_path, server):
     configure(tmp_path, '[translation]\nschedule = "5 4 * * 1"', mt=service(server))
-    (schedule,) = watching.definitions(daemon.project).schedules
+    (schedule,) = automation.definitions(daemon.project).schedules
     assert schedule.cron_schedule == "5 4 * * 1"
-    assert schedule.default_status.name == watching.changed_files.default_status.name == "RUNNING"
+    assert schedule.default_status.name == automation.changed_files.default_status.name == "RUNNING"
     resources = {"project": daemon.project}
     with (
-        opened_instance(daemon.project.look().out) as instance,
+        opened_instance(daemon.project.read().out) as instance,
         dg.build_schedule_context(instance, resources=resources) as context,
     ):
         assert schedule(context).run_config["ops"]["call_engines"]["config"] == {"probe": True}
         configure(tmp_path, '[translation]\nschedule = "off"', mt=service(server))
         assert isinstance(schedule(context), dg.SkipReason)
-    assert not watching.definitions(daemon.project).schedules
+    assert not automation.definitions(daemon.project).schedules
