@@ -1,4 +1,4 @@
-"""`mtassay align` as a whole process, beside Hunalign where that is on PATH.
+"""Times `mtassay align` as a whole process, against Hunalign if that is on PATH.
 
 `python -m benchmarks.alignment [ENCODER]` prints the accuracy of both instead.
 """

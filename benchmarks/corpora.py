@@ -1,4 +1,4 @@
-"""Projects of any size, spliced from real text so that no two segments are the same."""
+"""Writes the benchmarks' input: projects of any size spliced from real text, and PO files."""
 
 import random
 import re
@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+import polib
 from wordfreq import top_n_list
 
-from benchmarks.harness import DATA, lines
+from benchmarks.harness import DATA, WMT16, lines
 
 SEGMENTS_IN_ARTICLE = 20
 VOCABULARY = 100_000
@@ -17,7 +18,7 @@ VOCABULARY = 100_000
 HUMAN_SHARE, MIN_HUMAN_SEGMENTS, RATERS = 0.1, 20, 5
 
 TEXTS = {
-    "sentences": DATA / "wmt16/corpora/newstest2016.en-de",
+    "sentences": WMT16,
     "paragraphs": DATA / "wmt24/corpora/wmttest2024.en-cs",
     "arabic": DATA / "flores/corpora/devtest.en-ar",
 }
@@ -37,7 +38,7 @@ def write_project(folder: Path, kind: str, segments: int, engines: int) -> Path:
     splices = [divmod(n, len(source)) for n in draw.sample(range(len(source) ** 2), segments)]
 
     def spliced(heads: list[str], tails: list[str]) -> Iterable[str]:
-        return (_spliced(heads[head], tails[tail]) for head, tail in splices)
+        return (_splice(heads[head], tails[tail]) for head, tail in splices)
 
     longest = [max(_WORD.findall(t), key=len, default="\0") for t in spliced(reference, reference)]
     drawn = draw.choices(top_n_list(real.suffix.partition("-")[2], VOCABULARY), k=segments)
@@ -72,10 +73,20 @@ def add_human_work(corpus: Path) -> None:
         for segment, (wanted, given) in enumerate(zip(reference, lines(path), strict=False), 1):
             score = 100 * len(set(wanted) & set(given)) / len(set(wanted) | set(given) | {" "})
             judgements.append(f"{segment},{system},r{segment % RATERS},{draw.gauss(score, 5):.0f}")
-            text = _spliced(given, wanted).replace('"', "") or wanted
+            text = _splice(given, wanted).replace('"', "") or wanted
             edits.append(f"{segment}\t{text}\tt{segment % RATERS}\t{draw.randint(5, 90)}")
         _write(corpus / f"post_edits/{system}.tsv", edits)
     _write(corpus / "judgements.csv", judgements)
+
+
+def write_po(path: Path, pairs: Iterable[tuple[str, str]]) -> Path:
+    """Write pairs of source and translation. Each has a context, so that sources may repeat."""
+    catalogue = polib.POFile(wrapwidth=0)
+    catalogue.metadata = {"Content-Type": "text/plain; charset=UTF-8"}
+    for number, (source, text) in enumerate(pairs):
+        catalogue.append(polib.POEntry(msgctxt=str(number), msgid=source, msgstr=text))
+    catalogue.save(str(path))
+    return path
 
 
 def in_ideographs(line: str) -> str:
@@ -95,7 +106,7 @@ def _frequency_lists() -> tuple[dict[str, int], list[str]]:
     return ranks, [word for word in top_n_list("zh", VOCABULARY) if not word.isascii()]
 
 
-def _spliced(head: str, tail: str) -> str:
+def _splice(head: str, tail: str) -> str:
     first, second = head.split(), tail.split()
     return " ".join(first[: len(first) // 2] + second[len(second) // 2 :])
 

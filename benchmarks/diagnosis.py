@@ -1,15 +1,17 @@
-"""TERp with its classes, and METEOR, from text, lemmatising included; and the longest segments."""
+"""Times TERp with error classes against sacrebleu's TER, and METEOR against NLTK's.
+
+Times include lemmatising. The lexical metrics are also timed on very long segments.
+"""
 
 import random
 from collections.abc import Callable, Iterator
 from functools import partial
-from types import SimpleNamespace
 
 from nltk.translate.meteor_score import meteor_score
 from sacrebleu.metrics import TER
 
 import mtassay
-from benchmarks.harness import DATA, Result, cpu_seconds, lines
+from benchmarks.harness import DATA, NO_SYNONYMS, Result, cpu_seconds, lines
 from mtassay.diagnosis.error_classes import error_counts
 from mtassay.metrics.batch import Batch
 from mtassay.metrics.lexical.meteor import Meteor
@@ -17,7 +19,7 @@ from mtassay.metrics.matching import morphology
 from mtassay.metrics.registry import default_metrics
 from mtassay.metrics.settings import ScoringSettings
 
-# Lemmatising costs by the distinct word, so it weighs most on one engine alone.
+# Each distinct word is lemmatised once, so that costs most, in proportion, for one engine.
 CORPORA = {
     "one engine, flores en-sk": ("flores/corpora/devtest.en-sk", "google.txt"),
     "one engine, wmt16 en-de": ("wmt16/corpora/newstest2016.en-de", "uedin-nmt.txt"),
@@ -30,8 +32,6 @@ SETTINGS = ScoringSettings()
 # The peers take minutes on a whole corpus, so their time is scaled up from a sample.
 PEER_SAMPLE = 600
 LONG_SEGMENT = 2000
-# NLTK runs without WordNet, as we do.
-NO_SYNONYMS = SimpleNamespace(synsets=lambda _word: [])
 
 type Pair = tuple[str, str]
 
@@ -69,7 +69,7 @@ def _from_disk(work: Callable[[], None]) -> None:
 
 
 def _batch(pairs: list[Pair], language: str) -> Batch:
-    """With no word remembered from an earlier call."""
+    """A batch with the caches of lemmas cleared."""
     morphology.remembered.cache_clear()
     morphology.dictionary(language).get.cache_clear()
     outputs, references = zip(*pairs, strict=True)

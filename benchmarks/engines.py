@@ -1,6 +1,6 @@
-"""What mtassay adds to a live engine's own time, and how often the gate raises a false alarm.
+"""Times the overhead of translating with a live engine, and simulates the gate's false alarms.
 
-`python -m benchmarks.engines` prints the false alarms.
+`python -m benchmarks.engines` prints the rate of false alarms.
 """
 
 from collections.abc import Iterator
@@ -51,7 +51,7 @@ def measure() -> Iterator[Result]:
 
 
 def false_alarms() -> dict[str, float]:
-    """Deal two real engines' articles at random to two versions, which are so equally good."""
+    """Make two equally good versions by swapping two real engines' articles at random."""
     corpus, random = _corpus(), np.random.default_rng(0)
     references = [lines(min((corpus / "references").iterdir()))]
     outputs = [lines(path) for path in sorted((corpus / "engines").iterdir())]
@@ -65,16 +65,16 @@ def false_alarms() -> dict[str, float]:
     for trial in range(TRIALS):
         pair = random.choice(len(outputs), (2, 1), replace=False)
         engines = np.where((random.random(len(names)) < 0.5)[articles], pair, pair[::-1])
-        dealt = statistics[engines, segments.index]
+        swapped = statistics[engines, segments.index]
         new, old = map(pd.Series, texts[engines, segments.index])
         lost = len(comparison.lost_segments(new, old, None))
-        sheet = ScoreMatrix("", Chrf, systems, segments, dealt[..., 0], dealt)
+        matrix = ScoreMatrix("", Chrf, systems, segments, swapped[..., 0], swapped)
         row = {"corpus": trial, "system": "new", "baseline": "old", "metric": "chrf"}
         rows.append(
-            row | {"lost_segments": lost, **(comparison.measure(sheet, "new", "old") or {})}
+            row | {"lost_segments": lost, **(comparison.measure(matrix, "new", "old") or {})}
         )
-    verdicts = pd.concat(decide(pd.DataFrame([row]), GateSettings(), 0.05) for row in rows)
-    return verdicts["verdict"].value_counts(normalize=True).to_dict()
+    statuses = pd.concat(decide(pd.DataFrame([row]), GateSettings(), 0.05) for row in rows)
+    return statuses["verdict"].value_counts(normalize=True).to_dict()
 
 
 def _corpus() -> Path:

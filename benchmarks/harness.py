@@ -1,17 +1,24 @@
-"""What every benchmark shares: the data, the clocks and the form of a result.
+"""Shared parts of the benchmarks: data paths, timers and the `Result` row.
 
 A benchmark is a module of this package with a function `measure()` that yields `Result`s.
 """
 
+import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+from unittest.mock import patch
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+WMT16 = DATA / "wmt16/corpora/newstest2016.en-de"
+# For NLTK's METEOR, which then runs without WordNet, as ours does.
+NO_SYNONYMS = SimpleNamespace(synsets=lambda _word: [])
 MTASSAY = (sys.executable, "-m", "pipelines")
 # A process inherits its parent's peak memory, so a small one starts what is measured.
 _LAUNCHER = """
@@ -32,6 +39,7 @@ class Result:
     # The least ratio of the peer's time to ours that we aim for.
     target: float | None = None
     megabytes: float | None = None
+    # The time for each segment, divided by that at the size before: 1 is linear.
     growth: float | None = None
 
 
@@ -52,10 +60,17 @@ def run_process(command: Sequence[str | Path]) -> tuple[float, float]:
     with TemporaryDirectory() as folder:
         result = subprocess.run(launch, cwd=folder, capture_output=True, text=True, check=True)
     seconds, kilobytes, status = result.stdout.split()
-    # 1 is a verdict of `check` or `gate`, but also how Python ends on an exception.
+    # `check` and `gate` exit with 1 when they fail a text, but so does Python on an exception.
     if status not in ("0", "1") or "Traceback" in result.stderr:
         raise RuntimeError(f"{command} failed:\n{result.stderr}")
     return float(seconds), int(kilobytes) / 1024
+
+
+@contextmanager
+def workspace() -> Iterator[Path]:
+    """A temporary folder. While it is in use, runs leave out the pretrained models."""
+    with TemporaryDirectory() as folder, patch.dict(os.environ, MTASSAY_MODELS="off"):
+        yield Path(folder)
 
 
 def lines(path: Path) -> list[str]:

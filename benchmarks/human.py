@@ -1,4 +1,4 @@
-"""The analyses of human judgements: wmt16's beside statsmodels, and a million made-up ones."""
+"""Times the analyses of human judgements, on real corpora and on a million synthetic scores."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,7 +18,6 @@ from mtassay.human.metric_agreement import Yardstick
 from mtassay.human.preferences import Preferences
 from mtassay.human.settings import TERMS
 from mtassay.project.project import open_project
-from resources.versioned import tools
 
 JUDGEMENTS = 1_000_000
 
@@ -26,26 +25,26 @@ JUDGEMENTS = 1_000_000
 def measure() -> Iterator[Result]:
     with TemporaryDirectory() as out:
         wmt16 = _build("wmt16", Path(out))
-        for recipe in (human.error_impact, human.metric_agreement, human.tuning):
-            yield _asset(recipe, wmt16, "wmt16")
+        for asset in (human.error_impact, human.metric_agreement, human.tuning):
+            yield _asset(asset, wmt16, "wmt16")
         yield _against_statsmodels(_inputs(human.error_impact, wmt16)["human_ranks"])
         yield _asset(human.annotation_scores, _build("ted_mqm", Path(out)), "ted_mqm")
     for systems in (10, 100):
-        yield from _made_up(systems)
+        yield from _synthetic(systems)
 
 
 def _build(name: str, out: Path) -> Build:
-    return Build(open_project(DATA / name, out / name), {n: tool() for n, tool in tools().items()})
+    return Build(open_project(DATA / name, out / name))
 
 
-def _inputs(recipe: AssetDeclaration, build: Build) -> dict:
-    [unit] = build.units(recipe)
-    return {name: resolve(each, build, unit).load() for name, each in recipe.parameters.items()}
+def _inputs(asset: AssetDeclaration, build: Build) -> dict:
+    [partition] = build.units(asset)
+    return {name: resolve(each, build, partition).load() for name, each in asset.parameters.items()}
 
 
-def _asset(recipe: AssetDeclaration, build: Build, corpus: str) -> Result:
-    inputs = _inputs(recipe, build)
-    return Result(recipe.name, corpus, cpu_seconds(lambda: list(recipe.function(**inputs)), 2))
+def _asset(asset: AssetDeclaration, build: Build, corpus: str) -> Result:
+    inputs = _inputs(asset, build)
+    return Result(asset.name, corpus, cpu_seconds(lambda: list(asset.function(**inputs)), 2))
 
 
 def _against_statsmodels(ranks: pd.DataFrame) -> Result:
@@ -56,7 +55,7 @@ def _against_statsmodels(ranks: pd.DataFrame) -> Result:
     return Result("ordinal model", "wmt16", ours, "statsmodels OrderedModel", theirs, target=2)
 
 
-def _made_up(systems: int) -> Iterator[Result]:
+def _synthetic(systems: int) -> Iterator[Result]:
     random, size = np.random.default_rng(0), f"{JUDGEMENTS:,} scores of {systems} engines"
     segment, system = np.divmod(np.arange(JUDGEMENTS), systems)
     rows = pd.DataFrame(random.random((JUDGEMENTS, len(TERMS))), columns=TERMS).assign(

@@ -1,4 +1,4 @@
-"""The judge: its features against the usual tools, and the default model's training."""
+"""Times the judge: its features against NLTK, sacrebleu and jiwer, and its training."""
 
 import tempfile
 from collections.abc import Iterator
@@ -11,7 +11,16 @@ import pandas as pd
 import sacrebleu
 from nltk.translate.meteor_score import single_meteor_score
 
-from benchmarks.harness import DATA, MTASSAY, Result, cpu_seconds, lines, run_process
+from benchmarks.harness import (
+    DATA,
+    MTASSAY,
+    NO_SYNONYMS,
+    WMT16,
+    Result,
+    cpu_seconds,
+    lines,
+    run_process,
+)
 from mtassay.judge.cross_validation import evaluation, run_trial
 from mtassay.judge.dataset import PairDataset, usable_pairs
 from mtassay.judge.features.outputs import Outputs
@@ -19,28 +28,20 @@ from mtassay.judge.settings import Experiment, JudgeSettings
 from mtassay.metrics.matching.morphology import remembered
 
 PROJECT = DATA / "wmt16"
-CORPUS = PROJECT / "corpora" / "newstest2016.en-de"
 PAIRS = 8000
-
-
-class NoSynonyms:
-    """WordNet is English, so German gets none, from us or from NLTK."""
-
-    def synsets(self, _: str) -> list[object]:
-        return []
 
 
 def measure() -> Iterator[Result]:
     outputs = Outputs.of_lines(
         "de",
-        lines(CORPUS / "source.txt"),
-        [lines(CORPUS / "references" / "ref.txt")],
-        {path.stem: lines(path) for path in sorted((CORPUS / "engines").iterdir())},
+        lines(WMT16 / "source.txt"),
+        [lines(WMT16 / "references" / "ref.txt")],
+        {path.stem: lines(path) for path in sorted((WMT16 / "engines").iterdir())},
     )
-    judgements = pd.read_csv(CORPUS / "judgements.csv")
-    pairs = usable_pairs(CORPUS.name, outputs, judgements, JudgeSettings())[:PAIRS]
-    study = PairDataset.of(outputs, pairs)
-    examples = study.examples
+    judgements = pd.read_csv(WMT16 / "judgements.csv")
+    pairs = usable_pairs(WMT16.name, outputs, judgements, JudgeSettings())[:PAIRS]
+    dataset = PairDataset.of(outputs, pairs)
+    examples = dataset.examples
 
     def features() -> None:
         remembered.cache_clear()
@@ -54,7 +55,7 @@ def measure() -> Iterator[Result]:
         cpu_seconds(lambda: peer_features(examples.texts), repeats=1),
         target=20,
     )
-    seconds = cpu_seconds(lambda: [*evaluation(run_trial(study, Experiment(), JudgeSettings()))])
+    seconds = cpu_seconds(lambda: [*evaluation(run_trial(dataset, Experiment(), JudgeSettings()))])
     yield Result("judge: default, both validations", f"{len(pairs):,} pairs of wmt16", seconds)
     with tempfile.TemporaryDirectory() as out:
         command = [*MTASSAY, "judge", "train", PROJECT, "--out", out, "--to", Path(out, "judge")]
@@ -70,7 +71,7 @@ def peer_features(texts: np.ndarray) -> None:
     def scores(output: str, reference: str) -> tuple[float, ...]:
         return (
             bleu.sentence_score(output, [reference]).score,
-            single_meteor_score(reference.split(), output.split(), wordnet=NoSynonyms()),
+            single_meteor_score(reference.split(), output.split(), wordnet=NO_SYNONYMS),
             ter.sentence_score(output, [reference]).score,
             jiwer.wer(reference, output),
         )

@@ -1,6 +1,6 @@
-"""COMET, the encoder metrics and tagging, beside their own packages, on flores en-sk.
+"""Times COMET, BERTScore, LaBSE and tagging against their own packages, on flores en-sk.
 
-The models are built on the spot, since their weights do not change the work. A GPU gets the whole
+The models are built with random weights, which take just as long to run. A GPU gets the whole
 corpus and xlm-roberta-large's shape; a CPU, to finish soon, a part and a narrow encoder. No layer
 has a mixing weight of zero, so none is skipped. Loading a model is outside every timing.
 """

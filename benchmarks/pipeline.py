@@ -1,15 +1,12 @@
-"""`mtassay run` on wmt16 as a whole process, beside the usual tools making its scores alone."""
+"""Times `mtassay run` on wmt16 against sacrebleu, jiwer and cer computing only the scores."""
 
-import os
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
 from sacrebleu.metrics import BLEU, CHRF, TER
 
-from benchmarks.harness import DATA, MTASSAY, Result, cpu_seconds, run_process
+from benchmarks.harness import DATA, MTASSAY, Result, cpu_seconds, run_process, workspace
 from benchmarks.scoring import Sample, by_cer, by_jiwer, by_sacrebleu
 
 CORPUS = "wmt16/corpora/newstest2016.en-de"
@@ -26,19 +23,19 @@ PEERS = [
 
 
 def measure() -> Iterator[Result]:
-    with TemporaryDirectory() as folder, patch.dict(os.environ, MTASSAY_MODELS="off"):
-        # This also compiles the kernels, if they are not yet.
-        run_process([*MTASSAY, "demo", Path(folder, "warm")])
-        yield timed("mtassay demo", "the sample", "demo", Path(folder, "demo"))
-        project = DATA / "wmt16", "--out", Path(folder, "out")
+    with workspace() as folder:
+        # This also compiles the kernels, if need be.
+        run_process([*MTASSAY, "demo", folder / "warm"])
+        yield time_command("mtassay demo", "the sample", "demo", folder / "demo")
+        project = DATA / "wmt16", "--out", folder / "out"
         seconds, megabytes = run_process([*MTASSAY, "run", *project])
         yield Result("first run", "wmt16", seconds, "their scores", peer_seconds(), 3, megabytes)
-        yield timed("rerun, no change", "wmt16", "run", *project)
-        yield timed("mtassay sql", "wmt16", "sql", "FROM leaderboard", *project)
-        yield timed("mtassay --help", "", "--help")
+        yield time_command("rerun, no change", "wmt16", "run", *project)
+        yield time_command("mtassay sql", "wmt16", "sql", "FROM leaderboard", *project)
+        yield time_command("mtassay --help", "", "--help")
 
 
-def timed(feature: str, name: str, *arguments: str | Path) -> Result:
+def time_command(feature: str, name: str, *arguments: str | Path) -> Result:
     seconds, megabytes = run_process([*MTASSAY, *arguments])
     return Result(feature, name, seconds, megabytes=megabytes)
 

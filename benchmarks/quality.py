@@ -1,16 +1,16 @@
-"""The quality checks beside pofilter, and with spelling on a large file."""
+"""Times the quality checks against pofilter, and with spelling on a large file."""
 
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from benchmarks.harness import DATA, MTASSAY, Result, cpu_seconds, lines, run_process
+from benchmarks.corpora import write_po
+from benchmarks.harness import MTASSAY, WMT16, Result, cpu_seconds, lines, run_process
 from mtassay import check
 from mtassay.quality.registry import CHECKS
 from mtassay.quality.settings import QualitySettings
 
-CORPUS = DATA / "wmt16" / "corpora" / "newstest2016.en-de"
 # Each of pofilter's checks that we have too, with ours.
 SHARED_CHECKS = {
     "blank": "empty",
@@ -49,10 +49,10 @@ def pofilter(sources: Sequence[str], texts: Sequence[str], language: str) -> lis
 
 
 def measure() -> Iterator[Result]:
-    paths = [CORPUS / "references" / "ref.txt", *sorted(CORPUS.glob("engines/*"))]
+    paths = [WMT16 / "references" / "ref.txt", *sorted(WMT16.glob("engines/*"))]
     texts = [line for path in paths for line in lines(path)]
-    sources = lines(CORPUS / "source.txt") * len(paths)
-    others = tuple(unit.name for unit in CHECKS if unit.name not in SHARED_CHECKS.values())
+    sources = lines(WMT16 / "source.txt") * len(paths)
+    others = tuple(each.name for each in CHECKS if each.name not in SHARED_CHECKS.values())
     shared = QualitySettings(disable=others)
     size = f"wmt16, {len(texts):,} segments"
     # First, while no dictionary is loaded and no word is remembered.
@@ -76,15 +76,11 @@ def measure() -> Iterator[Result]:
 
 def small_files(folder: Path, sources: list[str], texts: list[str]) -> Iterator[Result]:
     """Whole processes. pofilter runs its default checks, and spelling only if it has Enchant."""
-    from translate.storage.pypo import pofile
 
     def quickest(*command: str | Path) -> tuple[float, float]:
         return min(run_process(command) for _ in range(3))
 
-    catalogue, path = pofile(), folder / "de.po"
-    for source, text in zip(sources, texts, strict=True):
-        catalogue.addsourceunit(source).target = text
-    path.write_bytes(bytes(catalogue))
+    path = write_po(folder / "de.po", zip(sources, texts, strict=True))
     seconds, megabytes = quickest(*MTASSAY, "check", path, "-l", "en-de")
     script = Path(sys.executable).with_name("pofilter")
     peer, _ = quickest(script, "--language=de", path, folder / "failed.po")

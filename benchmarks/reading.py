@@ -1,4 +1,4 @@
-"""Importing 100,000 units, beside translate-toolkit merely reading them, as whole processes.
+"""Times `mtassay import` on 100,000 translation units, against translate-toolkit reading them.
 
 A Phrase file also holds the proposals, editors and times that are imported with its texts, so its
 peer is timed twice: reading the texts alone, and reading all that.
@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from xml.sax.saxutils import escape
 
+from benchmarks.corpora import write_po
 from benchmarks.harness import DATA, MTASSAY, Result, lines, run_process
 
 UNITS = 100_000
@@ -55,14 +56,16 @@ def measure() -> Iterator[Result]:
         for suffix in ("tmx", "xlf", "po", "csv"):
             path = Path(folder, f"news.en-sk.{suffix}")
             write_sample(path)
-            yield from _timed(path, {suffix.upper(): _PEER})
+            yield from _time_import(path, {suffix.upper(): _PEER})
         # translate-toolkit knows no other suffix for it.
         path = Path(folder, "phrase.xlf")
         write_phrase_sample(path)
-        yield from _timed(path, {"MXLIFF, texts": _PEER, "MXLIFF, history": _PEER_WITH_HISTORY})
+        yield from _time_import(
+            path, {"MXLIFF, texts": _PEER, "MXLIFF, history": _PEER_WITH_HISTORY}
+        )
 
 
-def _timed(path: Path, peers: dict[str, str]) -> Iterator[Result]:
+def _time_import(path: Path, peers: dict[str, str]) -> Iterator[Result]:
     seconds, megabytes = run_process([*MTASSAY, "import", path, "--into", f"{path}.project"])
     for kind, peer in peers.items():
         peer_seconds, _ = run_process([sys.executable, "-c", peer, path])
@@ -82,21 +85,16 @@ def write_phrase_sample(path: Path) -> None:
 def write_sample(path: Path) -> None:
     corpus = DATA / "ntrex" / "corpora" / "newstest2019.en-sk"
     pairs = zip(lines(corpus / "source.txt"), lines(corpus / "references" / "ref.txt"), strict=True)
-    units = ((n, source, target) for n, (source, target) in enumerate(islice(cycle(pairs), UNITS)))
+    repeated = islice(cycle(pairs), UNITS)
+    if path.suffix == ".po":
+        write_po(path, repeated)
+        return
+    units = ((n, *texts) for n, texts in enumerate(repeated))
     with path.open("w", encoding="utf-8", newline="") as file:
         if path.suffix == ".csv":
-            csv.writer(file).writerows([("id", "source", "target")])
-            csv.writer(file).writerows(units)
-        elif path.suffix == ".po":
-            file.write('msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n')
-            entry = '\nmsgctxt "{}"\nmsgid "{}"\nmsgstr "{}"\n'
-            file.writelines(entry.format(n, *map(_po_escaped, texts)) for n, *texts in units)
+            csv.writer(file).writerows([("id", "source", "target"), *units])
         else:
             start, unit, end = _XML[path.suffix[1:]]
             file.write(start)
             file.writelines(unit.format(n, *map(escape, texts)) for n, *texts in units)
             file.write(end)
-
-
-def _po_escaped(text: str) -> str:
-    return text.replace("\\", "\\\\").replace('"', '\\"')

@@ -1,21 +1,18 @@
-"""Building wmt16's report, beside compare-mt making its own; one of a million; a workbook.
+"""Times the HTML report against compare-mt and at a million translations, and the XLSX export.
 
 For this benchmark, MB is the size of the page.
 """
 
-import os
 import resource
 import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from shutil import copyfile
-from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
 import duckdb
 
-from benchmarks.harness import DATA, MTASSAY, Result, cpu_seconds, run_process
+from benchmarks.harness import DATA, MTASSAY, WMT16, Result, cpu_seconds, run_process, workspace
 from mtassay.core.output_folder import OutputFolder
 from mtassay.report.export.workbook import Sheet, write_workbook
 from mtassay.report.html.page import page
@@ -23,7 +20,6 @@ from warehouse.export_frames import BATCH_ROWS, translations_with_scores
 from warehouse.report_frames import read_results
 from warehouse.report_texts import read_texts
 
-CORPUS = DATA / "wmt16/corpora/newstest2016.en-de"
 SEGMENTS = 2999
 # Of 8 engines, this many copies of the corpus make a million translations.
 COPIES = 42
@@ -32,12 +28,10 @@ BY_SEGMENT = ("segments", "translations", "segment_scores", "edits", "findings")
 
 
 def measure() -> Iterator[Result]:
-    with TemporaryDirectory() as name, patch.dict(os.environ, MTASSAY_MODELS="off"):
-        folder = Path(name)
+    with workspace() as folder:
         run_process([*MTASSAY, "run", DATA / "wmt16", "--out", folder])
-        with duckdb.connect(
-            copyfile(OutputFolder(folder).warehouse, folder / "copy.duckdb")
-        ) as connection:
+        copy = copyfile(OutputFolder(folder).warehouse, folder / "copy.duckdb")
+        with duckdb.connect(copy) as connection:
             seconds, megabytes = build(connection)
             yield Result(
                 "report", "wmt16", seconds, "compare-mt", compare_mt(folder), 10, megabytes
@@ -59,7 +53,7 @@ def build(connection: duckdb.DuckDBPyConnection, repeats: int = 3) -> tuple[floa
 
 
 def workbooks(connection: duckdb.DuckDBPyConnection, folder: Path) -> Iterator[Result]:
-    """The sheet of translations and their scores, beside pandas's faster writer."""
+    """The sheet of translations and their scores, against pandas's faster writer."""
     query = f"FROM {translations_with_scores(connection)} LIMIT {WORKBOOK_ROWS}"
     table, path = connection.sql(query).to_arrow_table(), folder / "results.xlsx"
     frame = table.to_pandas()
@@ -76,7 +70,7 @@ def workbooks(connection: duckdb.DuckDBPyConnection, folder: Path) -> Iterator[R
 
 def compare_mt(folder: Path) -> float:
     """Processor seconds of its default report."""
-    texts = [CORPUS / "references/ref.txt", *sorted(CORPUS.glob("engines/*"))]
+    texts = [WMT16 / "references/ref.txt", *sorted(WMT16.glob("engines/*"))]
     command: list[str | Path] = [sys.executable, "-m", "compare_mt.compare_mt_main", *texts]
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     run_process([*command, "--output_directory", folder / "peer"])
@@ -87,7 +81,7 @@ def compare_mt(folder: Path) -> float:
 
 
 def multiply(connection: duckdb.DuckDBPyConnection) -> None:
-    """The copies lie too far apart for the page's compression to gain by them."""
+    """Repeat the corpus's rows. The copies lie too far apart to help the page's compression."""
     for table in BY_SEGMENT:
         connection.execute(f"""
             INSERT INTO {table}

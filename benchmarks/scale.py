@@ -1,7 +1,7 @@
-"""Every feature through every interface, on small and large projects in three scripts.
+"""Times every command, asset and view on projects of growing size, in three writing systems.
 
-Each row is a whole process, a step of the first run, or a view. Growth is the time for each
-segment over that at the size before: 1 is linear. MTASSAY_LARGEST caps the number of segments.
+Each row is a whole process, a step of the first run, or a view. MTASSAY_LARGEST caps the number of
+segments.
 """
 
 import os
@@ -11,13 +11,9 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
-import polib
-
-from benchmarks.corpora import add_human_work, write_project
-from benchmarks.harness import MTASSAY, Result, lines, run_process
+from benchmarks.corpora import add_human_work, write_po, write_project
+from benchmarks.harness import MTASSAY, Result, lines, run_process, workspace
 from mtassay.core.output_folder import OutputFolder
 from pipelines.instance import opened_instance
 from warehouse import catalog
@@ -58,17 +54,20 @@ _TOOLKIT = "import sys; from translate.storage import factory; factory.getobject
 def measure() -> Iterator[Result]:
     # Kernels are compiled, and word lists prepared, once on a machine.
     for kind in {kind for kind, *_ in PROJECTS}:
-        with TemporaryDirectory() as folder, patch.dict(os.environ, MTASSAY_MODELS="off"):
-            project = write_project(Path(folder), kind, segments=100, engines=2)
+        with workspace() as folder:
+            project = write_project(folder, kind, segments=100, engines=2)
             list(on_files(Case(kind, False, project, next((project / "corpora").iterdir()))))
             run_process([*MTASSAY, "run", project])
     largest = int(os.environ.get("MTASSAY_LARGEST", "100000"))
     for kind, engines, sizes in PROJECTS:
-        pace: dict[str, float] = {}
+        per_segment: dict[str, float] = {}
         for size in (size for size in sizes if size <= largest):
             for result in measure_project(kind, size, engines):
-                before, pace[result.feature] = pace.get(result.feature), result.seconds / size
-                yield replace(result, growth=before and pace[result.feature] / before)
+                before, per_segment[result.feature] = (
+                    per_segment.get(result.feature),
+                    result.seconds / size,
+                )
+                yield replace(result, growth=before and per_segment[result.feature] / before)
 
 
 @dataclass(frozen=True)
@@ -78,7 +77,7 @@ class Case:
     project: Path
     corpus: Path
 
-    def timed(self, feature: str, command: Command, *peer: str | Path) -> Result:
+    def time_process(self, feature: str, command: Command, *peer: str | Path) -> Result:
         """`peer` is its name, and then its command."""
         seconds, megabytes = run_process(command)
         result = Result(feature, self.name, seconds, megabytes=megabytes)
@@ -87,12 +86,12 @@ class Case:
         return replace(result, peer=str(peer[0]), peer_seconds=run_process(peer[1:])[0], target=2)
 
     def command(self, feature: str, arguments: Command, *peer: str | Path) -> Result:
-        return self.timed(f"command: {feature}", [*MTASSAY, *arguments], *peer)
+        return self.time_process(f"command: {feature}", [*MTASSAY, *arguments], *peer)
 
 
 def measure_project(kind: str, size: int, engines: int) -> Iterator[Result]:
-    with TemporaryDirectory() as folder, patch.dict(os.environ, MTASSAY_MODELS="off"):
-        project = write_project(Path(folder), kind, size, engines + 1)
+    with workspace() as folder:
+        project = write_project(folder, kind, size, engines + 1)
         (corpus,) = (project / "corpora").iterdir()
         case = Case(f"{kind}, {size:,} × {engines}", size <= LARGEST_FOR_PEERS, project, corpus)
         newcomer = corpus / f"engines/e{engines:03}.txt"
@@ -114,17 +113,18 @@ def on_files(case: Case) -> Iterator[Result]:
     language = pair.partition("-")[2]
     output, other, *_ = sorted((case.corpus / "engines").iterdir())
     source, reference = case.corpus / "source.txt", case.corpus / "references/ref.txt"
-    catalogue = _po_file(case.project / f"{output.stem}.po", source, output)
+    pairs = zip(lines(source), lines(output), strict=True)
+    catalogue = write_po(case.project / f"{output.stem}.po", pairs)
     python = (sys.executable, "-c")
     texts = (language, output, reference, source)
-    yield case.timed(
+    yield case.time_process(
         "Python: score",
         [*python, _READ + _SCORE, *texts],
         *("sacrebleu", *python, _READ + _SACREBLEU, *texts),
     )
     pofilter = (sys.executable, "-m", "translate.filters.pofilter", f"--language={language}")
     checked = ("pofilter", *pofilter, catalogue, case.project / "failures.po")
-    yield case.timed("Python: check", [*python, _READ + _CHECK, *texts], *checked)
+    yield case.time_process("Python: check", [*python, _READ + _CHECK, *texts], *checked)
     yield case.command("check", ["check", output, "-l", language, "--source", source], *checked)
 
     # Without TER, on which the peer is slowest by far.
@@ -173,12 +173,3 @@ def on_results(case: Case, judged: bool) -> Iterator[Result]:
         commands["judge apply"] = ["judge", "apply", model, a, b, *texts]
     for feature, arguments in commands.items():
         yield case.command(feature, arguments)
-
-
-def _po_file(path: Path, source: Path, output: Path) -> Path:
-    catalogue = polib.POFile(wrapwidth=0)
-    catalogue.metadata = {"Content-Type": "text/plain; charset=UTF-8"}
-    for number, (original, text) in enumerate(zip(lines(source), lines(output), strict=True)):
-        catalogue.append(polib.POEntry(msgctxt=str(number), msgid=original, msgstr=text))
-    catalogue.save(str(path))
-    return path

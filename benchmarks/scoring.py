@@ -1,4 +1,4 @@
-"""The lexical metrics, from text to segment scores on one core, and `mtassay score` as a process.
+"""Times the lexical metrics on one core, and `mtassay score`, against sacrebleu and others.
 
 Each input is one engine's whole output. Several engines would share their reference's tokens,
 which flatters us.

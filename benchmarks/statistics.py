@@ -1,4 +1,4 @@
-"""The analyses of scores: beside their peers, and at the largest sizes."""
+"""Times the statistical analyses against sacrebleu, pingouin and SciPy, and at large sizes."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -16,7 +16,7 @@ import mtassay
 from assets import analyses
 from assets.building.declaration import AssetDeclaration
 from assets.building.score_matrices import ScoreMatrices
-from benchmarks.harness import DATA, Result, cpu_seconds, lines
+from benchmarks.harness import WMT16, Result, cpu_seconds, lines
 from mtassay.metrics.registry import default_metrics
 from mtassay.statistics.anova import Design
 from mtassay.statistics.correlations import Correlator, MetricScores
@@ -27,7 +27,6 @@ from mtassay.statistics.score_matrix import ScoreMatrix
 from mtassay.statistics.settings import AnalysisSettings
 from warehouse.schema import Rows
 
-CORPUS = next((DATA / "wmt16" / "corpora").glob("*.en-de"), DATA)
 SETTINGS = AnalysisSettings()
 LARGE = 100_000
 ARTICLE_SEGMENTS = 20
@@ -35,43 +34,45 @@ ARTICLE_SEGMENTS = 20
 LOST = 0.01
 
 
-class ResizedSheets(ScoreMatrices):
-    """Sheets that are made as they are asked for, as the pipeline's are."""
+class ResizedMatrices(ScoreMatrices):
+    """Score matrices that are made on demand, as the pipeline's are."""
 
-    verdict = ("ref", "chrf")
+    primary = ("ref", "chrf")
 
-    def __init__(self, sheets: list[ScoreMatrix], resize: Callable = lambda sheet: sheet) -> None:
-        self.sheets = {(sheet.reference, sheet.metric.name): sheet for sheet in sheets}
-        self.names, self.resize = list(self.sheets), resize
+    def __init__(
+        self, matrices: list[ScoreMatrix], resize: Callable = lambda matrix: matrix
+    ) -> None:
+        self.matrices = {(matrix.reference, matrix.metric.name): matrix for matrix in matrices}
+        self.names, self.resize = list(self.matrices), resize
 
     def __getitem__(self, name: tuple[str, str]) -> ScoreMatrix:
-        return replace(self.resize(self.sheets[name]))
+        return replace(self.resize(self.matrices[name]))
 
 
 def measure() -> Iterator[Result]:
-    outputs = {path.stem: lines(path) for path in sorted((CORPUS / "engines").glob("*.txt"))}
-    reference = lines(CORPUS / "references" / "ref.txt")
-    sheets = score_sheets(outputs, reference)
-    yield from against_peers(sheets, outputs, reference)
-    yield timed("every analysis of scores", "wmt16", partial(analyse, ResizedSheets(sheets)))
+    outputs = {path.stem: lines(path) for path in sorted((WMT16 / "engines").glob("*.txt"))}
+    reference = lines(WMT16 / "references" / "ref.txt")
+    matrices = score_matrices(outputs, reference)
+    yield from against_peers(matrices, outputs, reference)
+    yield _time("every analysis of scores", "wmt16", partial(analyse, ResizedMatrices(matrices)))
     for label, resize in {
-        "100,000 × 10 engines": partial(resized, segments=LARGE, engines=10, articles=False),
-        "the same, in articles with gaps": partial(resized, segments=LARGE, engines=10, lost=LOST),
-        "3,000 × 100 engines": partial(resized, segments=3000, engines=100),
+        "100,000 × 10 engines": partial(enlarge, segments=LARGE, engines=10, articles=False),
+        "the same, in articles with gaps": partial(enlarge, segments=LARGE, engines=10, lost=LOST),
+        "3,000 × 100 engines": partial(enlarge, segments=3000, engines=100),
     }.items():
-        yield timed(
-            "every analysis of scores", label, partial(analyse, ResizedSheets(sheets, resize))
+        yield _time(
+            "every analysis of scores", label, partial(analyse, ResizedMatrices(matrices, resize))
         )
 
 
-def against_peers(sheets: list[ScoreMatrix], outputs: dict, reference: list) -> Iterator[Result]:
-    chrf = next(sheet for sheet in sheets if sheet.metric.name == "chrf")
+def against_peers(matrices: list[ScoreMatrix], outputs: dict, reference: list) -> Iterator[Result]:
+    chrf = next(matrix for matrix in matrices if matrix.metric.name == "chrf")
     wide = pd.DataFrame(chrf.scores.T, columns=chrf.names)
     long = wide.reset_index().melt("index")
     pair = dict(list(outputs.items())[:2])
 
     def our_test() -> object:
-        return comparisons(score_sheets(pair, reference, ["chrf"])[0], SETTINGS.alpha)
+        return comparisons(score_matrices(pair, reference, ["chrf"])[0], SETTINGS.alpha)
 
     def sacrebleus_test() -> object:
         metrics = {"chrf": CHRF(references=[reference])}
@@ -88,12 +89,12 @@ def against_peers(sheets: list[ScoreMatrix], outputs: dict, reference: list) -> 
 
     def our_correlations() -> object:
         correlator = Correlator("ref")
-        return [*map(correlator.add, map(MetricScores.of, sheets)), correlator.finish()]
+        return [*map(correlator.add, map(MetricScores.of, matrices)), correlator.finish()]
 
     def scipys_correlations() -> object:
-        table = np.stack([sheet.scores for sheet in sheets], axis=-1)
+        table = np.stack([matrix.scores for matrix in matrices], axis=-1)
         scopes = [table, table[::2], table[1::2], *table]
-        return [stats.spearmanr(scope.reshape(-1, len(sheets))) for scope in scopes]
+        return [stats.spearmanr(scope.reshape(-1, len(matrices))) for scope in scopes]
 
     for feature, ours, peer, theirs in [
         ("paired test of chrF, from text", our_test, "sacrebleu", sacrebleus_test),
@@ -103,9 +104,9 @@ def against_peers(sheets: list[ScoreMatrix], outputs: dict, reference: list) -> 
         yield Result(feature, "wmt16", cpu_seconds(ours), peer, cpu_seconds(theirs, 2), target=2)
 
 
-def score_sheets(outputs: dict, reference: list[str], metrics=None) -> list[ScoreMatrix]:
+def score_matrices(outputs: dict, reference: list[str], metrics=None) -> list[ScoreMatrix]:
     scores = mtassay.score(outputs, [reference], metrics or default_metrics(), "de")
-    articles = [line.split("\t")[-1] for line in lines(CORPUS / "docs.txt")]
+    articles = [line.split("\t")[-1] for line in lines(WMT16 / "docs.txt")]
     segments = layout(articles, [len(line.split()) for line in reference])
     by_metric = np.moveaxis(scores.segment_scores(), -1, 0)
     return [
@@ -121,22 +122,22 @@ def score_sheets(outputs: dict, reference: list[str], metrics=None) -> list[Scor
     ]
 
 
-def resized(
-    sheet: ScoreMatrix, segments: int, engines: int, articles: bool = True, lost: float = 0
+def enlarge(
+    matrix: ScoreMatrix, segments: int, engines: int, articles: bool = True, lost: float = 0
 ) -> ScoreMatrix:
     """Repeat the segments, and make each engine a random blend of two real ones."""
     rng = np.random.default_rng(0)
-    real, length = sheet.scores.shape
+    real, length = matrix.scores.shape
     columns = np.arange(segments) % length
     rows = (np.arange(engines)[:, None] + (rng.random((engines, segments)) < 0.5)) % real
     picks = rows * length + columns
-    scores = sheet.scores.take(picks)
-    statistics = sheet.statistics.reshape(real * length, -1).take(picks, axis=0)
+    scores = matrix.scores.take(picks)
+    statistics = matrix.statistics.reshape(real * length, -1).take(picks, axis=0)
     gaps = rng.random(scores.shape) < lost
     scores[gaps], statistics[gaps] = np.nan, 0
     names = pa.array(np.arange(segments) // ARTICLE_SEGMENTS).cast(pa.string()).to_pandas()
-    frame = layout(names if articles else None, sheet.reference_words[columns])
-    return ScoreMatrix("ref", sheet.metric, engine_frame(engines), frame, scores, statistics)
+    frame = layout(names if articles else None, matrix.reference_words[columns])
+    return ScoreMatrix("ref", matrix.metric, engine_frame(engines), frame, scores, statistics)
 
 
 def layout(articles: object, lengths: list[int] | np.ndarray) -> pd.DataFrame:
@@ -153,17 +154,19 @@ def engine_frame(count: int) -> pd.DataFrame:
     )
 
 
-def analyse(sheets: ScoreMatrices) -> None:
-    run(analyses.corpus_scores, sheets, SETTINGS)
-    run(analyses.segment_means, sheets, SETTINGS)
-    run(analyses.segment_residuals, sheets, compared_pairs(next(iter(sheets)).systems, SETTINGS))
+def analyse(matrices: ScoreMatrices) -> None:
+    run(analyses.corpus_scores, matrices, SETTINGS)
+    run(analyses.segment_means, matrices, SETTINGS)
+    run(
+        analyses.segment_residuals, matrices, compared_pairs(next(iter(matrices)).systems, SETTINGS)
+    )
 
 
-def run(recipe: AssetDeclaration, *inputs: object) -> None:
-    for item in recipe.function(*inputs):
+def run(asset: AssetDeclaration, *inputs: object) -> None:
+    for item in asset.function(*inputs):
         if isinstance(item, Rows):
             item.to_arrow(corpus="news")
 
 
-def timed(feature: str, label: str, work: Callable[[], None]) -> Result:
+def _time(feature: str, label: str, work: Callable[[], None]) -> Result:
     return Result(feature, label, cpu_seconds(work, repeats=1))
