@@ -1,4 +1,4 @@
-"""The files of a corpus folder as data frames: segments, translations, judgements and errors."""
+"""Reading a corpus folder's segments, translations, judgements and errors as data frames."""
 
 import re
 from collections.abc import Hashable, Sequence
@@ -14,10 +14,10 @@ from mtassay.core.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
 from mtassay.reading.formats.detection import STRUCTURED_SUFFIXES
 from mtassay.reading.tables import column_names
 from mtassay.reading.tables.table import TABLE_SUFFIXES, Table, read_table
-from mtassay.reading.tables.values import is_missing, unified
+from mtassay.reading.tables.values import is_missing, unify_spellings
 from mtassay.text.decoding import Language, fit_lines, nfc, read_lines, without_final_blanks
 
-# How MQM files say that a segment was read and is clean.
+# How MQM files mark a segment that was reviewed and has no errors.
 _NO_ERROR = {"no-error", "no error", "no_error"}
 _TWO_CELLS = re.compile(r'(?!"(?:[^"]|"")*+"$)[^;\t]*;[^;\t]*')
 _DOCS_HEADERS = {"article", "document", "docid", "doc_id", "domain\tarticle", "domain\tdocument"}
@@ -33,7 +33,7 @@ def read_segments(
     fit_lines(lines, len(lines), source, source)
     frame = pd.DataFrame({"segment": range(1, len(lines) + 1), "domain": None, "article": None})
     if docs:
-        frame[["domain", "article"]] = _places(docs, len(lines), source, language, encoding)
+        frame[["domain", "article"]] = _read_docs(docs, len(lines), source, language, encoding)
     frame["sentence"] = (frame.groupby("article").cumcount() + 1).astype("Int64")
     return frame.assign(source=lines)
 
@@ -54,7 +54,7 @@ def read_translations(
     table = read_table(
         path, column_names.TRANSLATIONS, required=["text"], language=language, encoding=encoding
     )
-    numbers = segment_numbers(table, segments)
+    numbers = _segment_numbers(table, segments)
     table.refuse_repeats(numbers, "segment")
     table.refuse((len(text) > MAX_SEGMENT_CHARACTERS for text in table["text"]), TOO_LONG)
     seconds = table.seconds("seconds")
@@ -73,20 +73,20 @@ def read_judgements(
 ) -> pd.DataFrame:
     """`segment, system, rater, ranking, rank, score`, without the rows that nobody filled in.
 
-    A `ranking` is text that names one screen: one rater's ranks on one segment.
+    A `ranking` is the id of one rater's ranks on one segment.
     """
     table = read_table(
         path, column_names.JUDGEMENTS, required=["system"], language=language, encoding=encoding
     )
     if "rank" not in table and "score" not in table:
         raise InputError("has neither a column 'rank' nor a column 'score'", path)
-    frame = _judged(table, segments, systems).assign(
+    frame = _key_columns(table, segments, systems).assign(
         ranking=pd.Series(_labels(table["ranking"]), dtype=object),
         rank=pd.array(table.integers("rank"), dtype="Int64"),
         score=pd.Series(table.numbers("score"), dtype=float),
     )
     table.refuse(frame["rank"].lt(1).fillna(False), "the rank is below 1, which is the best")
-    frame["ranking"] = _screens(frame)
+    frame["ranking"] = _ranking_ids(frame)
     ranked_again = frame["rank"].notna() & frame.duplicated(["ranking", "system"])
     table.refuse(ranked_again, "this system is ranked twice in one ranking")
     return frame.dropna(subset=["rank", "score"], how="all").reset_index(drop=True)
@@ -104,7 +104,7 @@ def read_errors(
     table = read_table(
         path, column_names.ERRORS, required=required, language=language, encoding=encoding
     )
-    frame = _judged(table, segments, systems)
+    frame = _key_columns(table, segments, systems)
     for column in ("category", "severity"):
         cells = ["" if cell.casefold() in _NO_ERROR else cell for cell in table[column]]
         frame[column] = pd.Series(_labels(cells), dtype=object)
@@ -116,25 +116,25 @@ def read_errors(
     return frame
 
 
-def segment_numbers(table: Table, segments: pd.DataFrame) -> list[int]:
+def _segment_numbers(table: Table, segments: pd.DataFrame) -> list[int]:
     """The segment that each row names: by `article` and `sentence`, or else by `segment`."""
     numbers = segments["segment"].tolist()
-    by_number: dict[Hashable, int] = dict(zip(numbers, numbers, strict=True))
+    number_of: dict[Hashable, int] = dict(zip(numbers, numbers, strict=True))
     keys: list[Hashable] = list(table.integers("segment"))
     if "article" in table and "sentence" in table and segments["article"].notna().any():
-        places = zip(segments["article"].tolist(), segments["sentence"].tolist(), strict=True)
-        exact = dict(zip(places, numbers, strict=True))
-        by_number |= {(str(a).casefold(), s): number for (a, s), number in exact.items()} | exact
-        for row, place in enumerate(zip(table["article"], table.integers("sentence"), strict=True)):
-            if place[1] is not None:
-                keys[row] = place if place in exact else (place[0].casefold(), place[1])
+        pairs = zip(segments["article"].tolist(), segments["sentence"].tolist(), strict=True)
+        exact = dict(zip(pairs, numbers, strict=True))
+        number_of |= {(str(a).casefold(), s): number for (a, s), number in exact.items()} | exact
+        for row, pair in enumerate(zip(table["article"], table.integers("sentence"), strict=True)):
+            if pair[1] is not None:
+                keys[row] = pair if pair in exact else (pair[0].casefold(), pair[1])
     elif "segment" not in table:
         cause = "has no column 'segment', nor 'article' and 'sentence' of a corpus with articles"
         raise InputError(cause, table.path)
     for row, key in enumerate(keys):
-        if key not in by_number:
+        if key not in number_of:
             raise table.error(row, _no_such_segment(key, len(numbers)))
-    return [by_number[key] for key in keys]
+    return [number_of[key] for key in keys]
 
 
 def _no_such_segment(key: Hashable, count: int) -> str:
@@ -145,9 +145,10 @@ def _no_such_segment(key: Hashable, count: int) -> str:
     return f"unknown segment {key}; the source has segments 1 to {count:,}"
 
 
-def _places(
+def _read_docs(
     docs: Path, count: int, source: Path, language: Language, encoding: str | None
 ) -> pd.DataFrame:
+    """The domain and the article of each segment."""
     lines = without_final_blanks(read_lines(docs, language, encoding))
     if len(lines) > count:
         lines = [line for line in lines if line]
@@ -155,14 +156,14 @@ def _places(
         del lines[0]
     rows, distinct = pd.Series(fit_lines(lines, count, docs, source), dtype=object).factorize()
     semicolons = all(map(_TWO_CELLS.fullmatch, distinct))
-    places = []
+    pairs = []
     for line in distinct:
         *domain, article = map(_unquoted, line.split(";" if semicolons else "\t"))
         if not article or len(domain) > 1:
             cause = "should be an article, or a domain, a tab and an article"
             raise InputError(cause, docs, lines.index(line) + 1)
-        places.append((domain[0] if domain else None, article))
-    return pd.DataFrame(places).take(rows).reset_index(drop=True)
+        pairs.append((domain[0] if domain else None, article))
+    return pd.DataFrame(pairs).take(rows).reset_index(drop=True)
 
 
 def _unquoted(cell: str) -> str:
@@ -190,8 +191,8 @@ def _translations(
     )
 
 
-def _judged(table: Table, segments: pd.DataFrame, systems: Sequence[System]) -> pd.DataFrame:
-    """Who judged what: the columns that judgements and errors share."""
+def _key_columns(table: Table, segments: pd.DataFrame, systems: Sequence[System]) -> pd.DataFrame:
+    """The columns that judgements and errors share: `segment, system, rater`."""
     table.refuse((not name for name in table["system"]), "names no system")
     names = {}
     for typed in dict.fromkeys(table["system"]):
@@ -201,7 +202,7 @@ def _judged(table: Table, segments: pd.DataFrame, systems: Sequence[System]) -> 
             raise table.error(table["system"].index(typed), str(error)) from None
     return pd.DataFrame(
         {
-            "segment": pd.Series(segment_numbers(table, segments), dtype="int64"),
+            "segment": pd.Series(_segment_numbers(table, segments), dtype="int64"),
             "system": pd.Series([names[typed] for typed in table["system"]], dtype=str),
             "rater": pd.Series(_labels(table["rater"]), dtype=object),
         }
@@ -224,11 +225,11 @@ def _system_name(typed: str, systems: Sequence[System]) -> str:
 
 
 def _labels(cells: Sequence[str]) -> list[str | None]:
-    return [None if is_missing(cell) else cell for cell in unified(cells)]
+    return [None if is_missing(cell) else cell for cell in unify_spellings(cells)]
 
 
-def _screens(frame: pd.DataFrame) -> pd.Series:
-    """Tell apart screens with no id, and those whose ids start again for each rater or segment."""
+def _ranking_ids(frame: pd.DataFrame) -> pd.Series:
+    """Make ranking ids unique where they are missing, or restart for each rater or segment."""
     given = frame["ranking"]
     screens = frame.loc[given.notna(), ["ranking", "segment", "rater"]].drop_duplicates()
     reused = given.isin(screens.loc[screens["ranking"].duplicated(), "ranking"])

@@ -1,7 +1,6 @@
-"""Finding what a corpus folder holds. No file is read here."""
+"""Listing a corpus folder's source, references, engines and post-edits, without opening a file."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
@@ -12,6 +11,7 @@ from natsort import natsorted
 from mtassay.core.corpus import SOURCE, Corpus, EngineLabels, System
 from mtassay.core.errors import InputError, unknown_name
 from mtassay.core.files import list_folder
+from mtassay.text.decoding import nfc
 from mtassay.text.languages import language_pair
 
 MAX_SYSTEMS = 1000
@@ -28,7 +28,7 @@ def name_of(path: Path) -> str:
     name = path.stem if path.is_file() and path.suffix.lower() in _SUFFIXES else path.name
     if not name.isprintable() or "..." in name:
         raise InputError("the name holds '...' or an unprintable character; rename it", path)
-    return unicodedata.normalize("NFC", name)
+    return nfc(name)
 
 
 def languages_of(folder: Path) -> tuple[str, str]:
@@ -107,23 +107,19 @@ def _engine_versions(folder: Path | None, engines: Mapping[str, EngineLabels]) -
 
 def _post_edits(folder: Path | None, versions: Iterable[System]) -> Iterator[System]:
     editable = {system.name.casefold(): system for system in versions}
-    # A review's name extends that of the post-edit that it reviews, which so comes first.
+    # A post-edit of a post-edit extends its parent's name, so sorting puts the parent first.
     for stem, path in sorted(_named(folder), key=lambda entry: entry[0].count(".pe")):
-        edited, label = (stem, "") if stem.casefold() in editable else _split_label(stem)
+        has_label = "+" in stem and stem.casefold() not in editable
+        edited, plus, label = stem.rpartition("+") if has_label else (stem, "", "")
         parent = editable.get(edited.casefold())
         if parent is None:
             names = [system.name for system in editable.values()]
             cause = unknown_name("system", edited, names)
             raise InputError(f"a post-edit is named after what it edits: {cause}", path)
-        name = f"{parent.name}.pe{label}"
+        name = f"{parent.name}.pe{plus}{label}"
         post_edit = replace(parent, name=name, role="post_edit", path=path, parent=parent.name)
         editable[name.casefold()] = post_edit
         yield post_edit
-
-
-def _split_label(stem: str) -> tuple[str, str]:
-    edited, plus, label = stem.rpartition("+")
-    return (edited, plus + label) if plus else (stem, "")
 
 
 def _check_names(systems: tuple[System, ...], folder: Path) -> None:
@@ -133,7 +129,7 @@ def _check_names(systems: tuple[System, ...], folder: Path) -> None:
     for system in systems:
         name = system.name.casefold()
         if name == SOURCE or (system.role == "reference" and name in RESERVED_NAMES):
-            raise InputError(f"'{system.name}' has a meaning of its own; rename it", system.path)
+            raise InputError(f"'{system.name}' is a reserved name; rename it", system.path)
         if name in seen:
             raise InputError(f"{seen[name].path} has the same name; rename one", system.path)
         seen[name] = system

@@ -1,4 +1,4 @@
-"""What the user says about files that do not explain themselves."""
+"""The options of `mtassay import`: languages, encoding, and the role of each column or file."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +11,7 @@ from mtassay.text.decoding import nfc
 
 @dataclass
 class ImportOptions:
-    """Columns, files and systems are pointed at by their labels, in any letter case."""
+    """A label names a column, a file or a system, in any letter case."""
 
     source_language: str | None = None
     target_language: str | None = None
@@ -21,10 +21,10 @@ class ImportOptions:
     # Each is `LABEL` or `LABEL=NAME`; for a post-edit, NAME is the engine that it edits.
     roles: dict[str, Role] = field(default_factory=dict)
     ignored: tuple[str, ...] = ()
-    # For checking: final targets with their inline tags, and not the proposals behind them.
-    as_delivered: bool = False
-    _met: set[str] = field(default_factory=set)
-    _seen: set[str] = field(default_factory=set)
+    # For `mtassay check`: read final targets with their inline tags, and no MT proposals.
+    for_checking: bool = False
+    _matched_labels: set[str] = field(default_factory=set)
+    _candidates: set[str] = field(default_factory=set)
 
     @property
     def languages(self) -> list[str]:
@@ -34,44 +34,44 @@ class ImportOptions:
         labels = [self.source or "", *self.ignored, *(c.partition("=")[0] for c in self.roles)]
         return [label for label in labels if label]
 
-    def take_spare_name(self) -> Key | None:
-        """The one label that points at nothing, as the name of a translation that has none."""
-        spare = [c for c in self.roles if "=" not in c and c not in self._met]
-        if len(spare) != 1:
+    def take_unmatched_label(self) -> SystemKey | None:
+        """Use the only label that matched nothing as the name of an unnamed translation."""
+        unmatched = [c for c in self.roles if "=" not in c and c not in self._matched_labels]
+        if len(unmatched) != 1:
             return None
-        self._met.add(spare[0])
-        return Key(self.roles[spare[0]], spare[0])
+        self._matched_labels.add(unmatched[0])
+        return SystemKey(self.roles[unmatched[0]], unmatched[0])
 
-    def refuse_unmet(self) -> None:
+    def refuse_unmatched_labels(self) -> None:
         for label in self.labels():
-            if label not in self._met:
-                raise InputError(unknown_name("column, file or system", label, self._seen))
+            if label not in self._matched_labels:
+                raise InputError(unknown_name("column, file or system", label, self._candidates))
 
-    def is_source(self, thing: str | Path) -> bool:
-        return self.source is not None and self._points_at(self.source, thing)
+    def is_source(self, item: str | Path) -> bool:
+        return self.source is not None and self._matches(self.source, item)
 
-    def is_ignored(self, thing: str | Path) -> bool:
-        return any(self._points_at(label, thing) for label in self.ignored)
+    def is_ignored(self, item: str | Path) -> bool:
+        return any(self._matches(label, item) for label in self.ignored)
 
-    def key(self, thing: str | Path) -> Key | None:
-        """The system that the user made of this; its name is empty if they gave none."""
-        for choice, role in self.roles.items():
-            label, _, name = choice.partition("=")
-            if self._points_at(label, thing):
-                return Key(role, name.strip())
+    def key(self, item: str | Path) -> SystemKey | None:
+        """The system that the user assigned to this item. Its name is empty if they gave none."""
+        for assignment, role in self.roles.items():
+            label, _, name = assignment.partition("=")
+            if self._matches(label, item):
+                return SystemKey(role, name.strip())
         return None
 
-    def _points_at(self, label: str, thing: str | Path) -> bool:
-        names = (thing,) if isinstance(thing, str) else (str(thing), thing.name, thing.stem)
-        self._seen.update(names)
+    def _matches(self, label: str, item: str | Path) -> bool:
+        names = (item,) if isinstance(item, str) else (str(item), item.name, item.stem)
+        self._candidates.update(names)
         if nfc(label).strip().casefold() not in {nfc(name).casefold() for name in names}:
             return False
-        self._met.add(label)
+        self._matched_labels.add(label)
         return True
 
 
-class Key(NamedTuple):
-    """A system. A post-edit goes by the name of the engine that it edits."""
+class SystemKey(NamedTuple):
+    """A system's role and name. A post-edit has the name of the engine that it edits."""
 
     role: Role
     name: str

@@ -1,4 +1,4 @@
-"""Streaming the units of an XML file, with no entities and no network, and their plain text."""
+"""Streaming an XML file's elements and extracting their text, with no entities and no network."""
 
 import codecs
 import re
@@ -14,6 +14,7 @@ from mtassay.text.decoding import MEGABYTE, UTF_8, check_size, decode, nfc, note
 
 type Element = etree._Element
 
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 MAX_XML_BYTES = 2048 * MEGABYTE
 MAX_INLINE_DEPTH = 100
 _TOO_DEEP = re.compile(r"Excessive depth in document: (\d+)")
@@ -21,7 +22,9 @@ _HEAD_BYTES = MEGABYTE
 # The elements of a small block are read while they are still in the processor's cache.
 _BLOCK_BYTES = 2**13
 _BEFORE_MARKUP = codecs.BOM_UTF8 + b" \t\r\n"
-_DECLARED = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["'](?!utf|ucs|unicode)([\w.-]+)""", re.I)
+_DECLARED_ENCODING = re.compile(
+    rb"""\s*<\?xml[^>]*?encoding\s*=\s*["'](?!utf|ucs|unicode)([\w.-]+)""", re.I
+)
 # What may precede the root. A DOCTYPE that declares anything itself does not match.
 _PROLOG = re.compile(
     r"""(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^"'\[>]|"[^"]*"|'[^']*'|\[\s*\])*+>)*+"""
@@ -29,29 +32,29 @@ _PROLOG = re.compile(
     re.DOTALL,
 )
 # Inline elements that hold the original document's code, and not its text.
-_CODES = {"bpt", "ept", "it", "ph", "ut", "x", "bx", "ex", "sc", "ec", "br"}
+_INLINE_CODES = {"bpt", "ept", "it", "ph", "ut", "x", "bx", "ex", "sc", "ec", "br"}
 _SHOWN_AS = dict.fromkeys(("bpt", "bx", "sc"), "<g>") | dict.fromkeys(("ept", "ex", "ec"), "</g>")
-_PAIRS = {"g", "pc"}
+_PAIRED_TAGS = {"g", "pc"}
 _BREAK_KINDS = {"lb", "br", "x-br", "x-lb", "pb", "tab", "x-tab", "xlf:lb", "xlf:pb"}
 _BREAK_CODE = re.compile(r"^(?:\s+|(?:\\[nrt])+)$|<(?:w:)?(?:br|tab)\b|\\(?:line|tab|par)\b", re.I)
-_LAYOUT = re.compile(r"[ \t\r\n]+")
+_WHITESPACE = re.compile(r"[ \t\r\n]+")
 # Tracked deletions, as Trados and memoQ mark them.
 _DELETED = {"x-sdl-deleted", "del"}
 
 
 class XmlFile:
-    def __init__(self, path: Path, choices: ImportOptions) -> None:
+    def __init__(self, path: Path, options: ImportOptions) -> None:
         self.path = path
-        self._shows_tags = choices.as_delivered
+        self._shows_tags = options.for_checking
         check_size(path.stat().st_size, MAX_XML_BYTES, path)
         with path.open("rb") as file:
             head = file.read(_HEAD_BYTES)
         if len(head) == _HEAD_BYTES:
             head = head[: head.rfind(b">") // 4 * 4 if b"\0" in head else head.rfind(b">")]
         # Editors save a file in another encoding and leave its declaration as it was.
-        declared = _DECLARED.match(head)
-        legacy = choices.encoding or (declared[1].decode() if declared else None)
-        text, found = decode(head, path, choices.languages, legacy)
+        declared = _DECLARED_ENCODING.match(head)
+        legacy = options.encoding or (declared[1].decode() if declared else None)
+        text, found = decode(head, path, options.languages, legacy)
         self._encoding = legacy if legacy and head.isascii() and found == UTF_8 else found
         note_encoding(path, found)
         prolog = _PROLOG.match(text)
@@ -62,7 +65,7 @@ class XmlFile:
         self.root_name = prolog[1].lower()
 
     def units(self, *names: str) -> Iterator[Element]:
-        """The elements of these names, each with its ancestors; earlier ones are let go."""
+        """Yield the elements with these names, with their ancestors. Earlier ones are freed."""
         parser = etree.XMLPullParser(
             tag=[f"{{*}}{name}" for name in names],
             encoding="utf-8",
@@ -80,8 +83,8 @@ class XmlFile:
             for block in self._blocks():
                 parser.feed(block)
                 # With entities left alone, lxml stops at an undefined one without raising.
-                for fault in parser.feed_error_log.filter_from_fatals():
-                    raise etree.XMLSyntaxError(fault.message, fault.type, fault.line, fault.column)
+                for fatal in parser.feed_error_log.filter_from_fatals():
+                    raise etree.XMLSyntaxError(fatal.message, fatal.type, fatal.line, fatal.column)
                 unit = None
                 for _, unit in parser.read_events():
                     yield unit
@@ -96,14 +99,14 @@ class XmlFile:
             raise InputError(misencoded, self.path) from None
 
     def text(self, element: Element | None) -> str:
-        """An element's words, without inline codes or the line breaks of the file's layout."""
+        """An element's text, without inline codes or the file's indentation and line breaks."""
         if element is None:
             return ""
         text = self._inline(element, 0) if len(element) else element.text
         if not text:
             return ""
         if "\n" in text or "  " in text or "\t" in text:
-            text = _LAYOUT.sub(" ", text)
+            text = _WHITESPACE.sub(" ", text)
         return nfc(text.strip())
 
     def _inline(self, element: Element, depth: int) -> str:
@@ -116,10 +119,10 @@ class XmlFile:
                 cause = f"holds the entity {child.text}, which is never expanded"
                 raise InputError(cause, self.path, element.sourceline)
             name = local_name(child.tag)
-            if name in _CODES:
+            if name in _INLINE_CODES:
                 shown = _SHOWN_AS.get(name, "<x/>") if self._shows_tags else ""
                 parts.append(" " if name == "br" or _is_break(child) else shown)
-            elif name in _PAIRS and self._shows_tags:
+            elif name in _PAIRED_TAGS and self._shows_tags:
                 parts.append(f"<g>{self._inline(child, depth + 1)}</g>")
             elif name == "cp":
                 # A character that XML forbids, and so a control character.
@@ -140,7 +143,7 @@ class XmlFile:
 
 
 def too_deep(message: str) -> str | None:
-    """Our words for this message of libxml2's, if it is about the depth of a document."""
+    """Reword a message of libxml2 about nesting depth; None for any other message."""
     found = _TOO_DEEP.search(message)
     return f"has tags nested over {int(found[1]):,} deep" if found else None
 
@@ -151,7 +154,7 @@ def local_name(tag: object) -> str:
 
 
 def _is_break(code: Element) -> bool:
-    """Whether a code stands for a line break or a tab, which parts two words."""
+    """Whether an inline code stands for a line break or a tab, which separates two words."""
     native = code.text or code.get("equiv-text") or code.get("equiv")
     return not _BREAK_KINDS.isdisjoint(code.values()) or bool(native and _BREAK_CODE.search(native))
 

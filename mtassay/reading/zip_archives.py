@@ -1,4 +1,4 @@
-"""Opening the ZIP archives that workbooks and Word files are."""
+"""Opening Excel and Word files as ZIP archives, and reporting a damaged one as an input error."""
 
 import lzma
 import zipfile
@@ -10,22 +10,22 @@ from pathlib import Path
 
 from mtassay.core.errors import InputError
 
-# A damaged archive raises whatever its damage runs into.
-_FAULTS = (
+# Which of these a damaged archive raises depends on where the damage is.
+_ARCHIVE_ERRORS = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
     *(EOFError, KeyError, OSError, RuntimeError, ValueError),
 )
 
 
 @contextmanager
-def opened(
-    data: bytes, path: Path, refusal: str, fault: type[Exception]
+def open_archive(
+    data: bytes, path: Path, message: str, parser_error: type[Exception]
 ) -> Iterator[zipfile.ZipFile]:
-    """`fault` is what the reader of the archive's parts raises."""
+    """`parser_error` is what the caller's parser raises for a damaged member of the archive."""
     try:
         with zipfile.ZipFile(BytesIO(data)) as archive:
             yield archive
     except InputError:
         raise
-    except (fault, *_FAULTS) as error:
-        raise InputError(f"{refusal} ({error})", path) from None
+    except (parser_error, *_ARCHIVE_ERRORS) as error:
+        raise InputError(f"{message} ({error})", path) from None

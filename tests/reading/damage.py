@@ -31,21 +31,23 @@ _XML_ROOTS = ("<tmx", "<xliff", "<dataset", "<worksheet", "<w:document")
 _PIECE = re.compile(r'<[^<>]*/>|"[^"\n]*"|\w+|.', re.DOTALL)
 
 
-def damaged(content, draw):
+def damage(content, draw):
     """Replace, drop or repeat a few pieces. XML mostly stays well-formed."""
     if content.startswith(_XML_ROOTS) and draw.random() < 0.8:
-        return _rearranged(etree.fromstring(content), draw)
+        return _rearrange(etree.fromstring(content), draw)
     pieces = _PIECE.findall(content)
     for _ in range(draw.randint(1, 3)):
-        place = draw.randrange(len(pieces))
+        position = draw.randrange(len(pieces))
         new = draw.choice(draw.choice([pieces, ODD]))
         if draw.random() < 0.2:
-            new = "".join(pieces[place : place + draw.randint(1, 30)]) + pieces[place]
-        pieces[place] = f'"{new}"' if pieces[place].startswith('"') and '"' not in new else new
+            new = "".join(pieces[position : position + draw.randint(1, 30)]) + pieces[position]
+        pieces[position] = (
+            f'"{new}"' if pieces[position].startswith('"') and '"' not in new else new
+        )
     return "".join(pieces)
 
 
-def _rearranged(root, draw):
+def _rearrange(root, draw):
     words = [*ODD, *(value for element in root.iter() for value in element.values())]
     for _ in range(draw.randint(1, 4)):
         element, other = draw.choices(list(root.iter()), k=2)
@@ -66,10 +68,10 @@ def _rearranged(root, draw):
     return etree.tostring(root, encoding=str)
 
 
-def imported(path):
+def check_import(path):
     """What is imported can be read back whole."""
-    choices = ImportOptions("en", "sk")
-    result = import_corpus([open_file(path, choices)], path.parent, choices, None, False)
+    options = ImportOptions("en", "sk")
+    result = import_corpus([open_file(path, options)], path.parent, options, None, False)
     corpus = discover_corpus(result.folder, {})
     segments = corpus_files.read_segments(corpus.source, corpus.docs)
     assert len(segments) == result.segments
@@ -78,7 +80,7 @@ def imported(path):
         assert len(rows) == count
 
 
-def article(path):
+def check_article(path):
     """Splitting loses no letter."""
     paragraphs = read_article(path, "de")
     assert all(text and text == text.strip() and "\n" not in text for text in paragraphs)
@@ -95,7 +97,7 @@ def corpus_with(path, files):
     return discover_corpus(folder, {})
 
 
-def judged(read, path):
+def check_judgements(read, path):
     files = dict.fromkeys(("source.txt", "engines/a.txt", "engines/b@1.txt"), "x\ny\n")
     corpus = corpus_with(path, files | {"docs.txt": "d\nd\n"})
     segments = corpus_files.read_segments(corpus.source, corpus.docs)
@@ -103,14 +105,14 @@ def judged(read, path):
     assert set(rows["segment"]) <= {1, 2} and set(rows["system"]) <= {"a", "b@1"}
 
 
-def translated(path):
+def check_translations(path):
     corpus = corpus_with(path, {"source.txt": "x\n" * 6, "engines/a.txt": "x\n" * 6})
     segments = corpus_files.read_segments(corpus.source, None)
     rows = corpus_files.read_translations(corpus.folder / path.name, segments, corpus.source)
     assert rows["segment"].is_unique and not rows["seconds"].lt(0).any()
 
 
-def corrected(path):
+def check_corrections(path):
     """Every sentence stays in exactly one link."""
     text = "One cat. Two dogs. Three hens. Four cows."
     corpus = corpus_with(path, {"source/storm.txt": text, "engines/a/storm.txt": text})
@@ -120,11 +122,11 @@ def corrected(path):
         assert set(re.findall(r"\d+", ",".join(links[side]))) == set("1234")
 
 
-def dictionary(path):
+def check_dictionary(path):
     assert all(map(all, read_dictionary(path, "sk", None)))
 
 
-def packed(parts):
+def zip_bytes(parts):
     saved = BytesIO()
     with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in parts.items():
@@ -139,12 +141,12 @@ def _relation(kind, target):
 
 def word_file(document):
     main = "word/document.xml"
-    return packed({"_rels/.rels": _relation("officeDocument", main), main: document})
+    return zip_bytes({"_rels/.rels": _relation("officeDocument", main), main: document})
 
 
 def workbook(sheet):
     book = f'<workbook xmlns:r="{_OFFICE}"><sheets><sheet name="A" r:id="r"/></sheets></workbook>'
-    return packed(
+    return zip_bytes(
         {
             "_rels/.rels": _relation("officeDocument", "xl/workbook.xml"),
             "xl/workbook.xml": book,
@@ -154,35 +156,38 @@ def workbook(sheet):
     )
 
 
-def saved(name, content):
+def file_bytes(name, content):
     pack = {"a.docx": word_file, "a.xlsx": workbook}.get(name, str.encode)
     return pack(content)
 
 
 # Each file's name, with its content and its reader.
 FILES = {
-    "a.tmx": (samples.pairs(one="Raz<ph>x</ph>", two="<hi>Dva</hi>"), imported),
-    "a.xlf": (samples.SEGMENTED, imported),
-    "b.xlf": (samples.XLIFF_2, imported),
-    "a.mxliff": (samples.PHRASE, imported),
-    "a.mqxliff": (samples.MEMOQ, imported),
-    "a.sdlxliff": (samples.trados(("Cat", "Mačka", 'origin="mt">')), imported),
-    "a.po": (samples.PO, imported),
-    "a.xml": (samples.WMT_XML, imported),
-    "a.sgm": (samples.SGML_SOURCE + samples.SGML_OUTPUT, imported),
-    "wide.csv": (samples.WIDE, imported),
-    "long.csv": (samples.LONG, imported),
-    "a.tsv": (samples.LONG.replace(",", "\t").replace("Raz", '"Raz"'), imported),
-    "a.jsonl": ('{"id": 1, "source": "One", "ref": ["Raz", "X"], "seconds": 2}\n' * 2, imported),
-    "a.xlsx": (samples.SHEET, imported),
-    "a.html": (samples.PAGE, article),
-    "a.md": (samples.MARKDOWN, article),
-    "a.docx": (samples.WORD, article),
-    "a.txt": (samples.WRAPPED, article),
-    "a.dic": ("mačka @ cat\n\nveľký pes @ big dog\n", dictionary),
-    "links.csv": (samples.LINKS, corrected),
-    "timed.csv": (samples.TIMED, translated),
-    "judgements.csv": (samples.JUDGEMENTS, partial(judged, corpus_files.read_judgements)),
-    "errors.csv": (samples.ERRORS, partial(judged, corpus_files.read_errors)),
+    "a.tmx": (samples.pairs(one="Raz<ph>x</ph>", two="<hi>Dva</hi>"), check_import),
+    "a.xlf": (samples.SEGMENTED, check_import),
+    "b.xlf": (samples.XLIFF_2, check_import),
+    "a.mxliff": (samples.PHRASE, check_import),
+    "a.mqxliff": (samples.MEMOQ, check_import),
+    "a.sdlxliff": (samples.trados(("Cat", "Mačka", 'origin="mt">')), check_import),
+    "a.po": (samples.PO, check_import),
+    "a.xml": (samples.WMT_XML, check_import),
+    "a.sgm": (samples.SGML_SOURCE + samples.SGML_OUTPUT, check_import),
+    "wide.csv": (samples.WIDE, check_import),
+    "long.csv": (samples.LONG, check_import),
+    "a.tsv": (samples.LONG.replace(",", "\t").replace("Raz", '"Raz"'), check_import),
+    "a.jsonl": (
+        '{"id": 1, "source": "One", "ref": ["Raz", "X"], "seconds": 2}\n' * 2,
+        check_import,
+    ),
+    "a.xlsx": (samples.SHEET, check_import),
+    "a.html": (samples.PAGE, check_article),
+    "a.md": (samples.MARKDOWN, check_article),
+    "a.docx": (samples.WORD, check_article),
+    "a.txt": (samples.WRAPPED, check_article),
+    "a.dic": ("mačka @ cat\n\nveľký pes @ big dog\n", check_dictionary),
+    "links.csv": (samples.LINKS, check_corrections),
+    "timed.csv": (samples.TIMED, check_translations),
+    "judgements.csv": (samples.JUDGEMENTS, partial(check_judgements, corpus_files.read_judgements)),
+    "errors.csv": (samples.ERRORS, partial(check_judgements, corpus_files.read_errors)),
     "mtassay.toml": (samples.SETTINGS, lambda path: read_settings(path.parent, ["sk"])),
 }

@@ -1,5 +1,7 @@
 """Small files of each format."""
 
+EN_SK = ("-l", "en-sk")
+
 
 def tmx(*units, source="en"):
     """Each unit maps languages to the insides of their segments."""
@@ -10,6 +12,10 @@ def tmx(*units, source="en"):
 
 def pairs(**translations):
     return tmx(*({"en": source, "sk": text} for source, text in translations.items()))
+
+
+def part(system, count=30, start=0):
+    return pairs(**{f"s{n}": f"{system}{n}" for n in range(start, start + count)})
 
 
 def xliff(body, namespaces="", after=""):
@@ -122,6 +128,13 @@ SHEET = """<worksheet><dimension ref="A1:C2"/><sheetData>
 <c r="C1" t="inlineStr"><is><t>ref</t></is></c></row>
 <row r="2"><c r="A2"><v>1</v></c><c r="B2" t="str"><v>One</v></c><c r="C2" t="str"><v>Raz</v></c>
 </row></sheetData></worksheet>"""
+
+PARAGRAPHS = [
+    "Ferry delayed",
+    "The well-known ferry left the port at dawn with two hundred passengers on board. Captain "
+    "Novak expected a calm crossing, but a storm from Iceland reached the Channel before noon.",
+    "Nobody was hurt, the company said in a statement that it sent to the press on Monday.",
+]
 
 PAGE = """<html><head><meta charset="utf-8"></head><body><header><a href="/">Home</a></header>
 <h1>Ferry</h1><div class="share"><a href="a">A</a> | <a href="b">B</a></div><main role="main">

@@ -1,9 +1,12 @@
+import logging
+from logging.handlers import BufferingHandler
 from pathlib import Path
 
 import pytest
 
 from mtassay import InputError
 from mtassay.core.corpus import System
+from mtassay.reading.articles.files import read_article
 from mtassay.reading.corpus_files import (
     read_errors,
     read_judgements,
@@ -60,7 +63,7 @@ def test_unequal_counts_name_both_files(file, segments, count):
         read_translations(file("g.txt", "A\n" * count), segments, SOURCE)
 
 
-def test_a_table_names_segments_by_number_or_by_place(file, segments):
+def test_a_table_names_segments_by_number_or_by_article_and_sentence(file, segments):
     path = file(
         "g.csv", "segment;article;sentence;text;translator;seconds\n;Y;1;null;Eva;1,5\n1;;;A;eva;\n"
     )
@@ -122,3 +125,14 @@ def test_real_judgements(shared):
         folder / "judgements.csv", read_segments(folder / "source.txt", None), systems
     )
     assert (len(frame), frame.ranking.nunique(), frame.rater.nunique()) == (9276, 3025, 28)
+
+
+def test_a_run_leaves_a_files_encoding_to_its_summary(file, frame_of, tmp_path, monkeypatch):
+    printed = BufferingHandler(capacity=10)
+    monkeypatch.setattr(logging.getLogger("mtassay"), "handlers", [printed])
+    source = file("corpora/c.sk-en/source.txt", "Mačka spí.", "cp1250")
+    file("corpora/c.sk-en/engines/a.txt", "The cat sleeps.")
+    assert frame_of(tmp_path, "segments")["source"].tolist() == ["Mačka spí."]
+    assert not printed.buffer
+    read_article(source, "sk")
+    assert len(printed.buffer) == 1

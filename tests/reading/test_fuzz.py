@@ -1,4 +1,4 @@
-"""A damaged file is either refused by its name, or read into something sound."""
+"""A damaged file is either refused with its name, or read into something valid."""
 
 import os
 import random
@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mtassay import InputError
+from mtassay.project.settings import read_settings
 from mtassay.reading.tables import values
 from mtassay.text.languages import known_language
-from tests.reading.damage import FILES, damaged, saved
+from tests.reading.damage import FILES, damage, file_bytes
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 20))
 
@@ -18,9 +19,9 @@ EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 20))
 @pytest.mark.parametrize("name", FILES)
 def test_damaged_files(name, file):
     (content, read), draw = FILES[name], random.Random(name)
-    read(file(f"whole/{name}", saved(name, content)))
+    read(file(f"whole/{name}", file_bytes(name, content)))
     for example in range(EXAMPLES):
-        data = bytearray(saved(name, damaged(content, draw)))
+        data = bytearray(file_bytes(name, damage(content, draw)))
         if example % 5 == 0:
             data[draw.randrange(len(data))] = draw.randrange(256)
         try:
@@ -35,7 +36,7 @@ def test_any_value_is_parsed_or_refused(cells):
     for parse in (values.parse_numbers, values.parse_dates):
         try:
             assert parse(cells).keys() == set(cells)
-        except values.BadValue as bad:
+        except values.CellValueError as bad:
             assert bad.value in cells
 
 
@@ -44,3 +45,9 @@ def test_any_value_is_parsed_or_refused(cells):
 def test_a_known_language_is_in_its_final_form(typed):
     code = known_language(typed)
     assert code is None or known_language(code) == code
+
+
+@pytest.mark.parametrize("value", ["9" * 5000, "[" * 5000, '"a" ' * 50_000], ids=range(3))
+def test_settings_that_overwhelm_their_parser(file, value):
+    with pytest.raises(InputError, match=r"mtassay\.toml"):
+        read_settings(file("mtassay.toml", f"a = {value}").parent)

@@ -1,7 +1,8 @@
-"""Telling a web page's article from what surrounds it.
+"""Removing a web page's boilerplate (menus, banners, footers) and finding its main content.
 
-Only the markup decides what is running text. Extractors that weigh the words themselves keep a
-paragraph in one language and drop it in another, which would be scored as an engine's omission.
+Only the markup decides, because text that is dropped on one side would be scored as an engine's
+omission. No library is safe from that: jusText keeps a paragraph in one language and drops it in
+another, and trafilatura and readability drop some running text and keep some links.
 """
 
 import re
@@ -11,56 +12,56 @@ from collections.abc import Iterable
 from mtassay.reading.xml_stream import Element
 
 
-def words(text: str) -> frozenset[str]:
+def name_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-BLOCKS = words(
+BLOCKS = name_set(
     "html body main article section header div p h1 h2 h3 h4 h5 h6 blockquote address center"
     " ul ol li dl dt dd hr details summary form fieldset table tr td th"
 )
-# Furniture, unless a sentence names them: "Press <button>Save</button>".
-_CONTROLS = words("button label")
-_HEADINGS = words("h1 h2 h3 h4 h5 h6")
-_ARTICLES = words("main article")
-_FURNITURE_ROLES = words(
+# Boilerplate, unless they are part of a sentence: "Press <button>Save</button>".
+_CONTROLS = name_set("button label")
+_HEADINGS = name_set("h1 h2 h3 h4 h5 h6")
+_ARTICLES = name_set("main article")
+_BOILERPLATE_ROLES = name_set(
     "navigation banner contentinfo complementary search dialog alertdialog menu menubar"
     " doc-noteref doc-endnotes"
 )
-# Words by which classes and ids name what surrounds an article.
-_FURNITURE_NAMES = words(
+# Words in a class or an id that mark boilerplate.
+_BOILERPLATE_NAMES = name_set(
     "nav navbar navigation menu breadcrumb breadcrumbs sidebar footer masthead cookie cookies"
     " consent share sharing social related comments ad ads advert advertisement promo newsletter"
     " subscribe pagination toc caption footnotes editsection skip"
 )
-_UNSEEN_CLASSES = words("sr-only visually-hidden visuallyhidden screen-reader-text headerlink")
-# Blogs list a post's subjects among its classes.
-_SUBJECT = re.compile(r"(?<!\S)(?:tag|category)-\S+")
-_WORD = re.compile(r"[^\W\d_]")
+_HIDDEN_CLASSES = name_set("sr-only visually-hidden visuallyhidden screen-reader-text headerlink")
+# Blogs list a post's topics among its classes.
+_TOPIC_CLASS = re.compile(r"(?<!\S)(?:tag|category)-\S+")
+_LETTER = re.compile(r"[^\W\d_]")
 # A block of links with less other text than this share is navigation.
-_LEAST_UNLINKED = 0.2
+_MIN_UNLINKED_SHARE = 0.2
 _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
-def clear_furniture(root: Element) -> None:
+def remove_boilerplate(root: Element) -> None:
     page = _Page(root)
     # The innermost go first, so that none is moved twice.
-    for element in reversed(list(filter(page.is_furniture, page.elements))):
+    for element in reversed(list(filter(page.is_boilerplate, page.elements))):
         element.clear(keep_tail=True)
 
 
-def content(root: Element) -> list[Element]:
+def main_content(root: Element) -> list[Element]:
     """The part that the page marks as its article, after the headline if that stands before it."""
     page = _Page(root)
     mains = [e for e in page.elements if e.tag == "main" or e.get("role") == "main"]
-    root = page.most_of(root, mains)
-    root = page.most_of(root, root.iterdescendants("article"))
+    root = page.dominant_part(root, mains)
+    root = page.dominant_part(root, root.iterdescendants("article"))
     headlines = [] if root in page.with_headline else root.xpath("preceding::h1[1]")
-    return [*(headline for headline in headlines if not page.is_links(headline)), root]
+    return [*(headline for headline in headlines if not page.is_mostly_links(headline)), root]
 
 
 class _Page:
-    """What each element holds, found once for all: asking each would repeat it at every depth."""
+    """Facts about each element's subtree, computed in one pass to avoid quadratic time."""
 
     def __init__(self, root: Element) -> None:
         self.elements = list(root.iter())
@@ -75,19 +76,21 @@ class _Page:
             own = max(self.sizes[element] - 1, 0) if is_link else self.linked[element]
             self.linked[parent] += own
         self.half = self.sizes[root] / 2
-        self.with_headline = _holders(root.iter("h1"))
-        self.with_article = _holders(root.iter(*_ARTICLES))
-        self.with_prose_cell = _holders(e for e in _holders(root.iter("p", "br")) if e.tag == "td")
+        self.with_headline = _ancestry(root.iter("h1"))
+        self.with_article = _ancestry(root.iter(*_ARTICLES))
+        self.with_prose_cell = _ancestry(
+            e for e in _ancestry(root.iter("p", "br")) if e.tag == "td"
+        )
 
-    def most_of(self, whole: Element, parts: Iterable[Element]) -> Element:
+    def dominant_part(self, whole: Element, parts: Iterable[Element]) -> Element:
         """The part that holds most of the whole, or else the whole."""
         largest = max(parts, key=self.sizes.__getitem__, default=whole)
         return largest if self.sizes[largest] > self.sizes[whole] / 2 else whole
 
-    def is_links(self, element: Element) -> bool:
-        return self.linked[element] > (1 - _LEAST_UNLINKED) * max(self.sizes[element] - 1, 0)
+    def is_mostly_links(self, element: Element) -> bool:
+        return self.linked[element] > (1 - _MIN_UNLINKED_SHARE) * max(self.sizes[element] - 1, 0)
 
-    def is_furniture(self, element: Element) -> bool:
+    def is_boilerplate(self, element: Element) -> bool:
         tag, minor = element.tag, self.sizes[element] <= self.half
         if tag == "table":
             # Old pages are laid out with a table, whose cells then hold whole paragraphs.
@@ -100,17 +103,17 @@ class _Page:
         if element.get("hidden") is not None or _INVISIBLE.search(element.get("style", "")):
             return True
         classes = element.get("class", "").split()
-        if element.get("role") in _FURNITURE_ROLES or not _UNSEEN_CLASSES.isdisjoint(classes):
-            return minor or self.is_links(element)
-        if _has_furniture_name(element) and not _is_in_sentence(element):
+        if element.get("role") in _BOILERPLATE_ROLES or not _HIDDEN_CLASSES.isdisjoint(classes):
+            return minor or self.is_mostly_links(element)
+        if _is_marked_boilerplate(element) and not _is_in_sentence(element):
             # The wrapper of a whole page may be called "with-sidebar".
-            return element not in self.with_article and (minor or self.is_links(element))
+            return element not in self.with_article and (minor or self.is_mostly_links(element))
         if tag == "div":
             return _is_link_bar(element)
-        return tag in ("ul", "ol") and self.is_links(element)
+        return tag in ("ul", "ol") and self.is_mostly_links(element)
 
 
-def _holders(elements: Iterable[Element]) -> set[Element]:
+def _ancestry(elements: Iterable[Element]) -> set[Element]:
     """These elements and their ancestors."""
     found = set()
     for element in elements:
@@ -125,35 +128,37 @@ def _within(element: Element, tags: Iterable[str]) -> bool:
 
 
 def _size(text: str | None) -> int:
-    """Each word with a blank after it."""
+    """The length of the text, counting one space after each word."""
     return len(" ".join([*text.split(), ""])) if text else 0
 
 
-def _has_furniture_name(element: Element) -> bool:
+def _is_marked_boilerplate(element: Element) -> bool:
     if element.tag in _CONTROLS:
         return True
-    classes = _SUBJECT.sub("", element.get("class", ""))
+    classes = _TOPIC_CLASS.sub("", element.get("class", ""))
     # The id of a heading or a section is made from its title, such as "Related work".
     titled = element.tag in (*_HEADINGS, "section") or "section" in classes.split()
-    return _names_furniture(classes) or (
-        not titled and _names_furniture(element.get("id", "")) and not _within(element, _HEADINGS)
+    return _has_boilerplate_word(classes) or (
+        not titled
+        and _has_boilerplate_word(element.get("id", ""))
+        and not _within(element, _HEADINGS)
     )
 
 
-def _names_furniture(names: str) -> bool:
-    return bool(names) and not _FURNITURE_NAMES.isdisjoint(re.split(r"[\W_]+", names.lower()))
+def _has_boilerplate_word(names: str) -> bool:
+    return bool(names) and not _BOILERPLATE_NAMES.isdisjoint(re.split(r"[\W_]+", names.lower()))
 
 
 def _is_in_sentence(element: Element) -> bool:
-    """Whether words run up to it or on from it, so that its loss would leave a hole."""
+    """Whether an inline element has words next to it, so that removing it would leave a gap."""
     if element.tag in BLOCKS or element.getparent().tag not in ("p", "li", "dd", "blockquote"):
         return False
     previous = element.getprevious()
     before = element.getparent().text if previous is None else previous.tail
-    return bool(_WORD.search(f"{before or ''}{element.tail or ''}"))
+    return bool(_LETTER.search(f"{before or ''}{element.tail or ''}"))
 
 
 def _is_link_bar(element: Element) -> bool:
-    """Home | News | Sport."""
+    """Whether the element holds only links and separators: Home | News | Sport."""
     links = element.findall("a[@href]")
-    return len(element) == len(links) > 1 and not _WORD.search("".join(element.xpath("text()")))
+    return len(element) == len(links) > 1 and not _LETTER.search("".join(element.xpath("text()")))

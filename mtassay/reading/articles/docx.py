@@ -1,4 +1,8 @@
-"""The running text of a Word file, as it reads once its tracked changes are accepted."""
+"""Extracting the body text of a Word file, with its tracked changes accepted.
+
+The XML is read here because python-docx drops tracked insertions, and it, docx2python and mammoth
+all keep hidden text.
+"""
 
 import re
 import zipfile
@@ -8,68 +12,68 @@ from lxml import etree
 
 from mtassay.core.errors import InputError
 from mtassay.core.limits import check_sentences
-from mtassay.reading.xml_stream import too_deep
-from mtassay.reading.zip_archives import opened
+from mtassay.reading.xml_stream import Element, too_deep
+from mtassay.reading.zip_archives import open_archive
 from mtassay.text.decoding import MEGABYTE, check_size, read_bytes
 
 MAX_UNPACKED_BYTES = 256 * MEGABYTE
 _NEVER_TEXT = ("tbl", "drawing", "pict", "object", "AlternateContent", "moveFrom", "rt", "oMath")
-_SIGNS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_SPECIAL_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Word stores these names in English, whatever its own language.
-_FURNITURE_STYLES = ("toc ", "caption", "table of figures")
+_SKIPPED_STYLES = ("toc ", "caption", "table of figures")
 # A paragraph as long as a printed line, which ends in a word or a comma.
 _CUT_SENTENCE = re.compile(r"^(?P<line>.{40,135}[\w,]) ?\n\n(?=(?P<next>\w))", re.MULTILINE)
 _OFF = ("0", "false", "off")
 
 
-def word_text(path: Path) -> str:
-    refusal = "is not a Word file that can be read; save it as .docx, with no password"
-    with opened(read_bytes(path), path, refusal, etree.ParseError) as archive:
-        body = _part(archive, _main_part(archive, path), path)
-        furniture = _furniture_styles(archive, path)
+def read_docx(path: Path) -> str:
+    message = "is not a Word file that can be read; save it as .docx, with no password"
+    with open_archive(read_bytes(path), path, message, etree.ParseError) as archive:
+        body = _parse_part(archive, _main_part(archive, path), path)
+        skipped_styles = _skipped_styles(archive, path)
     etree.strip_elements(body, *(f"{{*}}{name}" for name in _NEVER_TEXT))
     check_sentences(sum(1 for _ in body.iter("{*}p")), path)
     pieces: list[str] = []
     walk = etree.iterwalk(body, events=("start",), tag="{*}p")
     for _, paragraph in walk:
         walk.skip_subtree()
-        if _value(paragraph.find("{*}pPr/{*}pStyle")) not in furniture:
+        if _value(paragraph.find("{*}pPr/{*}pStyle")) not in skipped_styles:
             pieces += map(_run_text, paragraph.iter("{*}r"))
             # A paragraph whose mark was deleted runs on into the next.
             if paragraph.find("{*}pPr/{*}rPr/{*}del") is None:
                 pieces.append("\n\n" if _is_plain(paragraph) else "\f")
-    return _CUT_SENTENCE.sub(_rejoined, "".join(pieces))
+    return _CUT_SENTENCE.sub(_rejoin, "".join(pieces))
 
 
-def _rejoined(cut: re.Match[str]) -> str:
+def _rejoin(cut: re.Match[str]) -> str:
     """Text that was pasted from a PDF or an e-mail has a paragraph for each line."""
     return f"{cut['line']} " if cut["next"].islower() else cut[0]
 
 
-def _is_plain(paragraph: etree._Element) -> bool:
-    """Neither a heading nor an item of a list, which end with no stop."""
+def _is_plain(paragraph: Element) -> bool:
+    """Neither a heading nor a list item, which may end without a full stop."""
     return paragraph.find("{*}pPr/{*}pStyle") is None and paragraph.find("{*}pPr/{*}numPr") is None
 
 
 def _main_part(archive: zipfile.ZipFile, path: Path) -> str:
-    relations = _part(archive, "_rels/.rels", path)
+    relations = _parse_part(archive, "_rels/.rels", path)
     targets = {
         each.get("Type", "").rpartition("/")[2]: each.get("Target", "") for each in relations
     }
     return targets["officeDocument"].lstrip("/")
 
 
-def _furniture_styles(archive: zipfile.ZipFile, path: Path) -> set[str]:
+def _skipped_styles(archive: zipfile.ZipFile, path: Path) -> set[str]:
     if "word/styles.xml" not in archive.namelist():
         return set()
     return {
         _attribute(style, "styleId")
-        for style in _part(archive, "word/styles.xml", path).iter("{*}style")
-        if (_value(style.find("{*}name")) or "").lower().startswith(_FURNITURE_STYLES)
+        for style in _parse_part(archive, "word/styles.xml", path).iter("{*}style")
+        if (_value(style.find("{*}name")) or "").lower().startswith(_SKIPPED_STYLES)
     }
 
 
-def _part(archive: zipfile.ZipFile, name: str, path: Path) -> etree._Element:
+def _parse_part(archive: zipfile.ZipFile, name: str, path: Path) -> Element:
     check_size(archive.getinfo(name).file_size, MAX_UNPACKED_BYTES, path, "unpacks to")
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True)
     try:
@@ -81,20 +85,21 @@ def _part(archive: zipfile.ZipFile, name: str, path: Path) -> etree._Element:
         raise
 
 
-def _run_text(run: etree._Element) -> str:
+def _run_text(run: Element) -> str:
     hidden = run.find("{*}rPr/{*}vanish")
     if run.getparent().tag.endswith("}del") or (hidden is not None and _value(hidden) not in _OFF):
         return ""
     named = ((etree.QName(child).localname, child) for child in run.iterchildren("{*}*"))
     return "".join(
-        child.text or "" if name == "t" else _SIGNS.get(name, "") for name, child in named
+        child.text or "" if name == "t" else _SPECIAL_CHARACTERS.get(name, "")
+        for name, child in named
     )
 
 
-def _value(element: etree._Element | None) -> str | None:
+def _value(element: Element | None) -> str | None:
     return None if element is None else _attribute(element, "val")
 
 
-def _attribute(element: etree._Element, name: str) -> str:
+def _attribute(element: Element, name: str) -> str:
     """Word's two dialects, transitional and strict, have different namespaces."""
     return element.get(f"{{{etree.QName(element).namespace}}}{name}", "")

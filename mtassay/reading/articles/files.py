@@ -1,4 +1,4 @@
-"""Articles as people hold them (text, web pages, Markdown, Word) as paragraphs of running text."""
+"""Listing a folder's articles, and reading one (text, HTML, Markdown or Word) as paragraphs."""
 
 import re
 from itertools import islice
@@ -14,8 +14,8 @@ HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 MARKED_UP_SUFFIXES = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES, ".docx")
 ARTICLE_SUFFIXES = (".txt", *MARKED_UP_SUFFIXES)
-_UNREAD_SUFFIXES = (".pdf", ".rtf", ".doc", ".odt", ".mht", ".mhtml")
-# Where a sentence may end: at a stop before a blank, at a wide stop, or with its line.
+_UNSUPPORTED_SUFFIXES = (".pdf", ".rtf", ".doc", ".odt", ".mht", ".mhtml")
+# Where a sentence may end: at a stop before a space, at a full-width stop, or with its line.
 _ENDING = re.compile(r"[.!?…؟۔।。！？\n\f\u2029](?:\s+|(?<![.!?…؟۔।]))")
 
 
@@ -41,20 +41,20 @@ def article_files(folder: Path) -> dict[str, Path]:
 
 
 def article_key(name: str) -> str:
-    """What two names of one article have in common."""
+    """A name in the form in which articles are matched: ignoring case and Unicode form."""
     return nfc(name).strip().casefold()
 
 
 def read_article(path: Path, language: Language = None, encoding: str | None = None) -> list[str]:
     """The headings and paragraphs of a file. Any suffix but a marked-up one means plain text."""
     # Its patterns are slow to compile, and every command that reads a file imports this module.
-    from mtassay.reading.articles.line_wrapping import unwrapped
+    from mtassay.reading.articles.line_wrapping import unwrap_paragraphs
 
     if path.is_file():
         check_size(path.stat().st_size, MAX_ARTICLE_BYTES, path)
-    blocks = _blocks(path, language, encoding)
+    blocks = _read_blocks(path, language, encoding)
     _check_length("\n".join(blocks), path)
-    paragraphs = [nfc(text) for block in blocks for text in unwrapped(block)]
+    paragraphs = [nfc(text) for block in blocks for text in unwrap_paragraphs(block)]
     if not paragraphs:
         raise InputError("holds no running text", path)
     return paragraphs
@@ -65,22 +65,22 @@ def _check_length(text: str, path: Path) -> None:
         check_sentences(sum(1 for _ in islice(_ENDING.finditer(text), MAX_SENTENCES + 1)), path)
 
 
-def _blocks(path: Path, language: Language, encoding: str | None) -> list[str]:
-    """Stretches of plain text, whose lines may have been wrapped."""
+def _read_blocks(path: Path, language: Language, encoding: str | None) -> list[str]:
+    """Blocks of plain text, whose lines may still be hard-wrapped."""
     suffix = path.suffix.lower()
-    if suffix in _UNREAD_SUFFIXES:
+    if suffix in _UNSUPPORTED_SUFFIXES:
         raise InputError("is of a kind that is not read; save it as .docx or .txt", path)
     if suffix not in MARKED_UP_SUFFIXES:
         return [read_text(path, language, encoding)]
     if suffix == ".docx":
-        from mtassay.reading.articles.docx import word_text
+        from mtassay.reading.articles.docx import read_docx
 
-        return [word_text(path)]
+        return [read_docx(path)]
     from mtassay.reading.articles import html_markdown
 
     if suffix in HTML_SUFFIXES:
-        return html_markdown.page_blocks(path, language, encoding)
+        return html_markdown.read_html_blocks(path, language, encoding)
     text = read_text(path, language, encoding)
-    # Markdown is slow to render, so a refusal does not wait for that.
+    # Markdown is slow to render, so the length is checked first.
     _check_length(text, path)
     return html_markdown.markdown_blocks(text, path)

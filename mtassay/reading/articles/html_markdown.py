@@ -1,4 +1,4 @@
-"""The running text of web pages and Markdown."""
+"""Extracting blocks of plain text from HTML pages and Markdown files."""
 
 import codecs
 import re
@@ -10,21 +10,21 @@ from lxml import etree
 
 from mtassay.core.errors import InputError
 from mtassay.core.limits import check_sentences
-from mtassay.reading.articles.boilerplate import BLOCKS, clear_furniture, content, words
+from mtassay.reading.articles.boilerplate import BLOCKS, main_content, name_set, remove_boilerplate
 from mtassay.reading.xml_stream import Element, too_deep
 from mtassay.text.decoding import Language, read_text
 from mtassay.text.scripts import WIDE
 
-_NEVER_TEXT = words(
+_NEVER_TEXT = name_set(
     "head script style noscript template svg math canvas iframe object video audio map pre rt rp"
     " nav aside footer menu dialog figure figcaption caption select textarea del"
 )
-_BLANKS = re.compile(r"[ \t\r\n\f]+")
+_WHITESPACE = re.compile(r"[ \t\r\n\f]+")
 _WIDE_BREAK = re.compile(f"(?<=[{WIDE}])\n[ \t]*(?=[{WIDE}])")
 _CHARSET = re.compile(rb"""<meta[^<>]{0,200}charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _CHARSET_WITHIN = 4096
 # Browsers read pages that declare these as they read undeclared ones.
-_IDLE_CHARSETS = (b"utf", b"iso-8859-1", b"latin1", b"us-ascii", b"gb2312", b"unicode")
+_IGNORED_CHARSETS = (b"utf", b"iso-8859-1", b"latin1", b"us-ascii", b"gb2312", b"unicode")
 _FRONT_MATTER = re.compile(
     r"\A\s*(---|\+\+\+)[ \t]*\n(?=(?:#.*\n|\n)*+[\w-]+\s*[:=])(?s:.*?)\n\1[ \t]*$", re.M
 )
@@ -37,12 +37,12 @@ _DIALECTS = re.compile(
 )
 _OPENING_TAG = re.compile(r"<([a-z][a-z0-9]*)>", re.IGNORECASE)
 _CLOSING_TAG = re.compile(r"</([a-z][a-z0-9]*)", re.IGNORECASE)
-_NEVER_CLOSED = words("br hr p li wbr")
+_NEVER_CLOSED = name_set("br hr p li wbr")
 
 
-def page_blocks(path: Path, language: Language, encoding: str | None) -> list[str]:
-    root = _parsed(read_text(path, language, encoding or _declared_charset(path)), path)
-    return [block for part in content(root) for block in _blocks(part)]
+def read_html_blocks(path: Path, language: Language, encoding: str | None) -> list[str]:
+    root = _parse_html(read_text(path, language, encoding or _declared_charset(path)), path)
+    return [block for part in main_content(root) for block in _text_blocks(part)]
 
 
 def markdown_blocks(text: str, path: Path) -> list[str]:
@@ -51,15 +51,15 @@ def markdown_blocks(text: str, path: Path) -> list[str]:
     body = _DIALECTS.sub("", _FOOTNOTE.sub("", _FRONT_MATTER.sub("", text)))
     markdown = MarkdownIt("js-default", {"html": True})
     tokens, deepest = markdown.parse(body), markdown.options["maxNesting"]
-    # What lies deeper is dropped without a word.
+    # markdown-it silently drops anything that is nested deeper.
     if any(token.level + token.nesting >= deepest for token in tokens):
         raise InputError(f"has quotations or lists nested over {deepest - 2} deep", path)
     html = markdown.renderer.render(tokens, markdown.options, {})
-    return _blocks(_parsed(_without_lone_tags(html), path))
+    return _text_blocks(_parse_html(_escape_unclosed_tags(html), path))
 
 
-def _without_lone_tags(html: str) -> str:
-    """A tag that is never closed is being talked about, and would swallow the text after it."""
+def _escape_unclosed_tags(html: str) -> str:
+    """An unclosed tag is only being mentioned, and would swallow the text after it."""
     real = {name.lower() for name in _CLOSING_TAG.findall(html)} | _NEVER_CLOSED
     return _OPENING_TAG.sub(lambda tag: tag[0] if tag[1].lower() in real else escape(tag[0]), html)
 
@@ -67,14 +67,14 @@ def _without_lone_tags(html: str) -> str:
 def _declared_charset(path: Path) -> str | None:
     with path.open("rb") as file:
         found = _CHARSET.search(file.read(_CHARSET_WITHIN))
-    if found and not found[1].lower().startswith(_IDLE_CHARSETS):
+    if found and not found[1].lower().startswith(_IGNORED_CHARSETS):
         with suppress(LookupError):
             return codecs.lookup(found[1].decode()).name
     return None
 
 
-def _parsed(html: str, path: Path) -> Element:
-    """The page without what is no running text."""
+def _parse_html(html: str, path: Path) -> Element:
+    """Parse a page, and remove its boilerplate and the elements that hold no running text."""
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
@@ -86,21 +86,21 @@ def _parsed(html: str, path: Path) -> Element:
     root = etree.Element("html") if root is None else root
     etree.strip_elements(root, *_NEVER_TEXT, with_tail=False)
     check_sentences(sum(1 for _ in root.iter("p", "li")), path)
-    clear_furniture(root)
+    remove_boilerplate(root)
     return root
 
 
-def _blocks(root: Element) -> list[str]:
+def _text_blocks(root: Element) -> list[str]:
     blocks: list[list[str]] = [[]]
     for event, element in etree.iterwalk(root, events=("start", "end")):
         if element.tag in BLOCKS:
             blocks.append([])
         if event == "start":
-            blocks[-1].append("\n" if element.tag == "br" else _flowed(element.text))
+            blocks[-1].append("\n" if element.tag == "br" else _collapse_whitespace(element.text))
         elif element is not root:
-            blocks[-1].append(_flowed(element.tail))
+            blocks[-1].append(_collapse_whitespace(element.tail))
     return [re.sub(" {2,}", " ", "".join(block)) for block in blocks if any(block)]
 
 
-def _flowed(text: str | None) -> str:
-    return _BLANKS.sub(" ", _WIDE_BREAK.sub("", text or "")).replace("\N{SOFT HYPHEN}", "")
+def _collapse_whitespace(text: str | None) -> str:
+    return _WHITESPACE.sub(" ", _WIDE_BREAK.sub("", text or "")).replace("\N{SOFT HYPHEN}", "")

@@ -1,1 +1,4 @@
-"""A reader for each format that holds sources and translations together."""
+"""Readers that turn one file (TMX, XLIFF, PO, WMT, a spreadsheet) into a `ParallelCorpus`.
+
+Combining several files and writing a corpus folder are in `reading.importing`.
+"""

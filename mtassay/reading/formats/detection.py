@@ -1,4 +1,4 @@
-"""Reading a file of any format: for `import`, and for commands that take files with no project."""
+"""Choosing the reader for a file's format, for `import` and for commands that take single files."""
 
 import logging
 from collections.abc import Iterable, Sequence
@@ -11,8 +11,8 @@ from typing import Any
 from mtassay.core.errors import InputError
 from mtassay.reading.articles.files import MARKED_UP_SUFFIXES, read_article
 from mtassay.reading.formats.naming import names_source
-from mtassay.reading.formats.parallel_corpus import NAMELESS, Column, ParallelCorpus
-from mtassay.reading.options import ImportOptions, Key
+from mtassay.reading.formats.parallel_corpus import UNNAMED, Column, ParallelCorpus
+from mtassay.reading.options import ImportOptions, SystemKey
 from mtassay.reading.tables.table import TABLE_SUFFIXES
 from mtassay.text.decoding import read_lines, without_final_blanks
 
@@ -42,37 +42,38 @@ class Contents:
 
 
 def read_delivery(path: Path, language: Languages = None, encoding: str | None = None) -> Contents:
-    """Every translation as an output to be checked; of a CAT file, only the final targets."""
-    bundle = read_bundle(path, ImportOptions(*_pair(language), encoding, as_delivered=True))
-    rows = _rows_by_line(bundle)
+    """Read every translation as an output to be checked; of a CAT file, only the final targets."""
+    options = ImportOptions(*_pair(language), encoding, for_checking=True)
+    corpus = read_parallel_corpus(path, options)
+    rows = _rows_by_line(corpus)
     outputs = {}
-    for key, column in bundle.columns.items():
+    for key, column in corpus.columns.items():
         name = f"{key.name}.pe".lstrip(".") if key.role == "post_edit" else key.name or path.stem
-        if any(column.texts.values()) or len(bundle.columns) == 1:
+        if any(column.texts.values()) or len(corpus.columns) == 1:
             outputs[name] = [column.texts.get(row, "") for row in rows]
-    languages = bundle.source_language, bundle.target_language
-    return Contents(bundle.sources or None, {}, outputs, *languages)
+    languages = corpus.source_language, corpus.target_language
+    return Contents(corpus.sources or None, {}, outputs, *languages)
 
 
 def read_contents(path: Path, language: Languages = None, encoding: str | None = None) -> Contents:
-    """All that a file holds. A translation that it does not name is an output, under its stem."""
-    bundle = read_bundle(path, ImportOptions(*_pair(language), encoding))
+    """Read all of a file's texts. A lone unnamed translation is an output, named after the file."""
+    corpus = read_parallel_corpus(path, ImportOptions(*_pair(language), encoding))
     found: dict[str, dict[str, list[str]]] = {"reference": {}, "engine": {}, "post_edit": {}}
-    columns = {key: column for key, column in bundle.columns.items() if any(column.texts.values())}
-    rows = _rows_by_line(bundle)
+    columns = {key: column for key, column in corpus.columns.items() if any(column.texts.values())}
+    rows = _rows_by_line(corpus)
     for key, column in columns.items():
-        if key == NAMELESS and len(columns) == 1:
-            key = Key("engine", path.stem)
+        if key == UNNAMED and len(columns) == 1:
+            key = SystemKey("engine", path.stem)
         found[key.role][key.name or "ref"] = [column.texts.get(r, "") for r in rows]
     human = found["reference"]
     if found["post_edit"] and human.keys() <= {"ref"}:
         # Each segment of a CAT file was either post-edited or translated afresh.
         if len(found["engine"]) > 1:
             logger.warning("%s: post-edits serve as the reference, and favour their engine.", path)
-        choices = zip(*human.values(), *found["post_edit"].values(), strict=True)
-        human = {"ref": [next(filter(None, row), "") for row in choices]}
-    languages = bundle.source_language, bundle.target_language
-    return Contents(bundle.sources or None, human, found["engine"], *languages)
+        by_segment = zip(*human.values(), *found["post_edit"].values(), strict=True)
+        human = {"ref": [next(filter(None, row), "") for row in by_segment]}
+    languages = corpus.source_language, corpus.target_language
+    return Contents(corpus.sources or None, human, found["engine"], *languages)
 
 
 def read_system(path: Path, language: Languages = None, encoding: str | None = None) -> list[str]:
@@ -103,10 +104,8 @@ def read_references(
 def read_source(path: Path, language: str | None = None, encoding: str | None = None) -> list[str]:
     """A file's source side, or its one text. `language` is the source's."""
     if path.suffix.lower() in STRUCTURED_SUFFIXES:
-        sources = read_bundle(
-            path, ImportOptions(source_language=language, encoding=encoding)
-        ).sources
-        if sources:
+        options = ImportOptions(source_language=language, encoding=encoding)
+        if sources := read_parallel_corpus(path, options).sources:
             return sources
     return read_system(path, language, encoding)
 
@@ -118,69 +117,67 @@ def check_same_segments(
     structured = [p for p in dict.fromkeys(paths) if p.suffix.lower() in STRUCTURED_SUFFIXES]
     first: dict[str, tuple[Path, list[Any]]] = {}
     for path in structured if len(structured) > 1 else ():
-        bundle = read_bundle(path, ImportOptions(*_pair(language), encoding))
-        marks: dict[str, list[Any]] = {
-            "source": [source.split() for source in bundle.sources],
-            "id": list(zip(bundle.articles, bundle.ids, strict=False)),
+        corpus = read_parallel_corpus(path, ImportOptions(*_pair(language), encoding))
+        identifiers: dict[str, list[Any]] = {
+            "source": [source.split() for source in corpus.sources],
+            "id": list(zip(corpus.articles, corpus.ids, strict=False)),
         }
-        for what, own in marks.items():
-            other, theirs = first.setdefault(what, (path, own)) if own else (path, own)
+        for kind, own in identifiers.items():
+            other, theirs = first.setdefault(kind, (path, own)) if own else (path, own)
             for row in compress(count(1), map(ne, own, theirs, strict=False)):
                 cause = (
-                    f"segment {row:,} has another {what} in {other}; `mtassay import` joins them"
+                    f"segment {row:,} has another {kind} in {other}; `mtassay import` joins them"
                 )
                 raise InputError(cause, path)
 
 
-def read_bundle(path: Path, choices: ImportOptions) -> ParallelCorpus:
+def read_parallel_corpus(path: Path, options: ImportOptions) -> ParallelCorpus:
     """Each format's libraries are imported only for its files, to keep commands quick to start."""
     suffix = path.suffix.lower()
     if suffix in TABLE_SUFFIXES:
         from mtassay.reading.formats.spreadsheet import open_table, read_spreadsheet
 
-        return read_spreadsheet(open_table(path, choices), choices)
+        return read_spreadsheet(open_table(path, options), options)
     if suffix in PO_SUFFIXES:
         from mtassay.reading.formats.po import read_po
 
-        return read_po(path, choices)
+        return read_po(path, options)
     if suffix in (*XML_SUFFIXES, *SGML_SUFFIXES):
-        return _read_markup(path, choices)
+        return _read_markup(path, options)
     if suffix in MARKED_UP_SUFFIXES:
         cause = "is an article; copy it into a corpus's folder source/ or engines/NAME/ instead"
         raise InputError(cause, path)
-    lines = read_lines(path, choices.languages, choices.encoding)
+    lines = read_lines(path, options.languages, options.encoding)
     # Moses names its files by language: news.en and news.sk.
-    named_so = names_source(path.name) or suffix == f".{choices.source_language}"
-    if choices.is_source(path) or (named_so and not choices.key(path)):
+    named_so = names_source(path.name) or suffix == f".{options.source_language}"
+    if options.is_source(path) or (named_so and not options.key(path)):
         return ParallelCorpus(path, sources=without_final_blanks(lines), numbered=True)
-    return ParallelCorpus(path, columns={NAMELESS: Column(dict(enumerate(lines)))}, numbered=True)
+    return ParallelCorpus(path, columns={UNNAMED: Column(dict(enumerate(lines)))}, numbered=True)
 
 
 def _pair(language: Languages) -> tuple[str | None, str | None]:
     return language if isinstance(language, tuple) else (None, language)
 
 
-def _rows_by_line(bundle: ParallelCorpus) -> Sequence[int]:
+def _rows_by_line(corpus: ParallelCorpus) -> Sequence[int]:
     """The row for each line; -1 where a table of numbered segments leaves one out."""
-    numbered = all(name.isdecimal() and len(name) <= _MAX_SEGMENT_DIGITS for name in bundle.ids)
-    if bundle.sources or bundle.articles or not bundle.ids or not numbered:
-        return range(len(bundle))
-    rows = {int(name): row for row, name in enumerate(bundle.ids)}
-    if len(rows) < len(bundle.ids):
-        raise InputError("names a segment twice", bundle.path)
+    numbered = all(name.isdecimal() and len(name) <= _MAX_SEGMENT_DIGITS for name in corpus.ids)
+    if corpus.sources or corpus.articles or not corpus.ids or not numbered:
+        return range(len(corpus))
+    rows = {int(name): row for row, name in enumerate(corpus.ids)}
+    if len(rows) < len(corpus.ids):
+        raise InputError("names a segment twice", corpus.path)
     return [rows.get(line, -1) for line in range(min(1, *rows), max(rows) + 1)]
 
 
-def _read_markup(path: Path, choices: ImportOptions) -> ParallelCorpus:
-    from mtassay.reading import xml_stream
+def _read_markup(path: Path, options: ImportOptions) -> ParallelCorpus:
     from mtassay.reading.formats import tmx, wmt, xliff
+    from mtassay.reading.xml_stream import XmlFile
 
-    if path.suffix.lower() in SGML_SUFFIXES:
-        return wmt.read_sgml(path, choices)
-    file = xml_stream.XmlFile(path, choices)
-    if file.root_name in wmt.SGML_ROOTS:
-        return wmt.read_sgml(path, choices)
+    file = XmlFile(path, options) if path.suffix.lower() in XML_SUFFIXES else None
+    if file is None or file.root_name in wmt.SGML_ROOTS:
+        return wmt.read_sgml(path, options)
     readers = {"tmx": tmx.read_tmx, "xliff": xliff.read_xliff, "dataset": wmt.read_wmt_xml}
     if file.root_name not in readers:
         raise InputError(f"is not TMX, XLIFF or WMT XML: its root is <{file.root_name}>", path)
-    return readers[file.root_name](file, choices)
+    return readers[file.root_name](file, options)

@@ -1,4 +1,4 @@
-"""The language that a column's header tells: `Source (EN)`, `target_sk`, `German translation`."""
+"""Finding the language in a column's header: `Source (EN)`, `target_sk`, `German translation`."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -24,7 +24,7 @@ _FALSE_LANGUAGES = {"mt", "id", "no", "nr", "ht", "tl"}
 _LONGEST_HEADER = 100
 
 
-class Heading(NamedTuple):
+class ParsedHeader(NamedTuple):
     # The header without its language.
     label: str
     language: str | None = None
@@ -34,31 +34,31 @@ class Heading(NamedTuple):
         return not _ROLE_WORDS.fullmatch(header_name(self.label))
 
 
-def read_heading(header: str, expected: Collection[str]) -> Heading:
+def parse_header(header: str, expected: Collection[str]) -> ParsedHeader:
     """Beside a system's name a language needs brackets, or `My engine` would be Burmese."""
-    for label, tag in _readings(header) if len(header) <= _LONGEST_HEADER else ():
-        code = known_language(tag) if re.fullmatch(_CODE, tag, re.I) else _by_name(tag)
+    for label, tag in _possible_splits(header) if len(header) <= _LONGEST_HEADER else ():
+        code = known_language(tag) if re.fullmatch(_CODE, tag, re.I) else _code_for_name(tag)
         if code and (tag.lower() not in _FALSE_LANGUAGES or code in expected):
-            return Heading(label.strip(" _.:-–([") if header_name(label) else "", code)
-    return Heading(header)
+            return ParsedHeader(label.strip(" _.:-–([") if header_name(label) else "", code)
+    return ParsedHeader(header)
 
 
-def _readings(header: str) -> Iterator[tuple[str, str]]:
-    """Each way to part a header into a label and what may be a language."""
+def _possible_splits(header: str) -> Iterator[tuple[str, str]]:
+    """Each way to split a header into a label and what may be a language."""
     if found := _IN_BRACKETS.fullmatch(header):
-        place = _WITH_COUNTRY.fullmatch(header)
-        if place and _by_name(place[1]) and place[2].casefold() in _countries():
-            yield "", place[1]
+        pair = _WITH_COUNTRY.fullmatch(header)
+        if pair and _code_for_name(pair[1]) and pair[2].casefold() in _countries():
+            yield "", pair[1]
         yield found[1], found[2]
-    if (found := _LAST.fullmatch(header)) and not Heading(found[1]).names_system:
+    if (found := _LAST.fullmatch(header)) and not ParsedHeader(found[1]).names_system:
         yield found[1], found[2]
-    if (found := _FIRST.fullmatch(header)) and not Heading(found[2]).names_system:
+    if (found := _FIRST.fullmatch(header)) and not ParsedHeader(found[2]).names_system:
         yield found[2].strip("()[] "), found[1]
 
 
-def _by_name(name: str) -> str | None:
+def _code_for_name(name: str) -> str | None:
     # Most headers are role words, and need not wait for the names to load.
-    return _language_names().get(name.casefold()) if Heading(name).names_system else None
+    return _language_names().get(name.casefold()) if ParsedHeader(name).names_system else None
 
 
 @cache

@@ -1,9 +1,9 @@
-"""What headers and file names say about their texts, and names that are safe as paths."""
+"""Inferring roles and languages from headers and file names, and making names safe as paths."""
 
 import re
 from pathlib import Path
 
-from mtassay.reading.options import Key
+from mtassay.reading.options import SystemKey
 from mtassay.text.decoding import nfc
 from mtassay.text.languages import known_language
 
@@ -25,7 +25,7 @@ _ONE_CODE = re.compile(rf"(?<![^\W_]){_CODE}(?![^\W_])")
 
 
 def safe_name(name: str, fallback: str = "unnamed") -> str:
-    """A name for a file on any system. It keeps the `@` of a version and the `+` of a label."""
+    """A file name that is valid on any OS. It keeps the `@` of a version and the `+` of a label."""
     name = _UNSAFE.sub("-", nfc(name))
     name = name.encode()[:_MAX_NAME_BYTES].decode(errors="ignore").lstrip("+-_@.").rstrip("-_@.")
     return f"_{name}" if _WINDOWS_DEVICE.fullmatch(name.partition(".")[0]) else name or fallback
@@ -35,13 +35,12 @@ def names_source(label: str) -> bool:
     return bool(_SOURCE.search(label)) and not _REFERENCE.search(label)
 
 
-def system_key(label: str) -> Key:
+def system_key(label: str) -> SystemKey:
     """`ref2` is a reference, `google_pe` the post-edit of `google`, anything else an engine."""
     if _POST_EDIT.search(label):
-        return Key(
-            "post_edit", safe_name(_POST_EDIT.sub("", label).replace(".+", "+"), fallback="")
-        )
-    return Key("reference" if _REFERENCE.search(label) else "engine", safe_name(label))
+        engine = _POST_EDIT.sub("", label).replace(".+", "+")
+        return SystemKey("post_edit", safe_name(engine, fallback=""))
+    return SystemKey("reference" if _REFERENCE.search(label) else "engine", safe_name(label))
 
 
 def pair_in_name(stem: str) -> tuple[str, str] | None:

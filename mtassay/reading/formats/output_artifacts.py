@@ -1,4 +1,4 @@
-"""Traces of an engine's plumbing in its output, which cost it points that it has not lost."""
+"""Detecting and undoing tokenisation, subword marks and HTML entities left in an MT output."""
 
 import html
 import re
@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from mtassay.text.languages import base_language
 
-# Fewer spaced full stops than this are typing slips.
-_LEAST_TOKENISED_SHARE = 0.05
-_LEAST_TOKENISED_LINES = 3
+# With fewer lines than this, a space before a full stop is just a typo.
+_MIN_TOKENISED_SHARE = 0.05
+_MIN_TOKENISED_LINES = 3
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
 # No language's typography, not even French, puts a space before these.
 _SPACED_STOP = re.compile(r" [.,](?<![.,] [.,])(?= |$)(?! \.)")
@@ -21,45 +21,45 @@ _SUBWORD_MARKS = {"@@ ": "", " @-@ ": "-"}
 
 
 def oddities(texts: Sequence[str]) -> list[str]:
-    """What is odd about one system's texts, each as a phrase to follow the system's name."""
+    """Describe the artifacts in one system's texts, each in a phrase to follow its name."""
     counts = {
-        "looks tokenised": _tokenised_lines(texts),
-        "holds HTML entities": sum(unescaped(text) != text for text in texts if "&" in text),
+        "looks tokenised": _count_tokenised(texts),
+        "holds HTML entities": sum(unescape(text) != text for text in texts if "&" in text),
     }
     return [
-        f"{oddity} ({count:,} of {len(texts):,} segments); it is scored as given, "
+        f"{artifact} ({count:,} of {len(texts):,} segments); it is scored as given, "
         "unless you set [reading] clean = true"
-        for oddity, count in counts.items()
+        for artifact, count in counts.items()
         if count
     ]
 
 
 def cleaned(texts: Sequence[str], language: str) -> list[str]:
-    """The texts with entities resolved and, if they look tokenised, their tokens joined."""
-    texts = [unescaped(text).strip() if "&" in text else text for text in texts]
-    if not _tokenised_lines(texts):
+    """Resolve HTML entities and, if the texts look tokenised, detokenise them."""
+    texts = [unescape(text).strip() if "&" in text else text for text in texts]
+    if not _count_tokenised(texts):
         return texts
-    return [_detokenised(text, base_language(language)) for text in texts]
+    return [_detokenise(text, base_language(language)) for text in texts]
 
 
-def unescaped(text: str) -> str:
-    return _ENTITY.sub(_character, text)
+def unescape(text: str) -> str:
+    return _ENTITY.sub(_entity_text, text)
 
 
-def _character(entity: re.Match[str]) -> str:
+def _entity_text(entity: re.Match[str]) -> str:
     # html.unescape alone would also read the start of "&copyright;" as an entity.
     character = html.unescape(entity[0])
     return entity[0] if len(character) > 1 and character.endswith(";") else character
 
 
-def _tokenised_lines(texts: Sequence[str]) -> int:
+def _count_tokenised(texts: Sequence[str]) -> int:
     suspects = (text for text in texts if " ." in text or " ," in text or "@@ " in text)
     count = sum("@@ " in text or bool(_SPACED_STOP.search(text)) for text in suspects)
-    least = max(min(_LEAST_TOKENISED_LINES, len(texts)), _LEAST_TOKENISED_SHARE * len(texts))
-    return count if count >= least else 0
+    minimum = max(min(_MIN_TOKENISED_LINES, len(texts)), _MIN_TOKENISED_SHARE * len(texts))
+    return count if count >= minimum else 0
 
 
-def _detokenised(text: str, language: str) -> str:
+def _detokenise(text: str, language: str) -> str:
     for mark, joint in _SUBWORD_MARKS.items():
         text = text.replace(mark, joint)
     gaps = [_SPACED] if language == "fr" else [_SPACED, _SPACED_HIGH_MARK]
@@ -67,8 +67,8 @@ def _detokenised(text: str, language: str) -> str:
         gaps.append(_SPACED_CLITIC)
     elif language in {"fr", "ca"}:
         gaps.append(_SPACED_ELISION)
-    # All gaps are found before any is closed, as each is known by the spaces round it.
+    # All gaps are found before any is closed, since the patterns rely on the spaces nearby.
     closed = {gap.start() for pattern in gaps for gap in pattern.finditer(text)}
     for quotation in _SPACED_QUOTATION.finditer(text):
         closed |= {quotation.end(1), quotation.end(2)}
-    return "".join(letter for place, letter in enumerate(text) if place not in closed)
+    return "".join(letter for index, letter in enumerate(text) if index not in closed)

@@ -1,20 +1,18 @@
-"""What any format comes down to: source segments, and named translations of some of them."""
+"""`ParallelCorpus`, which every format is read into: source segments and their translations."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from mtassay.core.corpus import Role
-from mtassay.reading.options import Key
+from mtassay.reading.options import SystemKey
 
 ROLES: tuple[Role, ...] = ("reference", "engine", "post_edit")
-
-
-# The translation of a file that does not say whose it is.
-NAMELESS = Key("reference", "")
-REFERENCE = Key("reference", "ref")
+# The key of a translation whose file does not say which system it is from.
+UNNAMED = SystemKey("reference", "")
+REFERENCE = SystemKey("reference", "ref")
 
 
 class Effort(NamedTuple):
@@ -30,15 +28,12 @@ class Column:
     texts: dict[int, str] = field(default_factory=dict)
     efforts: dict[int, Effort] = field(default_factory=dict)
 
-    def moved(self, rows: Mapping[int, int]) -> Column:
-        """The texts in these rows, each under its new number."""
+    def renumber(self, rows: Mapping[int, int]) -> Column:
+        """Keep only the rows that are keys of `rows`, each under its new number."""
         return Column(
             {rows[row]: text for row, text in self.texts.items() if row in rows},
             {rows[row]: effort for row, effort in self.efforts.items() if row in rows},
         )
-
-    def only(self, rows: Iterable[int]) -> Column:
-        return self.moved({row: row for row in rows})
 
     def update(self, other: Column) -> None:
         self.texts |= other.texts
@@ -56,7 +51,7 @@ class ParallelCorpus:
     domains: list[str] = field(default_factory=list)
     # A row's id in its article, by which a file with no source finds its segments.
     ids: list[str] = field(default_factory=list)
-    columns: dict[Key, Column] = field(default_factory=dict)
+    columns: dict[SystemKey, Column] = field(default_factory=dict)
     # The test set's own name.
     name: str | None = None
     # Whether users know segments by their position, so that an untranslated one must stay.
@@ -68,7 +63,7 @@ class ParallelCorpus:
         rows = (len(column.texts) for column in self.columns.values())
         return len(self.sources) or len(self.ids) or max(rows, default=0)
 
-    def column(self, key: Key) -> Column:
+    def column(self, key: SystemKey) -> Column:
         return self.columns.get(key) or self.columns.setdefault(key, Column())
 
     def is_translated(self) -> bool:

@@ -1,7 +1,8 @@
-"""gettext catalogues.
+"""Reading gettext PO catalogues.
 
-Parsed here because polib is several times slower, refuses a comment with no space after its `#`,
-and ends lines at U+2028. The tests hold the two equal.
+They are parsed here because importing 100,000 entries takes 2.3 times as long with polib, and 1.6
+times with Babel. polib also refuses a comment with no space after its `#`, and ends lines at
+U+2028.
 """
 
 import re
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from mtassay.core.errors import InputError
 from mtassay.reading.formats.naming import language_in_name
-from mtassay.reading.formats.parallel_corpus import NAMELESS, ParallelCorpus
+from mtassay.reading.formats.parallel_corpus import UNNAMED, ParallelCorpus
 from mtassay.reading.options import ImportOptions
 from mtassay.text.decoding import UTF_8, decode, nfc, note_encoding, read_bytes
 from mtassay.text.languages import known_language
@@ -27,79 +28,79 @@ _ENTRY = re.compile(
     rf"(?:msgstr\[\d+\]\s*+{_STRINGS})*+"
 )
 _STRING = re.compile(r'"((?:[^"\\\n]++|\\.)*+)"')
-# Bytes by their numbers, as `msgcat --escape` writes all but ASCII, or one escaped character.
+# Octal or hex bytes, as `msgcat --escape` writes non-ASCII text, or one escaped character.
 _ESCAPE = re.compile(r"((?:\\(?:[0-3]?[0-7]{1,2}|x[0-9a-fA-F]{2}))++)|\\(.)")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "v": "\v", "f": "\f", "a": "", "b": ""}
-_COUNT = re.compile("[%{]")
+_PLACEHOLDER = re.compile("[%{]")
 _FUZZY = re.compile(r"^#,.*\bfuzzy\b", re.MULTILINE)
 
 
-def read_po(path: Path, choices: ImportOptions) -> ParallelCorpus:
-    bundle, header = ParallelCorpus(path), ""
-    texts = bundle.column(NAMELESS).texts
+def read_po(path: Path, options: ImportOptions) -> ParallelCorpus:
+    corpus, header = ParallelCorpus(path), ""
+    texts = corpus.column(UNNAMED).texts
     try:
-        for source, text in _messages(_decoded(path, choices), path, choices.as_delivered):
+        for source, text in _messages(_read_text(path, options), path, options.for_checking):
             if source:
-                texts[len(bundle.sources)] = text
-                bundle.sources.append(source)
+                texts[len(corpus.sources)] = text
+                corpus.sources.append(source)
             else:
                 header = header or text
     except UnicodeError:
         cause = "has escaped bytes that are not UTF-8; convert it with `msgcat -t UTF-8`"
         raise InputError(cause, path) from None
     fields = {k.strip().lower(): v for k, _, v in (f.partition(":") for f in header.split("\n"))}
-    bundle.source_language = known_language(fields.get("x-source-language", ""))
-    bundle.target_language = known_language(fields.get("language", "").partition("@")[0])
-    if not bundle.source_language and not choices.source_language:
-        bundle.source_language = "en"
-        bundle.notes.append("The source is taken to be in English; -l says otherwise.")
+    corpus.source_language = known_language(fields.get("x-source-language", ""))
+    corpus.target_language = known_language(fields.get("language", "").partition("@")[0])
+    if not corpus.source_language and not options.source_language:
+        corpus.source_language = "en"
+        corpus.notes.append("The source is taken to be in English; give -l if it is not.")
     guess = language_in_name(path)
-    if guess and not bundle.target_language and not choices.target_language:
-        bundle.target_language = guess
-        bundle.notes.append(f"The language {guess} is taken from the file's name.")
-    return bundle
+    if guess and not corpus.target_language and not options.target_language:
+        corpus.target_language = guess
+        corpus.notes.append(f"The language {guess} is taken from the file's name.")
+    return corpus
 
 
-def _decoded(path: Path, choices: ImportOptions) -> str:
+def _read_text(path: Path, options: ImportOptions) -> str:
     data = read_bytes(path)
     declared = _CHARSET.search(data, 0, _HEADER_BYTES)
     named = _LANGUAGE.search(data, 0, _HEADER_BYTES)
-    encoding = choices.encoding or (declared[1].decode() if declared else None)
-    language = choices.languages or (named[1].decode() if named else language_in_name(path))
+    encoding = options.encoding or (declared[1].decode() if declared else None)
+    language = options.languages or (named[1].decode() if named else language_in_name(path))
     text, found = decode(data, path, language, encoding)
     note_encoding(path, found)
     return text
 
 
-def _messages(text: str, path: Path, as_delivered: bool) -> Iterator[tuple[str, str]]:
-    """A fuzzy entry is gettext's guess from another message, and so no translation."""
+def _messages(text: str, path: Path, for_checking: bool) -> Iterator[tuple[str, str]]:
+    """Yield sources and translations. A fuzzy entry is only gettext's guess, so has none."""
     end = 0
     while entry := _ENTRY.match(text, end):
         end = entry.end()
         comments, source, plural, one, many = entry.groups()
-        source = _joined(source)
+        source = _join_strings(source)
         # The flags above an obsolete entry are its own.
         fuzzy = source and "fuzzy" in comments and _FUZZY.search(comments.rpartition("#~")[2])
-        # The first form may print the count that only the plural has, as it serves 21 in Russian.
-        if as_delivered and plural and _COUNT.search(one) and not _COUNT.search(source):
-            source = _joined(plural)
-        yield source, "" if fuzzy else _joined(one)
+        # The first form may hold a count that only the plural source has: in Russian it covers 21.
+        if for_checking and plural and _PLACEHOLDER.search(one) and not _PLACEHOLDER.search(source):
+            source = _join_strings(plural)
+        yield source, "" if fuzzy else _join_strings(one)
         if plural:
-            yield _joined(plural), "" if fuzzy else _joined(many or one)
+            yield _join_strings(plural), "" if fuzzy else _join_strings(many or one)
     if rest := _COMMENTS.sub("", text[end:], count=1):
         line = text.count("\n", 0, len(text) - len(rest)) + 1
         raise InputError("the entry here is not valid PO; check its quotes", path, line)
 
 
-def _joined(strings: str) -> str:
+def _join_strings(strings: str) -> str:
     strings = strings.rstrip()
     text = strings[1:-1] if strings.count('"') == 2 else "".join(_STRING.findall(strings))
     if "\\" in text:
-        text = nfc(_ESCAPE.sub(_unescaped, text))
+        text = nfc(_ESCAPE.sub(_unescape, text))
     return text.strip()
 
 
-def _unescaped(escape: re.Match[str]) -> str:
+def _unescape(escape: re.Match[str]) -> str:
     if escape[2]:
         return _ESCAPED.get(escape[2], escape[2])
     numbers = escape[1].split("\\")[1:]

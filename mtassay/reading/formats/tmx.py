@@ -1,48 +1,43 @@
-"""Translation memories."""
+"""Reading TMX translation memories."""
 
 from collections import defaultdict
-from collections.abc import Collection
 from itertools import compress
 
 from mtassay.core.errors import InputError
-from mtassay.reading.formats.parallel_corpus import NAMELESS, Column, ParallelCorpus
+from mtassay.reading.formats.parallel_corpus import UNNAMED, Column, ParallelCorpus
 from mtassay.reading.options import ImportOptions
-from mtassay.reading.xml_stream import XmlFile
+from mtassay.reading.xml_stream import XML_LANG, XmlFile
 from mtassay.text.languages import base_language, chosen_language, known_language
 
-_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
-
-def read_tmx(file: XmlFile, choices: ImportOptions) -> ParallelCorpus:
-    declared, texts = _variants(file)
+def read_tmx(file: XmlFile, options: ImportOptions) -> ParallelCorpus:
+    declared, texts = _read_texts(file)
     if not texts:
         return ParallelCorpus(file.path)
-    source = choices.source_language or declared
+    source = options.source_language or declared
     if source is None and len(texts) <= 2:
         source = next(iter(texts))
     source = chosen_language(source, texts, file.path)
     others = [code for code in texts if code != source]
     # A memory often spells one language two ways, as en and en-US.
     foreign = [code for code in others if base_language(code) != base_language(source)]
-    bundle = ParallelCorpus(file.path, source)
+    corpus = ParallelCorpus(file.path, source)
     if others:
-        candidates = others if choices.target_language else foreign or others
-        target = chosen_language(choices.target_language, candidates, file.path)
-        bundle.target_language = target
-        sources, targets = (
-            _with_variants(texts, source, target),
-            _with_variants(texts, target, source),
-        )
+        candidates = others if options.target_language else foreign or others
+        target = chosen_language(options.target_language, candidates, file.path)
+        corpus.target_language = target
+        sources = _with_variants(texts, source, target)
+        targets = _with_variants(texts, target, source)
         units = sorted(compress(sources, sources.values()))
-        bundle.sources = list(map(sources.__getitem__, units))
+        corpus.sources = list(map(sources.__getitem__, units))
         translated = {row: targets[unit] for row, unit in enumerate(units) if unit in targets}
-        bundle.columns[NAMELESS] = Column(translated)
+        corpus.columns[UNNAMED] = Column(translated)
     else:
-        bundle.sources = [text for text in texts[source].values() if text]
-    return bundle
+        corpus.sources = [text for text in texts[source].values() if text]
+    return corpus
 
 
-def _variants(file: XmlFile) -> tuple[str | None, dict[str, dict[int, str]]]:
+def _read_texts(file: XmlFile) -> tuple[str | None, dict[str, dict[int, str]]]:
     """The source language that the header names, and each language's texts by unit."""
     declared = None
     by_tag: dict[str | None, dict[int, str]] = defaultdict(dict)
@@ -52,23 +47,23 @@ def _variants(file: XmlFile) -> tuple[str | None, dict[str, dict[int, str]]]:
             # A variant's <seg> comes after its notes and properties.
             for last in variant[-1:]:
                 segment = last if last.tag == "seg" else variant.find("{*}seg")
-                by_tag[variant.get(_LANG) or variant.get("lang")][number] = file.text(segment)
+                by_tag[variant.get(XML_LANG) or variant.get("lang")][number] = file.text(segment)
     texts: dict[str, dict[int, str]] = {}
     for tag, found in by_tag.items():
-        if any(found.values()) and not known_language(tag or ""):
-            raise InputError(f"holds texts in the unknown language '{tag or ''}'", file.path)
         if code := known_language(tag or ""):
             texts[code] = texts[code] | found if code in texts else found
+        elif any(found.values()):
+            raise InputError(f"holds texts in the unknown language '{tag or ''}'", file.path)
     return known_language(declared or ""), texts
 
 
 def _with_variants(texts: dict[str, dict[int, str]], code: str, other: str) -> dict[int, str]:
-    """A language's texts, with those tagged as its bare language, or as its only region."""
-    kin: Collection[str] = [c for c in texts if base_language(c) == base_language(code)]
+    """A language's texts, plus those tagged without its region, or with its only region."""
+    related = [c for c in texts if base_language(c) == base_language(code)]
     merged: dict[int, str] = {}
-    for relative in kin:
-        if relative not in (code, other) and (
-            "_" not in relative or ("_" not in code and len(kin) == 2)
+    for variant in related:
+        if variant not in (code, other) and (
+            "_" not in variant or ("_" not in code and len(related) == 2)
         ):
-            merged |= texts[relative]
+            merged |= texts[variant]
     return merged | texts[code] if merged else texts[code]

@@ -1,4 +1,4 @@
-"""WMT's test sets: the XML of 2021 and later, and the SGML before it."""
+"""Reading WMT test sets: the XML of 2021 and later, and the SGML before it."""
 
 import re
 from collections import ChainMap, defaultdict
@@ -7,9 +7,9 @@ from pathlib import Path
 
 from mtassay.core.errors import InputError
 from mtassay.reading.formats.naming import names_source, safe_name, system_key
-from mtassay.reading.formats.output_artifacts import unescaped
-from mtassay.reading.formats.parallel_corpus import NAMELESS, ParallelCorpus
-from mtassay.reading.options import ImportOptions, Key
+from mtassay.reading.formats.output_artifacts import unescape
+from mtassay.reading.formats.parallel_corpus import UNNAMED, ParallelCorpus
+from mtassay.reading.options import ImportOptions, SystemKey
 from mtassay.reading.xml_stream import Element, XmlFile, local_name
 from mtassay.text.decoding import nfc, read_text
 from mtassay.text.languages import chosen_language, known_language
@@ -19,20 +19,20 @@ _TAG = re.compile(r"<(/?)(srcset|refset|tstset|doc|seg)\b([^<>]*)>", re.IGNORECA
 _ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 
 
-def read_wmt_xml(file: XmlFile, choices: ImportOptions) -> ParallelCorpus:
-    bundle = ParallelCorpus(file.path, numbered=True)
+def read_wmt_xml(file: XmlFile, options: ImportOptions) -> ParallelCorpus:
+    corpus = ParallelCorpus(file.path, numbered=True)
     by_language: dict[str, ParallelCorpus] = defaultdict(lambda: ParallelCorpus(file.path))
     for document in file.units("doc"):
-        bundle.name = document.getroottree().getroot().get("id")
+        corpus.name = document.getroottree().getroot().get("id")
         rows = {}
         for source in document.iterchildren("{*}src"):
-            bundle.source_language = known_language(source.get("lang", ""))
+            corpus.source_language = known_language(source.get("lang", ""))
             for name, segment in _segments(source, file).items():
-                rows[name] = len(bundle.sources)
-                bundle.sources.append(file.text(segment))
-                bundle.ids.append(name)
-                bundle.articles.append(document.get("id") or file.path.stem)
-                bundle.domains.append(document.get("domain", ""))
+                rows[name] = len(corpus.sources)
+                corpus.sources.append(file.text(segment))
+                corpus.ids.append(name)
+                corpus.articles.append(document.get("id") or file.path.stem)
+                corpus.domains.append(document.get("domain", ""))
         for side in document.iterchildren("{*}ref", "{*}hyp"):
             language = known_language(side.get("lang") or side.get("language", ""))
             texts = by_language[language or ""].column(_xml_key(side)).texts
@@ -41,18 +41,18 @@ def read_wmt_xml(file: XmlFile, choices: ImportOptions) -> ParallelCorpus:
                     raise InputError(f"segment {name} has no source", file.path, segment.sourceline)
                 texts[rows[name]] = file.text(segment)
     if named := [code for code in by_language if code]:
-        wanted = choices.target_language if len(named) > 1 else None
-        bundle.target_language = chosen_language(wanted, named, file.path)
-    bundle.columns = by_language[""].columns | by_language[bundle.target_language or ""].columns
-    return bundle
+        wanted = options.target_language if len(named) > 1 else None
+        corpus.target_language = chosen_language(wanted, named, file.path)
+    corpus.columns = by_language[""].columns | by_language[corpus.target_language or ""].columns
+    return corpus
 
 
-def read_sgml(path: Path, choices: ImportOptions) -> ParallelCorpus:
+def read_sgml(path: Path, options: ImportOptions) -> ParallelCorpus:
     """These files are seldom well-formed XML: their texts hold bare & and <."""
-    text = read_text(path, choices.languages, choices.encoding)
-    bundle = ParallelCorpus(path, numbered=True)
+    text = read_text(path, options.languages, options.encoding)
+    corpus = ParallelCorpus(path, numbered=True)
     rows: dict[tuple[str, str], int] = {}
-    sides: dict[Key | None, dict[int, str]] = defaultdict(dict)
+    sides: dict[SystemKey | None, dict[int, str]] = defaultdict(dict)
     # A document inherits the attributes of its set.
     scope: Mapping[str, str] = {}
     whole_set: dict[str, str] = {}
@@ -66,7 +66,7 @@ def read_sgml(path: Path, choices: ImportOptions) -> ParallelCorpus:
         if kind != "seg":
             whole_set = whole_set if kind == "doc" else found | {"kind": kind}
             scope = ChainMap(found, whole_set)
-            key = _sgml_key(scope, path, choices)
+            key = _sgml_key(scope, path, options)
             continue
         empty = tag[3].endswith("/")
         row = rows.setdefault((scope.get("docid", path.stem), found.get("id", "")), len(rows))
@@ -75,22 +75,22 @@ def read_sgml(path: Path, choices: ImportOptions) -> ParallelCorpus:
             cause = "this segment's id is repeated" if closed else "this segment is not closed"
             raise InputError(cause, path, text.count("\n", 0, tag.start()) + 1)
         body = "" if empty or following is None else text[tag.end() : following.start()]
-        sides[key][row] = nfc(unescaped(body).replace("\n", " ").strip())
-        if row == len(bundle.ids):
-            bundle.articles.append(scope.get("docid", path.stem))
-            bundle.ids.append(found.get("id", ""))
-            bundle.domains.append(scope.get("genre", ""))
-    bundle.name = scope.get("setid")
-    bundle.source_language = known_language(scope.get("srclang", "").replace("any", ""))
+        sides[key][row] = nfc(unescape(body).replace("\n", " ").strip())
+        if row == len(corpus.ids):
+            corpus.articles.append(scope.get("docid", path.stem))
+            corpus.ids.append(found.get("id", ""))
+            corpus.domains.append(scope.get("genre", ""))
+    corpus.name = scope.get("setid")
+    corpus.source_language = known_language(scope.get("srclang", "").replace("any", ""))
     if sources := sides.pop(None, None):
-        if lost := [place for place, row in rows.items() if row not in sources]:
-            raise InputError(f"segment {lost[0][1]} of {lost[0][0]} has no source", path)
-        bundle.sources = [sources[row] for row in range(len(rows))]
+        if unsourced := [segment for segment, row in rows.items() if row not in sources]:
+            raise InputError(f"segment {unsourced[0][1]} of {unsourced[0][0]} has no source", path)
+        corpus.sources = [sources[row] for row in range(len(rows))]
     if sides:
-        bundle.target_language = known_language(scope.get("trglang", ""))
+        corpus.target_language = known_language(scope.get("trglang", ""))
     for side, texts in sides.items():
-        bundle.column(side or NAMELESS).texts = texts
-    return bundle
+        corpus.column(side or UNNAMED).texts = texts
+    return corpus
 
 
 def _segments(side: Element, file: XmlFile) -> dict[str, Element]:
@@ -101,20 +101,20 @@ def _segments(side: Element, file: XmlFile) -> dict[str, Element]:
     return segments
 
 
-def _xml_key(side: Element) -> Key:
+def _xml_key(side: Element) -> SystemKey:
     if local_name(side.tag) == "hyp":
-        return Key("engine", safe_name(side.get("system", ""), fallback="mt"))
+        return SystemKey("engine", safe_name(side.get("system", ""), fallback="mt"))
     name = side.get("translator", "")
-    return Key("reference", safe_name(name if name.startswith("ref") else f"ref{name}"))
+    return SystemKey("reference", safe_name(name if name.startswith("ref") else f"ref{name}"))
 
 
-def _sgml_key(scope: Mapping[str, str], path: Path, choices: ImportOptions) -> Key | None:
+def _sgml_key(scope: Mapping[str, str], path: Path, options: ImportOptions) -> SystemKey | None:
     """None for the source. Many files are a tstset whatever they hold, so names count too."""
     kind, name = scope.get("kind"), scope.get("refid") or scope.get("sysid", "")
-    if choices.is_source(path) or kind == "srcset":
+    if options.is_source(path) or kind == "srcset":
         return None
     if kind == "refset":
-        return Key("reference", safe_name(name, fallback="ref"))
-    if names_source(path.stem) and not choices.key(path):
+        return SystemKey("reference", safe_name(name, fallback="ref"))
+    if names_source(path.stem) and not options.key(path):
         return None
-    return system_key(name) if name else NAMELESS
+    return system_key(name) if name else UNNAMED

@@ -1,13 +1,12 @@
-"""Writing a corpus folder, so that it appears whole or not at all."""
+"""Writing an imported corpus, or new systems of one, to its folder: completely or not at all."""
 
 import logging
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cache
-from itertools import batched, repeat
-from operator import contains
+from itertools import batched
 from pathlib import Path
 from uuid import uuid4
 
@@ -16,7 +15,7 @@ from mtassay.core.errors import InputError
 from mtassay.core.files import list_folder
 from mtassay.reading.discovery import discover_corpus, name_of
 from mtassay.reading.formats.parallel_corpus import Column, Effort, ParallelCorpus
-from mtassay.reading.options import ImportOptions, Key
+from mtassay.reading.options import ImportOptions, SystemKey
 
 logger = logging.getLogger(__name__)
 
@@ -28,53 +27,51 @@ FOLDERS: dict[Role, str] = {
 _LINES_AT_ONCE = 256
 _NO_EFFORT = Effort()
 # Each system's file within the corpus, and the number of segments in it.
-type Written = dict[Key, tuple[Path, int]]
+type SystemFiles = dict[SystemKey, tuple[Path, int]]
 
 
-def write_corpus(corpus: ParallelCorpus, folder: Path, overwrite: bool) -> Written:
-    old = [
-        entry
-        for entry in list_folder(folder.parent)
-        if entry.name.casefold() == folder.name.casefold()
-    ]
+def write_corpus(corpus: ParallelCorpus, folder: Path, overwrite: bool) -> SystemFiles:
+    name = folder.name.casefold()
+    old = [entry for entry in list_folder(folder.parent) if entry.name.casefold() == name]
     if old and not overwrite:
         advice = "--name gives another, --add adds systems to it, and --overwrite replaces it"
         raise InputError(f"this corpus exists already; {advice}", old[0])
-    with _draft(folder) as draft:
-        _write_lines(draft / "source.txt", _on_one_line(corpus.sources))
+    with _staging_folder(folder) as staging:
+        sources = (" ".join(text.split()) if "\n" in text else text for text in corpus.sources)
+        _write_lines(staging / "source.txt", sources)
         if corpus.articles:
-            _write_lines(draft / "docs.txt", _docs(corpus))
-        written = _write_systems(corpus, draft)
-        _swap(old, {draft: folder}, folder)
+            _write_lines(staging / "docs.txt", _docs_lines(corpus))
+        written = _write_systems(corpus, staging)
+        _swap(old, {staging: folder}, folder)
     return written
 
 
-def add_systems(corpus: ParallelCorpus, folder: Path, overwrite: bool) -> Written:
+def add_systems(corpus: ParallelCorpus, folder: Path, overwrite: bool) -> SystemFiles:
     present = _system_files(folder)
     new = {(key.role, key.name.casefold()) for key in corpus.columns}
     old = [path for key, path in present.items() if (key.role, key.name.casefold()) in new]
     if old and not overwrite:
         raise InputError("exists already; name the new one, or replace it with --overwrite", old[0])
-    with _draft(folder) as draft:
-        written = _write_systems(corpus, draft)
+    with _staging_folder(folder) as staging:
+        written = _write_systems(corpus, staging)
         # The user may have spelt a folder another way: Engines, post-edits.
-        homes = {key.role: path.parent.relative_to(folder) for key, path in present.items()}
+        role_folders = {key.role: path.parent.relative_to(folder) for key, path in present.items()}
         moves = {}
         for key, (path, count) in written.items():
-            written[key] = homes.get(key.role, path.parent) / path.name, count
-            moves[draft / path] = folder / written[key][0]
+            written[key] = role_folders.get(key.role, path.parent) / path.name, count
+            moves[staging / path] = folder / written[key][0]
         _swap(old, moves, folder)
     return written
 
 
-def read_base(folder: Path, choices: ImportOptions) -> ParallelCorpus:
+def read_base(folder: Path, options: ImportOptions) -> ParallelCorpus:
     """A corpus's segments, with an empty column for each of its systems."""
     from mtassay.reading.corpus_files import read_segments
 
     corpus = discover_corpus(folder, {})
     if corpus.source.is_dir():
         raise InputError("is made of articles, so add a system as a folder of articles", folder)
-    segments = read_segments(corpus.source, corpus.docs, choices.languages, choices.encoding)
+    segments = read_segments(corpus.source, corpus.docs, options.languages, options.encoding)
     base = ParallelCorpus(corpus.source, sources=segments["source"].tolist(), numbered=True)
     if corpus.docs:
         base.articles, base.ids = segments["article"].tolist(), list(map(str, segments["sentence"]))
@@ -82,26 +79,26 @@ def read_base(folder: Path, choices: ImportOptions) -> ParallelCorpus:
     return base
 
 
-def _system_files(folder: Path) -> dict[Key, Path]:
+def _system_files(folder: Path) -> dict[SystemKey, Path]:
     systems = discover_corpus(folder, {}).systems
-    return {Key(system.role, name_of(system.path)): system.path for system in systems}
+    return {SystemKey(system.role, name_of(system.path)): system.path for system in systems}
 
 
 @contextmanager
-def _draft(folder: Path) -> Iterator[Path]:
+def _staging_folder(folder: Path) -> Iterator[Path]:
     """A hidden folder beside the corpus, which no run will see."""
-    draft = folder.with_name(f".{uuid4().hex}.tmp")
-    draft.mkdir(parents=True)
+    staging = folder.with_name(f".{uuid4().hex}.tmp")
+    staging.mkdir(parents=True)
     try:
-        yield draft
+        yield staging
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
+        shutil.rmtree(staging, ignore_errors=True)
 
 
 def _swap(old: list[Path], new: dict[Path, Path], folder: Path) -> None:
-    """Set the old aside and move the new in; where a move fails, undo those before it."""
-    attic = folder.parent / ".replaced" / f"{datetime.now():%Y-%m-%d_%H%M%S_%f}"
-    moves = {path: attic / path.relative_to(folder.parent) for path in old} | new
+    """Move the old paths to a backup and the new ones in. If a move fails, undo those before it."""
+    backup = folder.parent / ".replaced" / f"{datetime.now():%Y-%m-%d_%H%M%S_%f}"
+    moves = {path: backup / path.relative_to(folder.parent) for path in old} | new
     done = []
     try:
         for origin, destination in moves.items():
@@ -113,55 +110,48 @@ def _swap(old: list[Path], new: dict[Path, Path], folder: Path) -> None:
             moves[origin].rename(origin)
         raise
     if old:
-        logger.info("What was replaced is kept in %s.", attic)
+        logger.info("What was replaced is kept in %s.", backup)
 
 
-def _write_systems(corpus: ParallelCorpus, draft: Path) -> Written:
+def _write_systems(corpus: ParallelCorpus, staging: Path) -> SystemFiles:
     written = {}
     for key, column in corpus.columns.items():
-        folder = draft / FOLDERS[key.role]
+        folder = staging / FOLDERS[key.role]
         folder.mkdir(exist_ok=True)
         texts = column.texts
-        if len(texts) == len(corpus) and not column.efforts and not _has_breaks(texts.values()):
+        has_breaks = any("\n" in text for text in texts.values())
+        if len(texts) == len(corpus) and not column.efforts and not has_breaks:
             path = folder / f"{key.name}.txt"
             _write_lines(path, map(texts.__getitem__, range(len(corpus))))
         else:
             path = folder / f"{key.name}.csv"
             _write_lines(path, _table_lines(column))
-        written[key] = path.relative_to(draft), len(texts)
+        written[key] = path.relative_to(staging), len(texts)
     return written
 
 
 def _table_lines(column: Column) -> Iterator[str]:
-    """CSV with every text in quotes. `csv.writer` takes five times as long."""
+    """CSV with every text in quotes. With `csv.writer`, a large import takes 10 to 25% longer."""
     yield ",".join(("segment", "text", *(Effort._fields if column.efforts else ())))
     for row in sorted(column.texts):
-        line = f"{row + 1},{_quoted(column.texts[row])}"
+        line = f"{row + 1},{_quote(column.texts[row])}"
         if column.efforts:
             editor, seconds, date = column.efforts.get(row, _NO_EFFORT)
-            line += f",{_quoted(editor or '')},{'' if seconds is None else seconds},{date or ''}"
+            line += f",{_quote(editor or '')},{'' if seconds is None else seconds},{date or ''}"
         yield line
 
 
-def _quoted(text: str) -> str:
+def _quote(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if text else ""
 
 
-def _docs(corpus: ParallelCorpus) -> Iterator[str]:
+def _docs_lines(corpus: ParallelCorpus) -> Iterator[str]:
     @cache
     def line(*names: str) -> str:
         cells = [" ".join(name.split()) for name in names if name]
-        return "\t".join(_quoted(cell) if ";" in cell or '"' in cell else cell for cell in cells)
+        return "\t".join(_quote(cell) if ";" in cell or '"' in cell else cell for cell in cells)
 
     return map(line, corpus.domains, corpus.articles, strict=False)
-
-
-def _has_breaks(texts: Iterable[str]) -> bool:
-    return any(map(contains, texts, repeat("\n")))
-
-
-def _on_one_line(texts: list[str]) -> Iterator[str]:
-    return (" ".join(text.split()) if "\n" in text else text for text in texts)
 
 
 def _write_lines(path: Path, lines: Iterator[str]) -> None:

@@ -7,14 +7,19 @@ from pathlib import Path
 
 from mtassay.core.errors import InputError
 from mtassay.core.files import is_stray, list_folder
-from mtassay.reading.formats.detection import STRUCTURED_SUFFIXES, read_bundle
+from mtassay.reading.formats.detection import STRUCTURED_SUFFIXES, read_parallel_corpus
 from mtassay.reading.formats.naming import pair_in_name, safe_name, without_pair
 from mtassay.reading.formats.parallel_corpus import ParallelCorpus
-from mtassay.reading.importing.corpus_writer import add_systems, read_base, write_corpus
+from mtassay.reading.importing.corpus_writer import (
+    SystemFiles,
+    add_systems,
+    read_base,
+    write_corpus,
+)
 from mtassay.reading.importing.merging import merge
 from mtassay.reading.importing.rating_sheet import ITEM
-from mtassay.reading.importing.systems import settle_systems
-from mtassay.reading.options import ImportOptions, Key
+from mtassay.reading.importing.systems import finalise_systems
+from mtassay.reading.options import ImportOptions
 from mtassay.reading.tables.table import TABLE_SUFFIXES, Table
 from mtassay.text.languages import base_language
 
@@ -22,51 +27,50 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Imported:
+class ImportResult:
     folder: Path
     segments: int
-    # Each system's file, and the number of segments in it.
-    files: dict[Key, tuple[Path, int]]
+    files: SystemFiles
 
 
 def import_corpus(
     files: Sequence[ParallelCorpus],
     project: Path,
-    choices: ImportOptions,
+    options: ImportOptions,
     name: str | None,
     overwrite: bool,
-) -> Imported:
-    corpus = _merged(files, choices)
-    source, target = _languages(files, choices)
+) -> ImportResult:
+    corpus = _merge_files(files, options)
+    source, target = _languages(files, options)
     if not corpus.numbered:
         corpus = _without_untranslated(corpus)
     if not corpus.sources[-1].strip("\ufeff "):
         raise InputError("its last segment has no source", corpus.path)
     stem = safe_name(without_pair(name or corpus.name or ""), fallback="corpus")
     folder = project / "corpora" / f"{stem}.{source}-{target}"
-    return Imported(folder, len(corpus), write_corpus(corpus, folder, overwrite))
+    return ImportResult(folder, len(corpus), write_corpus(corpus, folder, overwrite))
 
 
 def import_systems(
-    files: Sequence[ParallelCorpus], folder: Path, choices: ImportOptions, overwrite: bool
-) -> Imported:
+    files: Sequence[ParallelCorpus], folder: Path, options: ImportOptions, overwrite: bool
+) -> ImportResult:
     """Add the files' translations to a corpus, by their source texts or their lines."""
-    corpus = _merged(files, choices, read_base(folder, choices))
+    corpus = _merge_files(files, options, read_base(folder, options))
     for file in files:
-        theirs, own = file.target_language, choices.target_language
+        theirs, own = file.target_language, options.target_language
         if theirs and own and base_language(theirs) != base_language(own):
             raise InputError(f"is in {theirs}, but {folder.name} is in {own}", file.path)
-    return Imported(folder, len(corpus), add_systems(corpus, folder, overwrite))
+    return ImportResult(folder, len(corpus), add_systems(corpus, folder, overwrite))
 
 
-def open_file(path: Path, choices: ImportOptions) -> ParallelCorpus | Table:
+def open_file(path: Path, options: ImportOptions) -> ParallelCorpus | Table:
     """A file's texts or, for a rating sheet, its table."""
     if path.suffix.lower() not in TABLE_SUFFIXES:
-        return read_bundle(path, choices)
+        return read_parallel_corpus(path, options)
     from mtassay.reading.formats.spreadsheet import open_table, read_spreadsheet
 
-    table = open_table(path, choices)
-    return table if ITEM in table else read_spreadsheet(table, choices)
+    table = open_table(path, options)
+    return table if ITEM in table else read_spreadsheet(table, options)
 
 
 def files_under(paths: Sequence[Path]) -> list[Path]:
@@ -95,8 +99,8 @@ def find_corpus(project: Path, name: str | None) -> Path:
     return named[0]
 
 
-def _merged(
-    files: Sequence[ParallelCorpus], choices: ImportOptions, existing: ParallelCorpus | None = None
+def _merge_files(
+    files: Sequence[ParallelCorpus], options: ImportOptions, existing: ParallelCorpus | None = None
 ) -> ParallelCorpus:
     if not any(file.is_translated() for file in files):
         others = ", and neither do the other files" if len(files) > 1 else ""
@@ -105,35 +109,35 @@ def _merged(
         if (file.columns or not file.sources) and not file.is_translated():
             file.notes.append("It holds no translations.")
     try:
-        corpus = merge([file for file in files if len(file)], choices, existing)
+        corpus = merge([file for file in files if len(file)], options, existing)
     finally:
-        # A wrong guess is often what explains a refusal.
+        # A wrong guess often explains an error, so the notes are logged in any case.
         for file in files:
             for note in file.notes:
                 logger.info("%s: %s", file.path.name, note)
-    choices.refuse_unmet()
-    settle_systems(corpus, existing.columns if existing else ())
+    options.refuse_unmatched_labels()
+    finalise_systems(corpus, existing.columns if existing else ())
     return corpus
 
 
-def _languages(files: Sequence[ParallelCorpus], choices: ImportOptions) -> tuple[str, str]:
-    """The user's word, else the files' own, else their names'."""
+def _languages(files: Sequence[ParallelCorpus], options: ImportOptions) -> tuple[str, str]:
+    """The language pair: from the options, else from the files' contents, else from their names."""
     pair = []
-    for side, given in enumerate((choices.source_language, choices.target_language)):
+    for side, given in enumerate((options.source_language, options.target_language)):
         stated = {(f.source_language, f.target_language)[side]: f.path for f in reversed(files)}
         codes = [code for code in stated if code]
         if not given and len({base_language(code) for code in codes}) > 1:
             where = ", ".join(f"{stated[code].name} has {code}" for code in codes)
-            raise InputError(f"the files differ in language ({where}); import each pair apart")
+            raise InputError(f"the files differ in language ({where}); import each pair separately")
         for code in codes:
             if given and base_language(code) != base_language(given):
                 logger.warning("%s says %s, but is imported as %s.", stated[code].name, code, given)
         in_names = [found[side] for file in files if (found := pair_in_name(file.path.stem))]
         pair.append(given or next(iter(codes + in_names), None))
     source, target = pair
-    if not source or not target or (source == target and not choices.target_language):
+    if not source or not target or (source == target and not options.target_language):
         raise InputError(
-            "does not tell its two languages; give them, as in -l en-sk", files[0].path
+            "does not name its two languages; give them, as in -l en-sk", files[0].path
         )
     return source, target
 
@@ -148,11 +152,11 @@ def _without_untranslated(corpus: ParallelCorpus) -> ParallelCorpus:
     logger.info(
         "Left out, as nothing translates them: %s segments.", f"{len(corpus) - len(kept):,}"
     )
-    rows = {row: place for place, row in enumerate(kept)}
+    rows = {row: index for index, row in enumerate(kept)}
     return replace(
         corpus,
         sources=[corpus.sources[row] for row in kept],
         articles=[corpus.articles[row] for row in kept if corpus.articles],
         domains=[corpus.domains[row] for row in kept if corpus.domains],
-        columns={key: column.moved(rows) for key, column in corpus.columns.items()},
+        columns={key: column.renumber(rows) for key, column in corpus.columns.items()},
     )

@@ -1,4 +1,4 @@
-"""Finding which files translate one text, and which of their rows are one segment."""
+"""Grouping imported files by the source text that they translate, and matching their rows."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
@@ -8,18 +8,18 @@ from functools import cached_property
 from mtassay.core.corpus import Role
 from mtassay.core.errors import InputError
 from mtassay.reading.formats.naming import system_key
-from mtassay.reading.formats.parallel_corpus import NAMELESS, ParallelCorpus
+from mtassay.reading.formats.parallel_corpus import UNNAMED, ParallelCorpus
 from mtassay.reading.options import ImportOptions
 from mtassay.text.decoding import fit_lines
 
 # Two files translate one text if they share this much of their segments.
 _SAME_TEXT_SHARE = 0.8
 # Fewer segments than this may all be in a longer text by chance, as "OK" and "Cancel" are.
-_LEAST_FOR_PART = 10
+_MIN_PARTIAL_SEGMENTS = 10
 
 
 @dataclass
-class Text:
+class SourceText:
     """A source text and the files that translate it, whose columns follow the rows of `base`."""
 
     base: ParallelCorpus
@@ -27,29 +27,29 @@ class Text:
 
     @cached_property
     def by_source(self) -> dict[Hashable, int]:
-        return _numbered(_source_keys(self.base.sources))
+        return _row_index(_source_keys(self.base.sources))
 
     @cached_property
     def by_id(self) -> dict[Hashable, int]:
         """Rows by article and id and, unless that is all that the ids are, by line number."""
-        rows = _numbered(_id_keys(self.base))
+        rows = _row_index(_id_keys(self.base))
         if self.base.articles or not self.base.ids:
-            rows |= _numbered(("", str(row + 1)) for row in range(len(self.base)))
+            rows |= _row_index(("", str(row + 1)) for row in range(len(self.base)))
         return rows
 
-    def find(self, file: ParallelCorpus) -> dict[int, int]:
-        """The row here of each of a file's rows that has one."""
+    def match_rows(self, file: ParallelCorpus) -> dict[int, int]:
+        """Map each of a file's rows to the matching row of `base`, where there is one."""
         if not file.sources:
             keys, known = _id_keys(file), self.by_id
         elif file.articles and set(file.articles) <= set(self.base.articles):
             keys = _source_keys(file.sources, file.articles)
-            known = _numbered(_source_keys(self.base.sources, self.base.articles))
+            known = _row_index(_source_keys(self.base.sources, self.base.articles))
         else:
             keys, known = _source_keys(file.sources), self.by_source
         return {row: known[key] for row, key in enumerate(keys) if key in known}
 
-    def take(self, file: ParallelCorpus, rows: dict[int, int]) -> None:
-        file.columns = {key: column.moved(rows) for key, column in file.columns.items()}
+    def add_file(self, file: ParallelCorpus, rows: dict[int, int]) -> None:
+        file.columns = {key: column.renumber(rows) for key, column in file.columns.items()}
         self.files.append(file)
 
     def extend(self, file: ParallelCorpus, rows: dict[int, int]) -> None:
@@ -66,101 +66,101 @@ class Text:
                 vars(self).pop("by_source", None)
 
 
-def match(
-    files: Sequence[ParallelCorpus], choices: ImportOptions, existing: ParallelCorpus | None
-) -> list[Text]:
+def group_by_source(
+    files: Sequence[ParallelCorpus], options: ImportOptions, existing: ParallelCorpus | None
+) -> list[SourceText]:
     """The texts that these files translate; with `existing`, that is the only one."""
     sourced = [file for file in files if file.sources]
     if existing:
-        texts = [Text(existing)]
+        texts = [SourceText(existing)]
         for file in sourced:
-            _add_to(texts[0], file)
+            _attach_by_source(texts[0], file)
     else:
-        texts = _by_source(sourced, choices)
+        texts = _group_files(sourced, options)
     for file in files:
         if not file.sources:
-            _place_by_position(file, texts)
+            _attach_by_position(file, texts)
     return texts
 
 
-def _by_source(files: Sequence[ParallelCorpus], choices: ImportOptions) -> list[Text]:
-    texts: list[Text] = []
+def _group_files(files: Sequence[ParallelCorpus], options: ImportOptions) -> list[SourceText]:
+    texts: list[SourceText] = []
     # The texts that hold each source, so that a file is tried only on those that it resembles.
-    holders: dict[Hashable, list[int]] = defaultdict(list)
+    texts_with: dict[Hashable, list[int]] = defaultdict(list)
     # A whole comes before its parts, in whatever order they were given.
     for file in sorted(files, key=lambda file: (-len(file), _role(file) == "post_edit")):
         keys = list(_source_keys(file.sources)) if len(files) > 1 else []
-        shared = Counter(number for key in keys for number in holders[key])
+        shared = Counter(number for key in keys for number in texts_with[key])
         likely = [(texts[n], count) for n, count in shared.items() if _is_most(count, len(file))]
         for text, count in sorted(likely, key=lambda found: (-found[1], len(found[0].base))):
-            rows = text.find(file)
-            if _is_most(count, len(text.base)) or _is_other_system(file, text, rows, choices):
+            rows = text.match_rows(file)
+            if _is_most(count, len(text.base)) or _is_other_system(file, text, rows, options):
                 text.extend(file, rows)
-                text.take(file, rows)
+                text.add_file(file, rows)
                 break
         else:
             for key in keys:
-                holders[key].append(len(texts))
-            texts.append(Text(file, [file]))
-    given = {file.path: place for place, file in enumerate(files)}
+                texts_with[key].append(len(texts))
+            texts.append(SourceText(file, [file]))
+    given = {file.path: index for index, file in enumerate(files)}
     for text in texts:
         text.files.sort(key=lambda file: given[file.path])
     return sorted(texts, key=lambda text: given[text.files[0].path])
 
 
 def _is_other_system(
-    file: ParallelCorpus, text: Text, rows: dict[int, int], choices: ImportOptions
+    file: ParallelCorpus, text: SourceText, rows: dict[int, int], options: ImportOptions
 ) -> bool:
-    """Another system may translate part of a text. One system's short file is a text of its own,
-    even if a longer one holds its segments too."""
+    """Whether a file that covers part of a text is another system's translation of it. A short file
+    of the same system is a text of its own, even if a longer one holds its segments too."""
     base = text.base
-    if choices.key(file.path) or choices.key(base.path):
+    if options.key(file.path) or options.key(base.path):
         return True
     if file.columns.keys() != base.columns.keys():
         return True
-    if NAMELESS not in file.columns:
+    if UNNAMED not in file.columns:
         return False
     role = _role(file, base)
     if role == "post_edit" or all(role != _role(other, file) for other in text.files):
         return True
-    own = file.columns[NAMELESS].moved(rows).texts.items()
-    others = [other.columns[NAMELESS].texts for other in text.files if NAMELESS in other.columns]
+    own = file.columns[UNNAMED].renumber(rows).texts.items()
+    others = [other.columns[UNNAMED].texts for other in text.files if UNNAMED in other.columns]
     repeats = any(_is_most(len(own & texts.items()), len(own)) for texts in others)
-    return len(rows) >= _LEAST_FOR_PART and not repeats
+    return len(rows) >= _MIN_PARTIAL_SEGMENTS and not repeats
 
 
 def _role(file: ParallelCorpus, beside: ParallelCorpus | None = None) -> Role:
-    """By the file's name or, beside one of the same name, by its folder's."""
+    """The role that a file's name suggests, or its folder's if `beside` has the same name."""
     path = file.path
-    namesake = beside is not None and beside.path.name == path.name
-    return system_key(path.resolve().parent.name if namesake else path.stem).role
+    same_name = beside is not None and beside.path.name == path.name
+    return system_key(path.resolve().parent.name if same_name else path.stem).role
 
 
 def _is_most(count: int, total: int) -> bool:
     return count >= _SAME_TEXT_SHARE * total
 
 
-def _add_to(text: Text, file: ParallelCorpus) -> None:
-    rows = text.find(file)
+def _attach_by_source(text: SourceText, file: ParallelCorpus) -> None:
+    rows = text.match_rows(file)
     if not _is_most(len(rows), min(len(file), len(text.base))):
         raise InputError(f"does not translate {text.base.path}", file.path)
     if extra := len(file) - len(rows):
-        file.notes.append(f"Segments left out, as the corpus lacks them: {extra:,}.")
-    text.take(file, rows)
+        file.notes.append(f"Segments left out, as they are not in the corpus: {extra:,}.")
+    text.add_file(file, rows)
 
 
-def _place_by_position(file: ParallelCorpus, texts: list[Text]) -> None:
+def _attach_by_position(file: ParallelCorpus, texts: list[SourceText]) -> None:
     if not texts:
         cause = "holds no source: import it with its source file, or name a column with --source"
         raise InputError(cause, file.path)
     if file.ids:
-        text, rows = max(((t, t.find(file)) for t in texts), key=lambda found: len(found[1]))
-        if strays := [name for row, name in enumerate(file.ids) if row not in rows]:
-            raise InputError(f"its segment '{strays[0]}' is not in {text.base.path}", file.path)
+        text, rows = max(((t, t.match_rows(file)) for t in texts), key=lambda found: len(found[1]))
+        if unknown := [name for row, name in enumerate(file.ids) if row not in rows]:
+            raise InputError(f"its segment '{unknown[0]}' is not in {text.base.path}", file.path)
         if len(set(rows.values())) < len(rows):
             raise InputError("names a segment twice", file.path)
     elif len(texts) > 1:
-        raise InputError("could translate several of the sources; import them apart", file.path)
+        raise InputError("could translate several sources; import it with only one", file.path)
     else:
         text = texts[0]
         lines = [
@@ -168,11 +168,11 @@ def _place_by_position(file: ParallelCorpus, texts: list[Text]) -> None:
         ]
         fit_lines(lines, len(text.base), file.path, text.base.path)
         rows = {row: row for row in range(len(text.base))}
-    text.take(file, rows)
+    text.add_file(file, rows)
 
 
 def _source_keys(sources: list[str], articles: Sequence[str] = ()) -> Iterable[Hashable]:
-    """A source that is repeated is told apart by how often it has been met."""
+    """A key for each source, which includes its occurrence number, to distinguish repeats."""
     seen: Counter[Hashable] = Counter()
     for row, source in enumerate(sources):
         key = (articles[row] if articles else "", " ".join(source.split()))
@@ -184,5 +184,5 @@ def _id_keys(file: ParallelCorpus) -> Iterable[Hashable]:
     return zip(file.articles or [""] * len(file.ids), file.ids, strict=False)
 
 
-def _numbered(keys: Iterable[Hashable]) -> dict[Hashable, int]:
+def _row_index(keys: Iterable[Hashable]) -> dict[Hashable, int]:
     return {key: row for row, key in enumerate(keys)}

@@ -1,4 +1,7 @@
-"""Several files as one corpus: files with one source lie side by side, and others end to end."""
+"""Merging imported files into one corpus, and naming their systems.
+
+Files with the same source become parallel systems, and files with different sources are appended.
+"""
 
 import re
 from collections.abc import Sequence
@@ -7,30 +10,32 @@ from pathlib import Path
 
 from mtassay.core.errors import InputError
 from mtassay.reading.formats.naming import safe_name, system_key, without_pair
-from mtassay.reading.formats.parallel_corpus import NAMELESS, REFERENCE, Column, ParallelCorpus
-from mtassay.reading.importing.matching import Text, match
-from mtassay.reading.options import ImportOptions, Key
+from mtassay.reading.formats.parallel_corpus import REFERENCE, UNNAMED, Column, ParallelCorpus
+from mtassay.reading.importing.matching import SourceText, group_by_source
+from mtassay.reading.options import ImportOptions, SystemKey
 
 
 def merge(
-    files: Sequence[ParallelCorpus], choices: ImportOptions, existing: ParallelCorpus | None = None
+    files: Sequence[ParallelCorpus], options: ImportOptions, existing: ParallelCorpus | None = None
 ) -> ParallelCorpus:
     """One corpus from these files; or, with `existing`, their translations of its segments."""
-    texts = match(files, choices, existing)
-    by_file = _named_by_file(texts, choices)
+    texts = group_by_source(files, options, existing)
+    by_file = _named_by_file(texts, options)
     corpus = ParallelCorpus(files[0].path, numbered=any(text.base.numbered for text in texts))
-    spare = _spare_name(files, choices)
+    unmatched = _unmatched_label(files, options)
     for text in texts:
-        labels = _labels([file.path for file in text.files if NAMELESS in file.columns])
+        labels = _file_labels([file.path for file in text.files if UNNAMED in file.columns])
         for file in text.files:
             label = labels.get(file.path) if by_file or not file.sources or existing else None
-            _name_systems(file, choices, label, spare)
+            _name_systems(file, options, label, unmatched)
         _append(corpus, text, several=len(texts) > 1)
     corpus.name = files[0].name or _corpus_name(files, texts[0], corpus)
     return corpus
 
 
-def _corpus_name(files: Sequence[ParallelCorpus], text: Text, corpus: ParallelCorpus) -> str | None:
+def _corpus_name(
+    files: Sequence[ParallelCorpus], text: SourceText, corpus: ParallelCorpus
+) -> str | None:
     """The first file's name, unless that is one system's: then what all the files have in common,
     in their names or as their folder."""
     stems = [without_pair(file.path.stem) for file in files]
@@ -46,65 +51,62 @@ def _corpus_name(files: Sequence[ParallelCorpus], text: Text, corpus: ParallelCo
     return None
 
 
-def _named_by_file(texts: list[Text], choices: ImportOptions) -> bool:
-    """Whether nameless translations are of several systems, which their files' names must tell."""
-    nameless = [[file for file in text.files if NAMELESS in file.columns] for text in texts]
-    rivals = [files for files in nameless if len(files) > 1]
-    if len(rivals) == sum(map(bool, nameless)):
+def _named_by_file(texts: list[SourceText], options: ImportOptions) -> bool:
+    """Whether unnamed translations are from several systems, to be named after their files."""
+    unnamed = [[file for file in text.files if UNNAMED in file.columns] for text in texts]
+    rivals = [files for files in unnamed if len(files) > 1]
+    if len(rivals) == sum(map(bool, unnamed)):
         return True
-    lone = next(files[0] for files in nameless if len(files) == 1)
+    lone = next(files[0] for files in unnamed if len(files) == 1)
     for first, *others in rivals:
         for other in others:
-            differs = other.columns[NAMELESS].texts != first.columns[NAMELESS].texts
-            if differs and not (choices.key(first.path) or choices.key(other.path)):
+            differs = other.columns[UNNAMED].texts != first.columns[UNNAMED].texts
+            if differs and not (options.key(first.path) or options.key(other.path)):
                 cause = (
                     f"has the source of {first.path}, but {lone.path} has another; import that "
-                    "one apart, or name each file's system with --engine FILE=NAME"
+                    "one separately, or name each file's system with --engine FILE=NAME"
                 )
                 raise InputError(cause, other.path)
     return False
 
 
-def _spare_name(files: Sequence[ParallelCorpus], choices: ImportOptions) -> Key | None:
+def _unmatched_label(files: Sequence[ParallelCorpus], options: ImportOptions) -> SystemKey | None:
     """The name in `--engine google`, where no file, column or system is called that."""
-    nameless = [file for file in files if not choices.key(file.path) and NAMELESS in file.columns]
+    unnamed = [file for file in files if not options.key(file.path) and UNNAMED in file.columns]
     for key in {key for file in files for key in file.columns}:
-        choices.key(key.name)
-    return choices.take_spare_name() if nameless else None
+        options.key(key.name)
+    return options.take_unmatched_label() if unnamed else None
 
 
 def _name_systems(
-    file: ParallelCorpus, choices: ImportOptions, label: str | None, spare: Key | None
+    file: ParallelCorpus, options: ImportOptions, label: str | None, unmatched: SystemKey | None
 ) -> None:
-    """Settle each column's system: by the user's word, else by the file's name, else by default."""
-    renamed, for_file = {}, choices.key(file.path)
+    """Name each column's system: from the options, else from the file's name, else by default."""
+    renamed, for_file = {}, options.key(file.path)
     for key in file.columns:
-        chosen = choices.key(key.name) if key.role != "post_edit" else None
-        chosen = chosen or (for_file if key == NAMELESS or len(file.columns) == 1 else None)
+        chosen = options.key(key.name) if key.role != "post_edit" else None
+        chosen = chosen or (for_file if key == UNNAMED or len(file.columns) == 1 else None)
         if chosen:
-            own = (
-                ""
-                if chosen.role == "post_edit"
-                else key.name or label or without_pair(file.path.stem)
-            )
-            renamed[key] = Key(chosen.role, safe_name(chosen.name or own, fallback=""))
-        elif key == NAMELESS and spare:
-            renamed[key] = Key(spare.role, safe_name(spare.name))
-        elif key == NAMELESS and label and file.path.suffix != f".{choices.target_language}":
+            own = key.name or label or without_pair(file.path.stem)
+            own = "" if chosen.role == "post_edit" else own
+            renamed[key] = SystemKey(chosen.role, safe_name(chosen.name or own, fallback=""))
+        elif key == UNNAMED and unmatched:
+            renamed[key] = SystemKey(unmatched.role, safe_name(unmatched.name))
+        elif key == UNNAMED and label and file.path.suffix != f".{options.target_language}":
             renamed[key] = system_key(label)
             file.notes.append(f"Its name makes it the {renamed[key]}.")
-        elif key == NAMELESS:
+        elif key == UNNAMED:
             renamed[key] = REFERENCE
-    columns: dict[Key, Column] = {}
+    columns: dict[SystemKey, Column] = {}
     for key, column in file.columns.items():
-        engine = renamed.get(Key("engine", key.name)) if key.role == "post_edit" else None
+        engine = renamed.get(SystemKey("engine", key.name)) if key.role == "post_edit" else None
         new = renamed.get(key) or (key._replace(name=engine.name) if engine else key)
-        if not choices.is_ignored(key.name):
-            _join(columns, new, column, file.path)
+        if not options.is_ignored(key.name):
+            _merge_into(columns, new, column, file.path)
     file.columns = columns
 
 
-def _append(corpus: ParallelCorpus, text: Text, several: bool) -> None:
+def _append(corpus: ParallelCorpus, text: SourceText, several: bool) -> None:
     base, start = text.base, len(corpus.sources)
     corpus.sources += base.sources
     if base.articles or several:
@@ -115,10 +117,10 @@ def _append(corpus: ParallelCorpus, text: Text, several: bool) -> None:
     rows = {row: start + row for row in range(len(base))} if start else None
     for file in text.files:
         for key, column in file.columns.items():
-            _join(corpus.columns, key, column.moved(rows) if rows else column, file.path)
+            _merge_into(corpus.columns, key, column.renumber(rows) if rows else column, file.path)
 
 
-def _join(columns: dict[Key, Column], key: Key, more: Column, path: Path) -> None:
+def _merge_into(columns: dict[SystemKey, Column], key: SystemKey, more: Column, path: Path) -> None:
     column = columns.setdefault(key, more)
     if column is more:
         return
@@ -130,8 +132,8 @@ def _join(columns: dict[Key, Column], key: Key, more: Column, path: Path) -> Non
     column.update(more)
 
 
-def _labels(paths: list[Path]) -> dict[Path, str]:
-    """What tells these files apart: `google` in a.google.xlf, or in google/a.xlf."""
+def _file_labels(paths: list[Path]) -> dict[Path, str]:
+    """The part of each path that distinguishes it: `google` in a.google.xlf or google/a.xlf."""
     stems = [without_pair(path.stem) for path in paths]
     if len(set(stems)) < len(stems):
         stems = [without_pair(path.name) for path in paths]

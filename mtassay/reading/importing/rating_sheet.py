@@ -1,7 +1,8 @@
-"""A blind, shuffled sample for people to rate, as a workbook.
+"""Writing a rating sheet: a workbook with a blind, shuffled sample of translations to rate.
 
-The workbook holds no system's name. A hidden cell of each row holds a seal for each system that
-gave its text, which `ratings.py` opens by trying the corpus's systems.
+The workbook holds no system's name. A hidden cell of each row holds a seal (a short hash) for each
+system that produced its text, and `ratings.py` finds the systems by hashing the corpus's names.
+Sheets that were already sent out must stay readable, so the layout and the seals must not change.
 """
 
 import hashlib
@@ -37,7 +38,7 @@ def write_rating_sheet(
     size: int = 100,
     seed: int = 0,
 ) -> int:
-    """Write up to `size` segments with each of their different translations; give the row count.
+    """Write up to `size` segments with each of their different translations; return the row count.
 
     `segments` has `segment, article, sentence, source`; `translations` has `segment, system, text`
     for the systems to be rated. The sample is drawn from the segments that most systems share.
@@ -54,13 +55,15 @@ def write_rating_sheet(
     for segment, system, text in chosen[["segment", "system", "text"]].itertuples(index=False):
         systems[segment][text].append(system)
     sheet_id = seal(corpus, str(seed), *map(str, sample), *chosen["system"], *chosen["text"])
-    places = segments.set_index("segment").loc[sample, ["source", "article", "sentence"]]
+    details = segments.set_index("segment").loc[sample, ["source", "article", "sentence"]]
     rows = []
-    for segment, source, *place in places.astype(object).where(places.notna(), "").itertuples():
+    for segment, source, *position in (
+        details.astype(object).where(details.notna(), "").itertuples()
+    ):
         for text in shuffler.sample(list(systems[segment]), len(systems[segment])):
             texts = (sheet_id, seal(source), seal(text))
             item = "-".join((*texts, *sorted(seal(*texts, n) for n in systems[segment][text])))
-            rows.append([str(segment), source, text, "", "", "", corpus, *map(str, place), item])
+            rows.append([str(segment), source, text, "", "", "", corpus, *map(str, position), item])
     if len(rows) > _MAX_ROWS:
         raise InputError(f"a sheet holds {_MAX_ROWS:,} rows at most; take fewer segments", path)
     with atomic_write(path) as scratch:
@@ -93,12 +96,8 @@ def _write(path: Path, rows: list[list[str]]) -> None:
                     sheet.write_string(number + 2, column, text[:_MAX_CELL_CHARACTERS], style)
                 else:
                     sheet.write_blank(number + 2, column, None, style)
-        for name, kind, least in (("score", "decimal", 0), ("rank", "integer", 1)):
+        bounds = {"criteria": "between", "maximum": BEST_SCORE}
+        for name, kind, minimum in (("score", "decimal", 0), ("rank", "integer", 1)):
             column = list(_WIDTHS).index(name)
-            rule = {
-                "validate": kind,
-                "criteria": "between",
-                "minimum": least,
-                "maximum": BEST_SCORE,
-            }
+            rule = bounds | {"validate": kind, "minimum": minimum}
             sheet.data_validation(2, column, len(rows) + 1, column, rule)

@@ -4,7 +4,6 @@ import csv
 from collections.abc import Iterator, Sequence
 from math import isnan
 from pathlib import Path
-from typing import NamedTuple
 
 from mtassay.core.corpus import Corpus
 from mtassay.core.errors import InputError, unknown_name
@@ -22,15 +21,6 @@ _COLUMNS = ("segment", "system", "rater", "ranking", "rank", "score")
 _IDENTITY = ("ranking", "system")
 
 
-class Item(NamedTuple):
-    """What the hidden cell of a row says."""
-
-    sheet: str
-    source: str
-    text: str
-    systems: list[str]
-
-
 def import_ratings(
     sheets: Sequence[Table],
     project: Path,
@@ -38,24 +28,24 @@ def import_ratings(
     overwrite: bool = False,
     encoding: str | None = None,
 ) -> tuple[Path, int]:
-    """Give the file of judgements, and how many of its rows are new or changed."""
-    corpus = _corpus(sheets, project)
+    """Return the file of judgements, and how many of its rows are new or changed."""
+    corpus = _find_corpus(sheets, project)
     path = corpus.judgements or corpus.folder / "judgements.csv"
-    columns, rows = _existing(path, corpus, encoding)
-    places = {tuple(row.get(c) for c in _IDENTITY): place for place, row in enumerate(rows)}
+    columns, rows = _read_existing(path, corpus, encoding)
+    row_index = {tuple(row.get(c) for c in _IDENTITY): index for index, row in enumerate(rows)}
     changed = 0
     for sheet in sheets:
         for line, judgement in _judgements(sheet, corpus, rater, encoding):
             columns |= {column: column for column in judgement if column not in columns}
-            place = places.setdefault(tuple(judgement[c] for c in _IDENTITY), len(rows))
-            if place == len(rows):
+            index = row_index.setdefault(tuple(judgement[c] for c in _IDENTITY), len(rows))
+            if index == len(rows):
                 rows.append({})
-            if all(rows[place].get(column) == judgement[column] for column in ("rank", "score")):
+            if all(rows[index].get(column) == judgement[column] for column in ("rank", "score")):
                 continue
-            if rows[place] and not overwrite:
-                cause = "its rater judged this otherwise before; --overwrite takes the new rating"
+            if rows[index] and not overwrite:
+                cause = "its rater already gave another rating; --overwrite takes the new one"
                 raise sheet.error(line, cause)
-            rows[place] |= judgement
+            rows[index] |= judgement
             changed += 1
     if changed:
         with atomic_write(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
@@ -63,7 +53,7 @@ def import_ratings(
     return path, changed
 
 
-def _corpus(sheets: Sequence[Table], project: Path) -> Corpus:
+def _find_corpus(sheets: Sequence[Table], project: Path) -> Corpus:
     names = {name for sheet in sheets for name in sheet["corpus"] if name}
     by_name = {name_of(folder): folder for folder in list_folder(project / "corpora")}
     if len(names) != 1:
@@ -73,7 +63,7 @@ def _corpus(sheets: Sequence[Table], project: Path) -> Corpus:
     return discover_corpus(by_name[name], {})
 
 
-def _existing(
+def _read_existing(
     path: Path, corpus: Corpus, encoding: str | None
 ) -> tuple[dict[str, str], list[Judgement]]:
     """The headers and rows that are there already, the user's own columns included."""
@@ -85,7 +75,7 @@ def _existing(
     table = read_table(
         path, column_names.JUDGEMENTS, required=["system"], language=language, encoding=encoding
     )
-    cells = table.columns | {"score": list(map(_plain, table.numbers("score")))}
+    cells = table.columns | {"score": list(map(_format_number, table.numbers("score")))}
     rows = [dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True)]
     return dict(table.headers), rows
 
@@ -102,36 +92,36 @@ def _judgements(
     named = {name.casefold(): name for name in sheet["rater"] if name}
     rater = rater or (next(iter(named.values())) if len(named) == 1 else None)
     segments = sheet.integers("segment")
-    texts = _current_texts(corpus, segments, encoding)
+    texts = _current_seals(corpus, segments, encoding)
     raters, articles, sentences = sheet["rater"], sheet["article"], sheet["sentence"]
     for row in rated:
         if not (raters[row] or rater):
             raise sheet.error(row, "names no rater; write the name in the sheet, or give --rater")
         name = safe_name(raters[row] or rater or "", fallback="rater")
-        item = _item(sheet, row)
-        systems = [s.name for s in corpus.systems if seal(*item[:3], s.name) in item.systems]
-        rated_text = (segments[row], item.source, item.text)
+        seals = sheet[ITEM][row].split("-")
+        if len(seals) < 4:
+            raise sheet.error(row, f"its hidden cell '{ITEM}' is damaged")
+        sheet_id, source_seal, text_seal, *system_seals = seals
+        systems = [s.name for s in corpus.systems if seal(*seals[:3], s.name) in system_seals]
+        rated_text = (segments[row], source_seal, text_seal)
         changed = any(rated_text not in texts[system] for system in systems if system in texts)
-        if changed or len(systems) != len(item.systems):
+        if changed or len(systems) != len(system_seals):
             raise sheet.error(row, "this text or its system has changed since the sheet was made")
         # Adding an article renumbers the segments of a corpus of folders.
-        place = {"segment": str(segments[row])}
+        segment_key = {"segment": str(segments[row])}
         if corpus.source.is_dir():
-            place = {"article": articles[row], "sentence": sentences[row]}
-        ranking = f"{item.sheet}-{segments[row]}-{name.casefold()}"
-        rating = {"ranking": ranking, "rank": str(ranks[row] or ""), "score": _plain(scores[row])}
+            segment_key = {"article": articles[row], "sentence": sentences[row]}
+        ranking = f"{sheet_id}-{segments[row]}-{name.casefold()}"
+        rating = {
+            "ranking": ranking,
+            "rank": str(ranks[row] or ""),
+            "score": _format_number(scores[row]),
+        }
         for system in systems:
-            yield row, place | {"system": system, "rater": name} | rating
+            yield row, segment_key | {"system": system, "rater": name} | rating
 
 
-def _item(sheet: Table, row: int) -> Item:
-    parts = sheet[ITEM][row].split("-")
-    if len(parts) < len(Item._fields):
-        raise sheet.error(row, f"its hidden cell '{ITEM}' is damaged")
-    return Item(parts[0], parts[1], parts[2], parts[3:])
-
-
-def _current_texts(
+def _current_seals(
     corpus: Corpus, wanted: list[int | None], encoding: str | None
 ) -> dict[str, set[tuple[int | None, str, str]]]:
     """The seals of each source and translation now, for systems that need no aligning."""
@@ -151,5 +141,5 @@ def _current_texts(
     return texts
 
 
-def _plain(number: float) -> str:
+def _format_number(number: float) -> str:
     return "" if isnan(number) else repr(number).removesuffix(".0")

@@ -1,6 +1,6 @@
-"""The columns of users' tables, each with the other names that people give it."""
+"""The column names that we expect in users' tables, each with its accepted synonyms."""
 
-_PLACE = {
+_SEGMENT_KEY = {
     "segment": ("segment_id", "segment_number", "segment_no", "seg", "seg_id", "line"),
     "article": ("article_id", "document", "document_id", "doc", "doc_id"),
     "sentence": ("sentence_id", "sentence_number"),
@@ -11,30 +11,30 @@ _EFFORT = {
     "date": ("timestamp", "edited_at", "modified"),
 }
 _SYSTEM = {"system": ("system_id", "system_name", "sys", "engine", "model")}
-_JUDGED = _PLACE | _SYSTEM | {"rater": ("rater_id", "annotator", "judge", "evaluator")}
+_JUDGEMENT_KEY = _SEGMENT_KEY | _SYSTEM | {"rater": ("rater_id", "annotator", "judge", "evaluator")}
 
-TRANSLATIONS = _PLACE | _EFFORT | {"text": ("translation", "target", "output", "hypothesis")}
-JUDGEMENTS = _JUDGED | {"ranking": ("ranking_id", "screen"), "rank": (), "score": ("rating",)}
-ERRORS = _JUDGED | {
+TRANSLATIONS = _SEGMENT_KEY | _EFFORT | {"text": ("translation", "target", "output", "hypothesis")}
+JUDGEMENTS = _JUDGEMENT_KEY | {
+    "ranking": ("ranking_id", "screen"),
+    "rank": (),
+    "score": ("rating",),
+}
+ERRORS = _JUDGEMENT_KEY | {
     "category": ("error_category", "error_type"),
     "severity": ("error_severity",),
     "start": ("span_start",),
     "end": ("span_end",),
 }
 
-# What a table to import may say about its texts.
-DETAILS = (
-    _PLACE
-    | _EFFORT
-    | _SYSTEM
-    | {
-        "segment": (*_PLACE["segment"], "id", "no", "nr", "number", "index", "key"),
-        "domain": ("genre",),
-        "role": (),
-        "source_language": ("source_lang", "src_lang"),
-        "target_language": ("target_lang", "tgt_lang", "trg_lang"),
-        "pair": ("lp", "language_pair", "lang_pair"),
-    }
-)
-# Headers that tell such a table's header from a title above it.
+# The columns of an imported table that describe its texts.
+METADATA = {
+    **(_SEGMENT_KEY | _EFFORT | _SYSTEM),
+    "segment": (*_SEGMENT_KEY["segment"], "id", "no", "nr", "number", "index", "key"),
+    "domain": ("genre",),
+    "role": (),
+    "source_language": ("source_lang", "src_lang"),
+    "target_language": ("target_lang", "tgt_lang", "trg_lang"),
+    "pair": ("lp", "language_pair", "lang_pair"),
+}
+# Names of text columns, which distinguish an imported table's header from a title above it.
 TEXTS = ("source", "src", "source_text", "target", "text", "translation", "reference", "ref", "mt")

@@ -1,4 +1,4 @@
-"""Telling a table's header from the titles above it, and naming its columns."""
+"""Finding a table's header row below any title rows, and mapping its cells to column names."""
 
 import re
 from collections import Counter
@@ -22,14 +22,17 @@ class ExpectedColumns:
         self.known = {_key(other): name for name, others in columns.items() for other in others}
         self.known |= {_key(name): name for name in (*columns, *required)}
 
-    def hits(self, cells: list[str]) -> int:
-        return len({self.known.get(_key(cell)) for cell in cells} - {None})
+    def name_for(self, header: str) -> str | None:
+        return self.known.get(_key(header))
 
-    def fit(self, top: list[Row]) -> tuple[int, int]:
-        """How much some rows look like the table: by its header, then by their evenness."""
+    def count_known(self, cells: list[str]) -> int:
+        return len(set(map(self.name_for, cells)) - {None})
+
+    def match_score(self, top: list[Row]) -> tuple[int, int]:
+        """How much these rows look like the table: by known headers, then by equal widths."""
         widths = Counter(len(cells) for _, cells in top if len(cells) > 1)
-        hits = max((self.hits(cells) for _, cells in top), default=0)
-        return hits, max(widths.values(), default=0)
+        known_count = max((self.count_known(cells) for _, cells in top), default=0)
+        return known_count, max(widths.values(), default=0)
 
     def header_row(self, top: list[Row]) -> int:
         """The first row with most known names, among those too wide to be a title."""
@@ -37,33 +40,33 @@ class ExpectedColumns:
         if top[0][0] == 0:
             return 0
         wide = [row for row, width in enumerate(widths) if width >= min(2, max(widths))]
-        best = max(wide, key=lambda row: self.hits(top[row][1]))
-        if self.hits(top[best][1]):
+        best = max(wide, key=lambda row: self.count_known(top[row][1]))
+        if self.count_known(top[best][1]):
             return best
         usual = Counter(widths[row] for row in wide).most_common(1)[0][0]
         return next(row for row in wide if widths[row] >= usual)
 
-    def places(self, header: Row, path: Path) -> dict[str, int]:
+    def positions(self, header: Row, path: Path) -> dict[str, int]:
         line, cells = header
         if len(cells) > MAX_COLUMNS:
             raise InputError(f"has over {MAX_COLUMNS:,} columns", path, line)
         exact = {_key(cell) for cell in cells}
-        places: dict[str, int] = {}
-        for place, cell in enumerate(cells):
-            name = self.known.get(_key(cell))
-            # A synonym gives way to a column that has the very name.
+        positions: dict[str, int] = {}
+        for index, cell in enumerate(cells):
+            name = self.name_for(cell)
+            # A column with the exact name takes precedence over a synonym.
             if name is None or (_key(name) != _key(cell) and _key(name) in exact):
                 name = header_name(cell)
-                if not name or name in places:
-                    name = f"{name or 'column'}_{place + 1}"
-            if name in places:
-                both = f"'{cells[places[name]].strip()}' and '{cell.strip()}'"
+                if not name or name in positions:
+                    name = f"{name or 'column'}_{index + 1}"
+            if name in positions:
+                both = f"'{cells[positions[name]].strip()}' and '{cell.strip()}'"
                 raise InputError(f"the columns {both} both mean {name}; rename one", path, line)
-            places[name] = place
-        if missing := [name for name in self.required if name not in places]:
+            positions[name] = index
+        if missing := [name for name in self.required if name not in positions]:
             found = ", ".join(cell.strip()[:30] for cell in cells)
             raise InputError(f"has no column '{missing[0]}' in its header ({found})", path, line)
-        return places
+        return positions
 
 
 def _key(header: str) -> str:

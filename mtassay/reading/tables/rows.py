@@ -1,4 +1,4 @@
-"""Cutting delimited text, JSON Lines and workbooks into numbered rows of text cells."""
+"""Splitting CSV, TSV and JSON Lines text into numbered rows of text cells."""
 
 import csv
 import json
@@ -15,7 +15,7 @@ from mtassay.text.decoding import MAX_TEXT_BYTES, nfc
 type Row = tuple[int, list[str]]
 
 MAX_COLUMNS = 1_000
-# A table is held as the rectangle round its cells, however few they are.
+# Empty cells count too, because a table is stored as a full rectangle.
 MAX_CELLS = 20_000_000
 _LINE = re.compile(r".*\n?")
 _BLANKS_AFTER_CELL = re.compile(r'"(?<!"") +$', re.MULTILINE)
@@ -47,7 +47,7 @@ def json_rows(text: str, path: Path) -> list[Row]:
 
 
 def cell_text(value: object) -> str:
-    """A typed cell as a person would have typed it."""
+    """Format a number, date or other value as a person would have typed it."""
     if isinstance(value, str):
         return nfc(value.replace("\r\n", "\n").replace("\0", ""))
     if isinstance(value, float) and value.is_integer():
@@ -59,20 +59,20 @@ def _json_cells(line: str) -> dict[str, str]:
     record = json.loads(line)
     if not isinstance(record, dict):
         raise ValueError("each line should be {...}")
-    cells = dict(islice(_flat(record), MAX_COLUMNS + 1))
+    cells = dict(islice(_flatten(record), MAX_COLUMNS + 1))
     if "\\u" in line:
-        # Half of a surrogate pair is valid JSON, but no text.
+        # This raises on half of a surrogate pair, which is valid JSON but not valid text.
         "".join([*cells, *cells.values()]).encode()
     return cells
 
 
-def _flat(record: dict[str, object], prefix: str = "") -> Iterator[tuple[str, str]]:
+def _flatten(record: dict[str, object], prefix: str = "") -> Iterator[tuple[str, str]]:
     """Nested objects and lists as further columns: `translation.en`, `references.2`."""
     for key, value in record.items():
         if isinstance(value, list):
             value = {str(number): item for number, item in enumerate(value, 1)}
         if isinstance(value, dict):
-            yield from _flat(value, f"{prefix}{key}.")
+            yield from _flatten(value, f"{prefix}{key}.")
         else:
             yield prefix + key, cell_text(value)
 
@@ -98,7 +98,7 @@ def _quotes_its_cells(text: str) -> bool:
     if '"' in rest:
         return False
     if any("\n" in cell for cell in quoted):
-        # Where each line is a whole row, a quotation merely runs over several segments.
+        # If each line is a whole row, this is just a quotation that spans several segments.
         return len({line.count("\t") for line in text.split("\n") if line}) > 1
     return (
         text.startswith('"')

@@ -1,8 +1,8 @@
-"""Tables as people save them: CSV, TSV, JSON Lines and workbooks, as columns of text."""
+"""Reading a CSV, TSV, JSON Lines or Excel file into a `Table` of named text columns."""
 
-import math
 import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain, compress, islice
@@ -20,13 +20,12 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".tab", *JSON_SUFFIXES, *WORKBOOK_SUFFIXES)
 # The header is looked for among this many filled rows, within this much of a text file.
 _TOP_ROWS = 50
 _TOP_CHARACTERS = 200_000
-_LARGEST_INTEGER = 2**31 - 1
 
 
 @dataclass(frozen=True)
 class Table:
-    """`table["text"]` is a column's cells, without the blanks round them; empty ones if the
-    table has no such column. `"text" in table` tells which."""
+    """`table["text"]` is a column's stripped cells, or empty cells if there is no such column.
+    `"text" in table` says whether there is."""
 
     path: Path
     columns: dict[str, list[str]]
@@ -51,12 +50,12 @@ class Table:
             yield line, cells
 
     def error(self, row: int, cause: str) -> InputError:
-        """A refusal of the row with this index."""
+        """An error that names the line of the row with this index."""
         return InputError(cause, self.path, self.lines[row])
 
-    def refuse(self, faulty: Iterable[bool], cause: str) -> None:
-        """Raise on the first row that is faulty, if any is."""
-        for row in compress(range(len(self)), faulty):
+    def refuse(self, invalid: Iterable[bool], cause: str) -> None:
+        """Raise an error for the first invalid row, if there is one."""
+        for row in compress(range(len(self)), invalid):
             raise self.error(row, cause)
 
     def refuse_repeats(self, keys: Iterable[Hashable], what: str) -> None:
@@ -67,28 +66,28 @@ class Table:
 
     def numbers(self, column: str) -> list[float]:
         """NaN where a cell is empty or `NA`."""
-        return self._parsed(column, self[column], self._numbers)
+        return self._parse(column, self[column], self._numbers)
 
     def seconds(self, column: str) -> list[float]:
-        times = self._parsed(column, list(map(values.as_seconds, self[column])), self._numbers)
+        times = self._parse(column, list(map(values.as_seconds, self[column])), self._numbers)
         self.refuse((time < 0 for time in times), "the seconds are below 0")
         return times
 
     def integers(self, column: str) -> list[int | None]:
-        return self._parsed(column, self[column], _integers)
+        return self._parse(column, self[column], values.parse_integers)
 
     def dates(self, column: str) -> list[datetime | None]:
-        return self._parsed(column, self[column], values.parse_dates)
+        return self._parse(column, self[column], values.parse_dates)
 
     def _numbers(self, cells: Collection[str]) -> dict[str, float]:
         return values.parse_numbers(cells, self.decimal_mark)
 
-    def _parsed[Value](
+    def _parse[Value](
         self, column: str, cells: list[str], parse: Callable[[Collection[str]], Mapping[str, Value]]
     ) -> list[Value]:
         try:
             parsed = parse(dict.fromkeys(cells))
-        except values.BadValue as bad:
+        except values.CellValueError as bad:
             raise self.error(cells.index(bad.value), f"the {column} {bad}") from None
         return [parsed[cell] for cell in cells]
 
@@ -105,27 +104,29 @@ def read_table(
 ) -> Table:
     """Read a table, whatever its separator, titles, empty rows and letter case.
 
-    `columns` maps the names that the caller expects to their synonyms; these tell the header
-    from a title. Other columns are kept under `header_name`. Where no row holds an expected
-    name, the columns are named by `unheaded`, if that is given.
+    `columns` maps the names that the caller expects to their synonyms; these distinguish the
+    header from a title. Other columns are kept under `header_name`. Where no row holds an
+    expected name, the columns are named by `unheaded`, if that is given.
     """
     names = ExpectedColumns(columns or {}, required)
     rows, separator = _grid(path, names, language, encoding, sheet)
     rows = iter(rows)
     top = list(islice((row for row in rows if any(map(str.strip, row[1]))), _TOP_ROWS))
-    if unheaded and not names.fit(top)[0]:
+    if unheaded and not names.match_score(top)[0]:
         top.insert(0, (0, list(unheaded)))
     if not top:
         raise InputError("is empty", path)
     start = names.header_row(top)
-    places = names.places(top[start], path)
+    positions = names.positions(top[start], path)
     header = [cell.strip() for cell in top[start][1]]
-    lines, cells = _body(chain(top[start + 1 :], rows), top[start][1], separator, path)
-    places = {name: place for name, place in places.items() if header[place] or any(cells[place])}
+    lines, cells = _read_body(chain(top[start + 1 :], rows), top[start][1], separator, path)
+    positions = {
+        name: index for name, index in positions.items() if header[index] or any(cells[index])
+    }
     return Table(
         path,
-        columns={name: cells[place] for name, place in places.items()},
-        headers={name: header[place] for name, place in places.items()},
+        columns={name: cells[index] for name, index in positions.items()},
+        headers={name: header[index] for name, index in positions.items()},
         lines=lines,
         decimal_mark="," if separator == ";" else ".",
     )
@@ -146,7 +147,7 @@ def _grid(
 ) -> tuple[Iterable[Row], str | None]:
     suffix = path.suffix.lower()
     if suffix in WORKBOOK_SUFFIXES:
-        return _sheet(path, names, sheet), None
+        return _choose_sheet(path, names, sheet), None
     text = read_text(path, language, encoding)
     if suffix in JSON_SUFFIXES:
         return json_rows(text, path), None
@@ -155,38 +156,36 @@ def _grid(
         return delimited_rows(text[hint.end() - 1 :], hint[1], path), hint[1]
     top = text[:_TOP_CHARACTERS]
     candidates = ",;\t|" if suffix == ".csv" else "\t,;|"
-    separator = max(candidates, key=lambda mark: names.fit(_top_rows(top, mark, path)))
+    separator = max(candidates, key=lambda mark: names.match_score(_top_rows(top, mark, path)))
     return delimited_rows(text, separator, path), separator
 
 
 def _top_rows(text: str, separator: str, path: Path) -> list[Row]:
-    """The first rows as this separator gives them, as far as it gives any."""
+    """The first rows when split at this separator, up to any quoting error."""
     rows = []
-    try:
+    with suppress(InputError):
         for row in islice(delimited_rows(text, separator, path), _TOP_ROWS):
             rows.append(row)
-    except InputError:
-        pass
     return rows
 
 
-def _sheet(path: Path, names: ExpectedColumns, sheet: str | None) -> list[Row]:
-    """The sheet that holds the table, beside any with notes."""
-    from mtassay.reading.tables.workbooks import sheets
+def _choose_sheet(path: Path, names: ExpectedColumns, sheet: str | None) -> list[Row]:
+    """The rows of the sheet that holds the table. Other sheets may hold notes."""
+    from mtassay.reading.tables.workbooks import read_sheets
 
-    found = sheets(path, sheet)
-    fits = {name: names.fit(rows[:_TOP_ROWS]) for name, rows in found.items() if rows}
-    if not fits:
+    found = read_sheets(path, sheet)
+    scores = {name: names.match_score(rows[:_TOP_ROWS]) for name, rows in found.items() if rows}
+    if not scores:
         return []
-    best = max(fits, key=fits.__getitem__)
-    rivals = [name for name, fit in fits.items() if fit[0] == fits[best][0] and fit[1] > 1]
+    best = max(scores, key=scores.__getitem__)
+    rivals = [name for name, s in scores.items() if s[0] == scores[best][0] and s[1] > 1]
     if len(rivals) > 1:
         cause = f"the sheets {', '.join(rivals)} each hold a table; keep or choose one"
         raise InputError(cause, path)
     return found[best]
 
 
-def _body(
+def _read_body(
     rows: Iterable[Row], header: list[str], separator: str | None, path: Path
 ) -> tuple[list[int], list[list[str]]]:
     """The line numbers, and the cells column by column."""
@@ -207,19 +206,4 @@ def _body(
             flat += cells
         if len(flat) > MAX_CELLS:
             raise InputError(f"spans over {MAX_CELLS:,} cells; split it", path)
-    return lines, [list(map(str.strip, flat[place::width])) for place in range(width)]
-
-
-def _integers(cells: Collection[str]) -> dict[str, int | None]:
-    whole: dict[str, int | None] = {c: int(c) for c in cells if c.isdecimal() and len(c) < 10}
-    # A whole number has no decimals, so 1,000 and 1.000 are a thousand.
-    rest = {c: re.sub(r"[.,](?=\d{3}(?!\d))", "", c) for c in cells if c not in whole}
-    for cell, digits in rest.items():
-        try:
-            number = values.parse_numbers([digits])[digits]
-        except values.BadValue:
-            number = math.inf
-        if not math.isnan(number) and not (number.is_integer() and abs(number) <= _LARGEST_INTEGER):
-            raise values.BadValue(cell, "is not a whole number")
-        whole[cell] = None if math.isnan(number) else int(number)
-    return whole
+    return lines, [list(map(str.strip, flat[index::width])) for index in range(width)]

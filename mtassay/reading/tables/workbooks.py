@@ -1,4 +1,4 @@
-"""Reading the sheets of a workbook, within limits."""
+"""Reading the sheets of an Excel workbook as rows of text, refusing one that is too large."""
 
 import re
 import zipfile
@@ -10,24 +10,23 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVis
 
 from mtassay.core.errors import InputError, unknown_name
 from mtassay.reading.tables.rows import MAX_CELLS, Row, cell_text
-from mtassay.reading.zip_archives import opened
+from mtassay.reading.zip_archives import open_archive
 from mtassay.text.decoding import MEGABYTE, check_size, read_bytes
 
 MAX_UNPACKED_BYTES = 1024 * MEGABYTE
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?>[^<>]*?\br=["']([A-Z]+)([0-9]+))[^<>]*+(?<!/)>""")
-_LETTERS = 26
 
 
-def sheets(path: Path, name: str | None = None) -> dict[str, list[Row]]:
+def read_sheets(path: Path, name: str | None = None) -> dict[str, list[Row]]:
     """The rows of each visible sheet, or of the one that is named."""
     data = read_bytes(path)
-    with opened(data, path, "is not a workbook that can be read", CalamineError) as archive:
+    with open_archive(data, path, "is not a workbook that can be read", CalamineError) as archive:
         _check_limits(archive, path)
         book = CalamineWorkbook.from_filelike(BytesIO(data))
-        return {chosen: _rows(book, chosen, path) for chosen in _chosen(book, name, path)}
+        return {chosen: _read_rows(book, chosen, path) for chosen in _sheet_names(book, name, path)}
 
 
-def _chosen(book: CalamineWorkbook, name: str | None, path: Path) -> list[str]:
+def _sheet_names(book: CalamineWorkbook, name: str | None, path: Path) -> list[str]:
     if name is None:
         return [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
     named = [sheet for sheet in book.sheet_names if sheet.casefold() == name.casefold()]
@@ -36,9 +35,9 @@ def _chosen(book: CalamineWorkbook, name: str | None, path: Path) -> list[str]:
     return named
 
 
-def _rows(book: CalamineWorkbook, name: str, path: Path) -> list[Row]:
+def _read_rows(book: CalamineWorkbook, name: str, path: Path) -> list[Row]:
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    # A cell need not name its place, which `_area` goes by.
+    # `_area` goes by cell addresses, which are optional, so the size is checked again.
     _check_area(sheet.height * sheet.width, path)
     first = sheet.start[0] + 1 if sheet.start else 1
     rows: list[list[Any]] = sheet.to_python(preserve_errors=True)
@@ -72,5 +71,5 @@ def _area(sheet: bytes) -> int:
         height = max(height, int(cell[2][:10]))
     width = 0
     for letter in max(columns, key=lambda name: (len(name), name), default=b"")[:10]:
-        width = width * _LETTERS + letter - ord("A") + 1
+        width = width * 26 + letter - ord("A") + 1
     return width * height

@@ -1,4 +1,4 @@
-"""The limits, tried by a process that has little memory and time."""
+"""The size and depth limits, tested in a process with little memory and CPU time."""
 
 import os
 import resource
@@ -27,8 +27,8 @@ for path in map(Path, sys.argv[1:]):
         if path.name.startswith("article"):
             print(len(read_article(path)), "paragraphs", flush=True)
         else:
-            choices = ImportOptions("en", "sk")
-            done = import_corpus([open_file(path, choices)], path.parent, choices, None, False)
+            options = ImportOptions("en", "sk")
+            done = import_corpus([open_file(path, options)], path.parent, options, None, False)
             print(done.segments, "segments", flush=True)
     except InputError as error:
         print(error, flush=True)
@@ -61,8 +61,8 @@ def long_table(systems):
     return "source,system,text\n" + "".join(f"One,e{n},Raz\n" for n in range(systems))
 
 
-def far_cell(place):
-    cells = f"<c r='A1'><v>1</v></c><c r='{place}'><v>1</v></c>"
+def far_cell(address):
+    cells = f"<c r='A1'><v>1</v></c><c r='{address}'><v>1</v></c>"
     return workbook(f"<worksheet><sheetData><row>{cells}</row></sheetData></worksheet>")
 
 
@@ -101,7 +101,7 @@ CASES = {
     "article-within.docx": (word(nested("w:p", 250, "<w:r><w:t>a</w:t></w:r>")), "1 paragraphs"),
     "groups.xlf": (samples.xliff(nested("group", 2000, nested("g", 2, UNIT) * 5000)), "5000 seg"),
     "segments.xlf": (unit_of_segments(10_000), "10000 segments"),
-    "date.csv": (f"source,text,editor,date\nOne,Raz,eva,{'1.' * 10**6}", "not a whole date"),
+    "date.csv": (f"source,text,editor,date\nOne,Raz,eva,{'1.' * 10**6}", "not a complete date"),
 }
 
 
@@ -125,5 +125,5 @@ def answers(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_under_caps(answers, name):
+def test_limit(answers, name):
     assert CASES[name][1] in answers[name]

@@ -25,7 +25,7 @@ def sheet(file, tmp_path):
     return tmp_path / "sheet.xlsx"
 
 
-def filled(sheet, scores, rater="Eva"):
+def fill_in(sheet, scores, rater="Eva"):
     """The sheet with these translations scored and its rows sorted, saved as CSV."""
     cells = read_table(sheet, required=["translation"]).columns
     cells["score"] = [scores.get(text, "") for text in cells["translation"]]
@@ -59,9 +59,9 @@ def test_ratings_are_neither_lost_nor_doubled(sheet, file, cli, tmp_path):
     )
     into = ("--into", tmp_path / "project")
     for _ in range(2):
-        cli("import", filled(sheet, {"Raz": "90,5", "Dva": "0"}), *into)
-    cli("import", filled(sheet, {"Raz": "90,5", "=1+1": "5"}), *into)
-    cli("import", filled(sheet, {"Raz": "70"}, rater=""), *into, "--rater", "Ivo")
+        cli("import", fill_in(sheet, {"Raz": "90,5", "Dva": "0"}), *into)
+    cli("import", fill_in(sheet, {"Raz": "90,5", "=1+1": "5"}), *into)
+    cli("import", fill_in(sheet, {"Raz": "70"}, rater=""), *into, "--rater", "Ivo")
     assert judgements(tmp_path) == [
         (1, "deepl", "Eva", 90.5),
         (1, "deepl", "Ivo", 70),
@@ -74,15 +74,15 @@ def test_ratings_are_neither_lost_nor_doubled(sheet, file, cli, tmp_path):
 
 
 def test_a_changed_rating_is_taken_only_when_asked(sheet, cli, refused, tmp_path):
-    cli("import", filled(sheet, {"Raz": "1"}), "--into", tmp_path / "project")
-    assert "--overwrite" in refused(filled(sheet, {"Raz": "2"}))
-    cli("import", filled(sheet, {"Raz": "2"}), "--into", tmp_path / "project", "--overwrite")
+    cli("import", fill_in(sheet, {"Raz": "1"}), "--into", tmp_path / "project")
+    assert "--overwrite" in refused(fill_in(sheet, {"Raz": "2"}))
+    cli("import", fill_in(sheet, {"Raz": "2"}), "--into", tmp_path / "project", "--overwrite")
     assert judgements(tmp_path) == [(1, "deepl", "Eva", 2)]
 
 
 def test_sheets_that_are_refused(sheet, file, refused):
     assert "no score and no rank" in refused(sheet)
-    assert "--rater" in refused(filled(sheet, {"Raz": "1"}, rater=""))
-    assert "from 0 to 100" in refused(filled(sheet, {"Raz": "101"}))
+    assert "--rater" in refused(fill_in(sheet, {"Raz": "1"}, rater=""))
+    assert "from 0 to 100" in refused(fill_in(sheet, {"Raz": "101"}))
     file(f"{CORPUS}/engines/deepl.txt", "Jeden\nDva\nTri\n")
-    assert "has changed since" in refused(filled(sheet, {"Raz": "1"}))
+    assert "has changed since" in refused(fill_in(sheet, {"Raz": "1"}))
