@@ -1,4 +1,7 @@
-"""Carries out `mtassay run`: translates with live engines, then evaluates if anything changed."""
+"""Carries out `mtassay run`: translates with live engines, then evaluates if anything changed.
+
+Dagster takes a second to import, so it is imported only when there is work to do.
+"""
 
 import logging
 from dataclasses import dataclass
@@ -6,8 +9,9 @@ from pathlib import Path
 
 from mtassay.core.errors import InputError
 from mtassay.project.project import Project, open_project
+from mtassay.project.translation.planning import estimates, plan
+from mtassay.services.budget import Budget
 from pipelines.process import share_one_heap
-from pipelines.translating import translate
 from warehouse.manifest import RunManifest, is_up_to_date, last_receipt
 
 log = logging.getLogger("mtassay.run")
@@ -34,11 +38,44 @@ def run(
     return RunOutcome(manifests, failed_engines)
 
 
+def translate(project: Project, probe: bool) -> list[str]:
+    """Bring the live engines' outputs up to date, and return a message for each failure."""
+    planned = plan(project, probe)
+    return _run_translation_job(project, probe) if planned.work else planned.failures
+
+
+def dry_run(project: Project, probe: bool) -> list[dict[str, object]]:
+    """What `translate` would send."""
+    planned = plan(project, probe, dry=True)
+    if planned.failures:
+        raise InputError("\n".join(planned.failures))
+    return estimates(planned, Budget(project.settings.translation.budget))
+
+
+def _run_translation_job(project: Project, probe: bool) -> list[str]:
+    import dagster as dg
+
+    from pipelines.instance import execute, opened_instance
+    from pipelines.translation_job import translation_config, translation_job
+    from resources.engines import EnginesResource
+    from resources.project import ProjectResource
+
+    resource = ProjectResource(folder=str(project.folder), out=str(project.out.folder))
+    resources = {"engines": EnginesResource(project=resource)}
+    definitions = dg.Definitions(jobs=[translation_job], resources=resources)
+    job = definitions.resolve_job_def(translation_job.name)
+    with opened_instance(project.out) as instance:
+        try:
+            execute(job, instance, run_config=translation_config(probe))
+        except dg.Failure as failure:
+            return str(failure.description).split("\n")
+    return []
+
+
 def _evaluate(project: Project, scheduler: str | None) -> list[RunManifest]:
     if not project.corpora:
         raise InputError("\n".join(map(str, project.faults.values())))
     share_one_heap()
-    # Dagster takes a second to import, which a run with nothing to do must not pay.
     from pipelines.definitions import build_definitions
     from pipelines.instance import execute, opened_instance
     from pipelines.jobs import EVALUATION, evaluation_tags

@@ -23,10 +23,10 @@ def command(
     """
     from mtassay.core.output_folder import OutputFolder
     from mtassay.project.project import open_project
-    from pipelines import running, summary, translating
+    from pipelines import running, summary
 
     if dry_run:
-        summary.print_dry_run(translating.dry_run(open_project(project, out), probe), form)
+        summary.print_dry_run(running.dry_run(open_project(project, out), probe), form)
     else:
         outcome = running.run(project, out, scheduler, probe)
         summary.print_summary(OutputFolder.of(project, out), outcome, form)

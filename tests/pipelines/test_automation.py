@@ -9,7 +9,7 @@ import pytest
 
 from pipelines import automation
 from pipelines.instance import opened_instance
-from pipelines.translating import translate
+from pipelines.running import translate
 from resources.project import ProjectResource
 from tests.fixtures.live_projects import configure, sentences, service, write
 

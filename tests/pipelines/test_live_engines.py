@@ -116,7 +116,7 @@ def test_with_nothing_to_send_nothing_heavy_is_imported(tmp_path, server):
     code = """if True:
         import pathlib, sys
         from mtassay.project.project import open_project
-        from pipelines.translating import translate
+        from pipelines.running import translate
         print(translate(open_project(pathlib.Path(sys.argv[1])), False))
         print(sorted({"dagster", "httpx", "pandas"} & sys.modules.keys()))
     """
