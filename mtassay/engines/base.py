@@ -1,4 +1,4 @@
-"""What every live engine is: segments in, as many segments out."""
+"""The base class of live translation engines: batching, language codes and prompts."""
 
 import math
 import re
@@ -34,7 +34,7 @@ class Engine(ABC):
     batch_size: int
     concurrency: int = 1
     timeout: float = 60
-    # What the engine's makers allow in one request.
+    # What the vendor allows in one request.
     max_segments: ClassVar[float] = math.inf
     max_size: ClassVar[float] = math.inf
     # The engine's codes for our languages, where they are not just the language without a region.
@@ -54,21 +54,21 @@ class Engine(ABC):
         self.stopped = stopped
 
     @abstractmethod
-    def ask(self, segments: list[str], pair: Pair) -> list[str]:
-        """The engine's own reply to one batch."""
+    def request(self, segments: list[str], pair: Pair) -> list[str]:
+        """Send one batch, and return the engine's raw translations."""
 
     def close(self) -> None:  # noqa: B027
-        """Let go of connections and models."""
+        """Release connections and models."""
 
     def size(self, segment: str) -> int:
         """What a segment counts toward `max_size`."""
         return len(segment)
 
     def translate(self, segments: Sequence[str], pair: Pair) -> list[str]:
-        """One line for each segment of a batch."""
-        replies = self.ask(list(map(one_line, segments)), pair)
+        """Return exactly one line for each segment of a batch."""
+        replies = self.request(list(map(one_line, segments)), pair)
         if len(replies) != len(segments):
-            raise miscount(len(replies), len(segments))
+            raise line_count_error(len(replies), len(segments))
         return [nfc(one_line(reply)) for reply in replies]
 
     def batches(self, segments: Iterable[str]) -> Iterator[list[str]]:
@@ -89,8 +89,8 @@ class Engine(ABC):
     def code(self, language: str) -> str:
         return engine_code(language, self.settings.languages, self.codes)
 
-    def filled(self, template: str, pair: Pair, text: str = "") -> str:
-        """A prompt or an argument with its placeholders filled; other braces are left alone."""
+    def fill_template(self, template: str, pair: Pair, text: str = "") -> str:
+        """Fill the placeholders in a prompt or an argument. Other braces are left alone."""
         values = {
             "source": lambda: self.code(pair.source),
             "target": lambda: self.code(pair.target),
@@ -102,11 +102,11 @@ class Engine(ABC):
 
 
 def build_engine(settings: EngineSettings, folder: Path, stopped: Event) -> Engine:
-    """The live engine of these settings, in the project `folder`."""
+    """Make the engine that the settings describe. `folder` is the project's."""
     return resolve_name(_KINDS[str(settings.live_kind)])(settings, folder, stopped)
 
 
-def miscount(returned: int, sent: int) -> ServiceError:
+def line_count_error(returned: int, sent: int) -> ServiceError:
     return ServiceError(f"it returned {returned:,} lines for {sent:,}, so none of them was kept")
 
 

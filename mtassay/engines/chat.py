@@ -1,4 +1,4 @@
-"""A language model behind an OpenAI-compatible endpoint."""
+"""A translation engine that prompts a language model through an OpenAI-compatible API."""
 
 import re
 from typing import Any
@@ -7,16 +7,16 @@ import httpx
 
 from mtassay.engines.base import CHAT_PROMPT, excerpt
 from mtassay.engines.languages import Pair
-from mtassay.engines.translation_apis import Service
+from mtassay.engines.translation_apis import ApiEngine
 from mtassay.services.errors import ServiceError
 from mtassay.services.http import too_many_requests
 
-# A reply that was cut off at this many times its source's length was going nowhere anyway.
+# A cut-off reply this many times as long as its source is a runaway: more tokens would not help.
 _RUNAWAY = 5
 _THOUGHTS = re.compile(r"\A\s*<think>.*?(</think>|\Z)", re.DOTALL)
 
 
-class Chat(Service):
+class Chat(ApiEngine):
     """One segment a request, so that no reply can be taken for another segment's."""
 
     default_url = "https://api.openai.com/v1"
@@ -28,23 +28,23 @@ class Chat(Service):
     def key_variable(self) -> str | None:
         # OpenAI's key goes to another server only if the user says so.
         host = httpx.URL(self.settings.url or self.default_url).host
-        at_home = host == httpx.URL(self.default_url).host
-        return self.settings.key_env or (self.key_env if at_home else None)
+        is_openai = host == httpx.URL(self.default_url).host
+        return self.settings.key_env or (self.key_env if is_openai else None)
 
-    def whole_path(self, given: str) -> str:
-        return super().whole_path(given or "/v1")
+    def complete_path(self, given: str) -> str:
+        return super().complete_path(given or "/v1")
 
     def headers(self) -> dict[str, str]:
         return {"Authorization": f"Bearer {self.key}"} if self.key else {}
 
     def body(self, segments: list[str], pair: Pair) -> Any:
-        prompt = self.filled(self.settings.prompt or CHAT_PROMPT, pair, segments[0])
+        prompt = self.fill_template(self.settings.prompt or CHAT_PROMPT, pair, segments[0])
         return self.settings.options | {
             "model": self.settings.model,
             "messages": [{"role": "user", "content": prompt}],
         }
 
-    def texts(self, reply: Any, segments: list[str]) -> list[str]:
+    def read_reply(self, reply: Any, segments: list[str]) -> list[str]:
         choice = reply["choices"][0]
         # A refusal has no content, and scores as the empty translation that it is.
         text = _THOUGHTS.sub("", choice["message"].get("content") or "")

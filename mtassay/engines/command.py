@@ -1,20 +1,20 @@
-"""An engine that is a program: lines on its standard input, lines on its standard output."""
+"""A translation engine that runs a program, which reads lines on stdin and writes on stdout."""
 
 import subprocess
 from pathlib import Path
 
-from mtassay.engines.base import Engine, miscount
+from mtassay.engines.base import Engine, line_count_error
 from mtassay.engines.languages import Pair
 from mtassay.services.errors import ServiceError
-from mtassay.services.keys import redacted
+from mtassay.services.keys import redact
 
 
 class Command(Engine):
     batch_size = 500
     timeout = 1800
 
-    def ask(self, segments: list[str], pair: Pair) -> list[str]:
-        arguments = [self.filled(argument, pair) for argument in self.settings.arguments]
+    def request(self, segments: list[str], pair: Pair) -> list[str]:
+        arguments = [self.fill_template(argument, pair) for argument in self.settings.arguments]
         spaced = self.settings.blank_lines
         if spaced is None:
             # Apertium moves words across a single line break: "red\ncar" gives "coche\nrojo".
@@ -24,7 +24,7 @@ class Command(Engine):
         lines = output.removesuffix("\n").split("\n") if output else []
         sent = step * (len(segments) - 1) + 1
         if len(lines) != sent:
-            raise miscount(len(lines), sent)
+            raise line_count_error(len(lines), sent)
         if spaced and any(map(str.strip, lines[1::2])):
             raise ServiceError("it wrote text on a line that was sent blank, so none was kept")
         return lines[::step]
@@ -46,9 +46,9 @@ class Command(Engine):
         except OSError as error:
             raise ServiceError(f"{program} could not be started: {error.strerror}") from None
         if done.returncode:
-            last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-            said = f": {redacted(last_words)}" if last_words else ""
-            raise ServiceError(f"{program} ended with status {done.returncode}{said}")
+            last_line = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            detail = f": {redact(last_line)}" if last_line else ""
+            raise ServiceError(f"{program} ended with status {done.returncode}{detail}")
         try:
             return done.stdout.decode("utf-8-sig")
         except UnicodeDecodeError:

@@ -1,4 +1,4 @@
-"""A Hugging Face model that runs on this machine: a translation model, or a chat model."""
+"""A translation engine that runs a Hugging Face translation or chat model on this machine."""
 
 from pathlib import Path
 from threading import Event
@@ -8,15 +8,15 @@ from mtassay.core.errors import NotComputable
 from mtassay.engines.base import CHAT_PROMPT, Engine, excerpt
 from mtassay.engines.languages import Pair
 from mtassay.engines.settings import EngineSettings
-from mtassay.models.hub import brief, is_installed, require
+from mtassay.models.hub import describe_error, is_installed, require
 from mtassay.models.pretrained import Work
 from mtassay.models.runtime import Runtime, loading
 from mtassay.models.settings import ModelSettings
 from mtassay.services.errors import ServiceError
-from mtassay.services.keys import redacted
+from mtassay.services.keys import redact
 
 # A translation may have this many tokens for each of its source's, and some to spare.
-_GROWTH = 3
+_TOKENS_PER_SOURCE_TOKEN = 3
 _SPARE_TOKENS = 32
 
 
@@ -32,11 +32,11 @@ class HuggingFace(Engine):
             self.tokenizer, self.model = _load(str(settings.model), folder)
         except NotComputable as error:
             remedy = "" if is_installed("neural") else f" {error.remedy}"
-            raise ServiceError(redacted(error.reason) + remedy) from None
+            raise ServiceError(redact(error.reason) + remedy) from None
 
-    def ask(self, segments: list[str], pair: Pair) -> list[str]:
+    def request(self, segments: list[str], pair: Pair) -> list[str]:
         config = self.model.config
-        steering = self._steer(pair)
+        languages = self._set_languages(pair)
         inputs = self.tokenizer(
             [self._prompt(segment, pair) for segment in segments],
             add_special_tokens=config.is_encoder_decoder,
@@ -47,37 +47,37 @@ class HuggingFace(Engine):
         ).to(self.model.device)
         width = inputs["input_ids"].shape[1]
         prompt_tokens = 0 if config.is_encoder_decoder else width
-        room = _GROWTH * width + _SPARE_TOKENS
+        room = _TOKENS_PER_SOURCE_TOKEN * width + _SPARE_TOKENS
         if positions := getattr(config, "max_position_embeddings", None):
             if width >= positions:
                 longest = excerpt(max(segments, key=len))
                 raise ServiceError(f"{longest} is longer than the model takes; split it")
             room = min(room, positions - prompt_tokens - 1)
-        arguments = {"do_sample": False, "max_new_tokens": room, "max_length": None, **steering}
+        arguments = {"do_sample": False, "max_new_tokens": room, "max_length": None, **languages}
         try:
             outputs = self.model.generate(**inputs, **arguments | self.settings.options)
         except (ValueError, TypeError, RuntimeError) as error:
-            raise ServiceError(f"the model failed: {brief(error)}") from None
+            raise ServiceError(f"the model failed: {describe_error(error)}") from None
         return self.tokenizer.batch_decode(outputs[:, prompt_tokens:], skip_special_tokens=True)
 
     def _prompt(self, segment: str, pair: Pair) -> str:
         if not self.model.config.is_encoder_decoder:
-            prompt = self.filled(self.settings.prompt or CHAT_PROMPT, pair, segment)
+            prompt = self.fill_template(self.settings.prompt or CHAT_PROMPT, pair, segment)
             if not self.tokenizer.chat_template:
                 return prompt
             return self.tokenizer.apply_chat_template(
                 [{"role": "user", "content": prompt}], tokenize=False, add_generation_prompt=True
             )
         if self.settings.prompt:
-            return self.filled(self.settings.prompt, pair, segment)
+            return self.fill_template(self.settings.prompt, pair, segment)
         # T5 lists the prefix of each pair that it was trained on.
         tasks = getattr(self.model.config, "task_specific_params", None) or {}
-        task = tasks.get(self.filled("translation_{source}_to_{target}", pair))
+        task = tasks.get(self.fill_template("translation_{source}_to_{target}", pair))
         if task is None and any(name.startswith("translation_") for name in tasks):
             raise ServiceError(f"the model was not trained on {pair}; set `corpora` or `prompt`")
         return (task or {}).get("prefix", "") + segment
 
-    def _steer(self, pair: Pair) -> dict[str, int]:
+    def _set_languages(self, pair: Pair) -> dict[str, int]:
         """Tell a multilingual model (NLLB, M2M-100, mBART-50) the two languages."""
         if not hasattr(self.tokenizer, "src_lang"):
             return {}
@@ -98,17 +98,17 @@ def _load(name: str, folder: Path) -> tuple[Any, Any]:
     # Half precision overflows in T5, and would make outputs depend on the machine.
     runtime = Runtime.of(ModelSettings(precision="float32"), Work())
     own = folder / Path(name).expanduser()
-    place = str(own) if own.is_dir() else name
+    location = str(own) if own.is_dir() else name
     with loading(name, runtime):
         import transformers
 
-        config = transformers.AutoConfig.from_pretrained(place, trust_remote_code=False)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(place, trust_remote_code=False)
+        config = transformers.AutoConfig.from_pretrained(location, trust_remote_code=False)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(location, trust_remote_code=False)
         loader: Any = transformers.AutoModelForSeq2SeqLM
         if not config.is_encoder_decoder:
             loader = transformers.AutoModelForCausalLM
             tokenizer.padding_side = "left"
             tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
-        model = loader.from_pretrained(place, trust_remote_code=False)
-        runtime.place(model)
+        model = loader.from_pretrained(location, trust_remote_code=False)
+        runtime.prepare(model)
     return tokenizer, model

@@ -1,4 +1,4 @@
-"""A corpus's languages, as an engine or a prompt wants them named."""
+"""Converting a corpus's languages to an engine's own codes, or to English names for a prompt."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -14,14 +14,16 @@ class Pair(NamedTuple):
         return f"{self.source}-{self.target}"
 
 
-def engine_code(language: str, users: Mapping[str, str], makers: Mapping[str, str]) -> str:
-    """The user's code for a language, else its makers', else the bare language.
+def engine_code(
+    language: str, user_codes: Mapping[str, str], vendor_codes: Mapping[str, str]
+) -> str:
+    """Return the user's code for a language, else the vendor's, else the base language.
 
     A code for `zh_Hant` serves `zh_Hant_TW` too, and one for `zh` serves the rest.
     """
     parts = language.split("_")
     broader = ["_".join(parts[:length]) for length in range(len(parts), 0, -1)]
-    for codes in ({known_language(name): code for name, code in users.items()}, makers):
+    for codes in ({known_language(name): code for name, code in user_codes.items()}, vendor_codes):
         for name in broader:
             if name in codes:
                 return codes[name]

@@ -1,4 +1,7 @@
-"""Telling an engine that has changed from one that merely varies from call to call."""
+"""A permutation test of whether a live engine has changed, or merely varies from call to call.
+
+A probe translates a few segments again, and compares the results with the stored ones.
+"""
 
 from collections.abc import Sequence
 
@@ -16,8 +19,8 @@ def varies(samples: Sequence[Sequence[str]]) -> bool:
     return any(sample != samples[0] for sample in samples)
 
 
-def stands_out(stored: Sequence[str], samples: Sequence[Sequence[str]]) -> bool:
-    """Whether the stored translations lie further from the fresh ones than those lie apart.
+def has_changed(stored: Sequence[str], samples: Sequence[Sequence[str]]) -> bool:
+    """Whether the stored translations are further from the fresh ones than chance explains.
 
     From an unchanged engine, a segment's stored and fresh translations are draws from one
     distribution, so any of them could have been the stored one: a permutation test.

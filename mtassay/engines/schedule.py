@@ -1,4 +1,4 @@
-"""When a probe is due, for runs that no scheduler of ours starts."""
+"""Validating the cron schedule for probing live engines, and working out when a probe is due."""
 
 import re
 from datetime import datetime
@@ -24,10 +24,10 @@ def check_schedule(cron: str, timezone: str) -> None:
         raise ValueError(f"unknown `timezone` '{timezone}'; write it as Europe/Prague") from None
     line = _SHORTHANDS.get(cron, cron)
     try:
-        sound = len(line.split()) == _FIELDS and next(CronSim(line, now), None)
+        is_valid = len(line.split()) == _FIELDS and next(CronSim(line, now), None)
     except CronSimError:
-        sound = False
-    if not sound or _BEYOND_DAGSTER.search(line):
+        is_valid = False
+    if not is_valid or _BEYOND_DAGSTER.search(line):
         raise ValueError('`schedule` must be a cron line of five fields, as "0 3 * * *", or "off"')
 
 

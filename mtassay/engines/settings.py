@@ -1,4 +1,4 @@
-"""Settings of the engines, and of watching them for change."""
+"""The sections `[engines.<name>]` and `[translation]` of `mtassay.toml`."""
 
 import re
 import shlex
@@ -12,7 +12,7 @@ type Kind = Literal[
     "command", "huggingface", "openai", "deepl", "google", "microsoft", "libretranslate"
 ]
 
-_LOCAL_KINDS = ("command", "huggingface")
+_SERVICES = ("openai", "deepl", "google", "microsoft", "libretranslate")
 _REQUIRED = {
     "command": "command",
     "huggingface": "model",
@@ -20,8 +20,7 @@ _REQUIRED = {
     "libretranslate": "url",
 }
 # The settings that only some kinds take.
-_SERVICES = ("openai", "deepl", "google", "microsoft", "libretranslate")
-_TAKEN_BY = {
+_KINDS_OF_SETTING = {
     "command": ("command",),
     "blank_lines": ("command",),
     "model": ("huggingface", "openai"),
@@ -62,7 +61,7 @@ class EngineSettings(EngineLabels, frozen=True):
 
     def __post_init__(self) -> None:
         kind = self.live_kind
-        for name, kinds in _TAKEN_BY.items():
+        for name, kinds in _KINDS_OF_SETTING.items():
             if getattr(self, name) not in (None, {}) and kind not in kinds:
                 raise ValueError(f"`{name}` needs `kind` to be {' or '.join(kinds)}")
         if kind in _REQUIRED and not getattr(self, _REQUIRED[kind]):
@@ -87,7 +86,7 @@ class EngineSettings(EngineLabels, frozen=True):
 
     @property
     def is_service(self) -> bool:
-        return self.live_kind not in (None, *_LOCAL_KINDS)
+        return self.live_kind in _SERVICES
 
     @property
     def arguments(self) -> list[str]:

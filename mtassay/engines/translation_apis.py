@@ -1,6 +1,5 @@
-"""Translation services that are called over HTTP, each as its makers document it."""
+"""Translation engines for the web APIs of DeepL, Google, Microsoft and LibreTranslate."""
 
-import os
 from abc import abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,12 +15,15 @@ from mtassay.engines.languages import Pair, chinese
 from mtassay.engines.settings import EngineSettings
 from mtassay.services.errors import ServiceError
 from mtassay.services.http import Endpoint, too_many_requests
+from mtassay.services.keys import read_key
 
 # Of a limit on a request's bytes, this much is left for what surrounds the text.
 _ENVELOPE = 8 * 1024
 
 
-class Service(Engine):
+class ApiEngine(Engine):
+    """An engine behind a JSON API. A subclass builds the request and reads the reply."""
+
     default_url: ClassVar[str]
     path: ClassVar[str]
     key_env: ClassVar[str]
@@ -31,16 +33,17 @@ class Service(Engine):
 
     def __init__(self, settings: EngineSettings, folder: Path, stopped: Event) -> None:
         super().__init__(settings, folder, stopped)
-        self.key = self._read_key()
+        variable = self.key_variable()
+        self.key = read_key(variable) if variable else ""
         url = urlsplit(settings.url or self.base_url())
-        whole = url._replace(path=self.whole_path(url.path.rstrip("/"))).geturl()
-        self.endpoint = Endpoint(whole, self.key, self.timeout, settings.retries, self.stopped)
+        complete = url._replace(path=self.complete_path(url.path.rstrip("/"))).geturl()
+        self.endpoint = Endpoint(complete, self.key, self.timeout, settings.retries, self.stopped)
 
     @abstractmethod
     def body(self, segments: list[str], pair: Pair) -> Any: ...
 
     @abstractmethod
-    def texts(self, reply: Any, segments: list[str]) -> list[str]: ...
+    def read_reply(self, reply: Any, segments: list[str]) -> list[str]: ...
 
     def headers(self) -> dict[str, str]:
         return {}
@@ -58,18 +61,18 @@ class Service(Engine):
     def base_url(self) -> str:
         return self.default_url
 
-    def whole_path(self, given: str) -> str:
+    def complete_path(self, given: str) -> str:
         """The path to post to, however much of it the user's `url` has."""
         ends = (end for end, character in enumerate(f"{self.path}/") if character == "/")
         known = max(end for end in ends if given.endswith(self.path[:end]))
         return given + self.path[known:]
 
-    def ask(self, segments: list[str], pair: Pair) -> list[str]:
+    def request(self, segments: list[str], pair: Pair) -> list[str]:
         body = self.body(segments, pair)
         response = self.endpoint.post(body, self.headers(), self.query(pair), self.is_throttled)
         try:
             reply = msgspec.json.decode(response.content)
-            return msgspec.convert(self.texts(reply, segments), list[str])
+            return msgspec.convert(self.read_reply(reply, segments), list[str])
         except msgspec.DecodeError, LookupError, TypeError, ValueError, AttributeError:
             host = self.endpoint.name
             raise ServiceError(f"the reply of {host} holds no translation; check `url`") from None
@@ -77,25 +80,23 @@ class Service(Engine):
     def close(self) -> None:
         self.endpoint.client.close()
 
-    def _read_key(self) -> str:
-        variable = self.key_variable()
-        if variable is None:
-            return ""
-        key = os.environ.get(variable, "").strip()
-        if not key:
-            raise ServiceError(f"its key is missing: set the environment variable {variable}")
-        if not (key.isascii() and key.isprintable()):
-            raise ServiceError(
-                f"{variable} holds a line break or another character that no key has"
-            )
-        return key
-
 
 def _json_bytes(segment: str) -> int:
     return len(msgspec.json.encode(segment)) + len(",")
 
 
-class DeepL(Service):
+def _plain_text_body(engine: Engine, segments: list[str], pair: Pair) -> dict[str, Any]:
+    """Google's form of request, which LibreTranslate copies."""
+    return engine.settings.options | {
+        "q": segments,
+        "source": engine.code(pair.source),
+        "target": engine.code(pair.target),
+        # Google's default, html, would turn every apostrophe into an entity.
+        "format": "text",
+    }
+
+
+class DeepL(ApiEngine):
     default_url = "https://api.deepl.com"
     path = "/v2/translate"
     key_env = "DEEPL_AUTH_KEY"
@@ -129,11 +130,11 @@ class DeepL(Service):
             "target_lang": self.code(pair.target).upper(),
         }
 
-    def texts(self, reply: Any, segments: list[str]) -> list[str]:
+    def read_reply(self, reply: Any, segments: list[str]) -> list[str]:
         return [translation["text"] for translation in reply["translations"]]
 
 
-class Google(Service):
+class Google(ApiEngine):
     """Cloud Translation Basic (v2), the edition that takes an API key."""
 
     default_url = "https://translation.googleapis.com"
@@ -153,23 +154,17 @@ class Google(Service):
         return {"X-Goog-Api-Key": self.key}
 
     def body(self, segments: list[str], pair: Pair) -> Any:
-        return self.settings.options | {
-            "q": segments,
-            "source": self.code(pair.source),
-            "target": self.code(pair.target),
-            # The default, html, would turn every apostrophe into an entity.
-            "format": "text",
-        }
+        return _plain_text_body(self, segments, pair)
 
-    def texts(self, reply: Any, segments: list[str]) -> list[str]:
+    def read_reply(self, reply: Any, segments: list[str]) -> list[str]:
         return [translation["translatedText"] for translation in reply["data"]["translations"]]
 
     def is_throttled(self, response: httpx.Response) -> bool:
-        # Both quotas answer 403: the minute's passes, and "Daily Limit Exceeded" does not.
+        # Both quotas answer 403: the per-minute one is transient, "Daily Limit Exceeded" is not.
         return too_many_requests(response) or "Rate Limit Exceeded" in response.text
 
 
-class Microsoft(Service):
+class Microsoft(ApiEngine):
     """Translator, version 3.0."""
 
     default_url = "https://api.cognitive.microsofttranslator.com"
@@ -187,10 +182,10 @@ class Microsoft(Service):
         "no": "nb",
     }
 
-    def whole_path(self, given: str) -> str:
+    def complete_path(self, given: str) -> str:
         # A resource's own domain serves several products, each under its own path.
         own_domain = "cognitiveservices" in (self.settings.url or "") and not given
-        return super().whole_path("/translator/text/v3.0" if own_domain else given)
+        return super().complete_path("/translator/text/v3.0" if own_domain else given)
 
     def headers(self) -> dict[str, str]:
         region = self.settings.region
@@ -208,11 +203,11 @@ class Microsoft(Service):
     def body(self, segments: list[str], pair: Pair) -> Any:
         return [{"Text": segment} for segment in segments]
 
-    def texts(self, reply: Any, segments: list[str]) -> list[str]:
+    def read_reply(self, reply: Any, segments: list[str]) -> list[str]:
         return [result["translations"][0]["text"] for result in reply]
 
 
-class LibreTranslate(Service):
+class LibreTranslate(ApiEngine):
     path = "/translate"
     batch_size = 20
     concurrency = 1
@@ -228,13 +223,8 @@ class LibreTranslate(Service):
         return self.settings.key_env
 
     def body(self, segments: list[str], pair: Pair) -> Any:
-        return self.settings.options | {
-            "q": segments,
-            "source": self.code(pair.source),
-            "target": self.code(pair.target),
-            "format": "text",
-            **({"api_key": self.key} if self.key else {}),
-        }
+        key = {"api_key": self.key} if self.key else {}
+        return _plain_text_body(self, segments, pair) | key
 
-    def texts(self, reply: Any, segments: list[str]) -> list[str]:
+    def read_reply(self, reply: Any, segments: list[str]) -> list[str]:
         return reply["translatedText"]

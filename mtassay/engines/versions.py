@@ -12,22 +12,22 @@ from mtassay.services.errors import ServiceError
 _DATED = re.compile(r"(?:^|\.)(\d{4}-\d\d-\d\d)(?:\.(\d+))?$")
 
 
-def is_ours(version: str, label: str | None) -> bool:
+def is_generated_name(version: str, label: str | None) -> bool:
     """Whether mtassay could have given this name."""
     return version == label or bool(_DATED.search(version))
 
 
-def bears_label(version: str, label: str | None) -> bool:
-    """Whether this version came about while the setting `version` was `label`."""
+def matches_label(version: str, label: str | None) -> bool:
+    """Whether this version was made while the setting `version` was `label`."""
     return label in (None, version, _DATED.sub("", version))
 
 
 def next_version(taken: Iterable[str], label: str | None, today: date) -> str:
-    """The label if it is new; else the date, behind as much as it takes to sort last."""
+    """Return the label if it is new, or else the date, with any prefix it needs to sort last."""
     newest = max(taken, key=natsort_key, default="")
     if label and natsort_key(label) > natsort_key(newest):
         return label
-    if not bears_label(newest, label):
+    if not matches_label(newest, label):
         raise ServiceError(
             f"its `version`, {label}, would sort before {newest}; choose a later one"
         )

@@ -1,4 +1,4 @@
-"""Whether an engine's newest version is worse than an earlier one."""
+"""Comparing an engine's newest version with a baseline: scores, lost and worst segments."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -16,15 +16,15 @@ from mtassay.statistics.units import Units, article_codes
 
 # An aligner leaves out a few merged or doubtful sentences of any version; more are a loss.
 _UNALIGNED_SHARE = 0.1
-# Newly empty segments are lost if a sign test at this level says so, or they pass this share.
+# Newly empty segments count as lost if a sign test is significant, or they exceed this share.
 _EMPTY_ALPHA = 0.01
 _EMPTY_SHARE = 0.01
-_MEASURES = ["score", "baseline_score", "delta", "segments", "lost_segments", "unit", "p_raw"]
+_RESULT_COLUMNS = ["score", "baseline_score", "delta", "segments", "lost_segments", "unit", "p_raw"]
 
 
 @dataclass(frozen=True)
-class Trial:
-    """An engine's newest version, and what it must not be worse than."""
+class Comparison:
+    """An engine's newest version, and the baseline that it must not be worse than."""
 
     system: System
     # "previous" or "pinned".
@@ -32,64 +32,65 @@ class Trial:
     baseline: System | None
 
 
-def trials(corpus: Corpus, settings: GateSettings) -> Iterator[Trial]:
+def trials(corpus: Corpus, settings: GateSettings) -> Iterator[Comparison]:
     engines = corpus.with_role("engine")
     pins = {engine.casefold(): pin.casefold() for engine, pin in settings.baselines.items()}
     by_name = {system.name.casefold(): system for system in engines}
     by_age = {(system.engine, system.age): system for system in engines}
     for newest in (system for system in engines if system.age == 0):
         previous = by_age.get((newest.engine, 1))
-        yield Trial(newest, "previous", previous)
+        yield Comparison(newest, "previous", previous)
         engine = str(newest.engine).casefold()
         if engine in pins:
             pinned = by_name.get(f"{engine}@{pins[engine]}") or by_name.get(pins[engine])
-            yield Trial(newest, "pinned", pinned)
+            yield Comparison(newest, "pinned", pinned)
 
 
 def examine(
-    wanted: Iterable[Trial],
-    sheet: ScoreMatrix | None,
+    comparisons: Iterable[Comparison],
+    matrix: ScoreMatrix | None,
     segments: pd.DataFrame,
     texts: Callable[[str], pd.Series],
     shown: int,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A row for each trial, and its `shown` worst segments. `texts` are indexed by segment."""
+    """Return a row for each comparison, and their worst segments. `texts` are by segment."""
     sources = segments.set_index("segment")
     tests, worst = [], {}
-    for trial in wanted:
-        newest, baseline = trial.system.name, trial.baseline and trial.baseline.name
-        test: dict[str, Any] = dict.fromkeys(_MEASURES)
+    for comparison in comparisons:
+        newest, baseline = comparison.system.name, comparison.baseline and comparison.baseline.name
+        test: dict[str, Any] = dict.fromkeys(_RESULT_COLUMNS)
         names = {"system": newest, "baseline": baseline}
         if baseline:
             new, old = texts(newest), texts(baseline)
-            articles = sources["article"] if trial.system.path.is_dir() else None
+            articles = sources["article"] if comparison.system.path.is_dir() else None
             lost = lost_segments(new, old, articles)
             test["lost_segments"] = len(lost)
             rows = [{"segment": segment} for segment in lost[:shown]]
-            if sheet and (measured := measure(sheet, newest, baseline)):
+            if matrix and (measured := measure(matrix, newest, baseline)):
                 test |= measured
-                fallen = worst_segments(sheet, newest, baseline, shown)
+                fallen = worst_segments(matrix, newest, baseline, shown)
                 rows += [row for row in fallen if row["segment"] not in lost[:shown]]
             worst[newest, baseline] = [
                 {"score": None, "baseline_score": None, **names, **row, "rank": rank}
                 | _texts(row["segment"], source=sources["source"], text=new, baseline_text=old)
                 for rank, row in enumerate(rows[:shown], 1)
             ]
-        tests.append({"engine": trial.system.engine, "against": trial.against, **names, **test})
+        engine, against = comparison.system.engine, comparison.against
+        tests.append({"engine": engine, "against": against, **names, **test})
     return pd.DataFrame(tests), pd.DataFrame([row for rows in worst.values() for row in rows])
 
 
-def measure(sheet: ScoreMatrix, system: str, baseline: str) -> dict[str, Any] | None:
+def measure(matrix: ScoreMatrix, system: str, baseline: str) -> dict[str, Any] | None:
     """Both scores on the segments that the two share, and a one-sided test of a decline."""
-    rows = _rows(sheet, system, baseline)
-    shared = np.asarray(sheet.scored[rows].all(axis=0))
+    rows = _rows(matrix, system, baseline)
+    shared = np.asarray(matrix.scored[rows].all(axis=0))
     if len(rows) < 2 or not shared.any():
         return None
-    units = Units.of(article_codes(sheet.segments), shared)
-    new, old = (units.totals(sheet.statistics[row]) for row in rows)
-    formula = sheet.metric.corpus_scores
+    units = Units.of(article_codes(matrix.segments), shared)
+    new, old = (units.totals(matrix.statistics[row]) for row in rows)
+    formula = matrix.metric.corpus_scores
     score, baseline_score = formula(np.stack([new.sum(axis=0), old.sum(axis=0)]))
-    worse: Alternative = "less" if sheet.metric.higher_is_better else "greater"
+    worse: Alternative = "less" if matrix.metric.higher_is_better else "greater"
     return {
         "score": score,
         "baseline_score": baseline_score,
@@ -100,15 +101,16 @@ def measure(sheet: ScoreMatrix, system: str, baseline: str) -> dict[str, Any] | 
     }
 
 
-def worst_segments(sheet: ScoreMatrix, system: str, baseline: str, count: int) -> list[dict]:
+def worst_segments(matrix: ScoreMatrix, system: str, baseline: str, count: int) -> list[dict]:
     """`segment, score, baseline_score` of the segments that fell most, the worst first."""
-    new, old = sheet.scores[_rows(sheet, system, baseline)]
-    fall = old - new if sheet.metric.higher_is_better else new - old
+    new, old = matrix.scores[_rows(matrix, system, baseline)]
+    fall = old - new if matrix.metric.higher_is_better else new - old
     # Short segments swing most, and matter least.
-    harm = np.nan_to_num(fall) * np.sqrt(sheet.segments["reference_words"].fillna(1).clip(lower=1))
+    harm = np.nan_to_num(fall) * np.sqrt(matrix.segments["reference_words"].fillna(1).clip(lower=1))
     order = np.argsort(-harm.to_numpy(float), kind="stable")[:count]
+    numbers = matrix.segments["segment"]
     return [
-        {"segment": sheet.segments["segment"].iloc[at], "score": new[at], "baseline_score": old[at]}
+        {"segment": numbers.iloc[at], "score": new[at], "baseline_score": old[at]}
         for at in order[fall[order] > 0]
     ]
 
@@ -135,8 +137,8 @@ def _texts(segment: int, **columns: pd.Series) -> dict[str, str | None]:
     return {name: texts.get(segment) for name, texts in columns.items()}
 
 
-def _rows(sheet: ScoreMatrix, *systems: str) -> list[int]:
-    """The sheet's rows of those of these systems that may be tested."""
-    fair = ~sheet.systems["own_reference"].to_numpy(bool)
-    rows = {name: row for row, name in enumerate(sheet.systems["system"]) if fair[row]}
+def _rows(matrix: ScoreMatrix, *systems: str) -> list[int]:
+    """Return these systems' rows, leaving out any that is scored against its own post-edit."""
+    testable = ~matrix.own_reference
+    rows = {name: row for row, name in enumerate(matrix.systems["system"]) if testable[row]}
     return [rows[name] for name in systems if name in rows]

@@ -1,17 +1,15 @@
-"""The section `[gate]` of `mtassay.toml`."""
+"""The section `[gate]` of `mtassay.toml`: when a new version fails, and whom to notify."""
 
 from mtassay.core.settings import Section
 from mtassay.services.settings import check_url, check_variable
 
 
 class GateSettings(Section, frozen=True):
-    """`[gate]`."""
-
-    # The least drop that fails, in points of a scale from 0 to 100.
+    # The smallest drop that fails, in points of a scale from 0 to 100.
     min_delta: float = 0.5
     # For each engine, a version that the newest must not be worse than either.
     baselines: dict[str, str] = {}  # noqa: RUF012
-    # Versions, as engine@version, whose failure has been seen and is lived with.
+    # Versions, as engine@version, whose failure is known and does not fail the gate.
     accepted: tuple[str, ...] = ()
     max_lost: int = 0
     worst_segments: int = 5

@@ -1,4 +1,4 @@
-"""The gate's verdicts, from the tests of every corpus together."""
+"""Deciding each comparison's gate status, with Holm's correction over all corpora together."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -15,27 +15,27 @@ type Test = Mapping[Any, Any]
 
 
 def decide(tests: pd.DataFrame, settings: GateSettings, alpha: float) -> pd.DataFrame:
-    """Add `p_value`, `verdict`, `passed` and `reason`."""
+    """Add the columns `p_value`, `verdict` (the gate status), `passed` and `reason`."""
     # A pin on the previous version repeats a test, which must not count twice.
     same = ["corpus", "system", "baseline"]
     family = tests.drop_duplicates(same)
     tests = tests.merge(family[same].assign(p_value=holm(family["p_raw"])), on=same, how="left")
     accepted = {name.casefold() for name in settings.accepted}
-    verdicts, reasons = [], []
+    statuses, reasons = [], []
     for test in tests.to_dict("records"):
-        verdict, reason = _judge(test, settings, alpha)
-        is_accepted = verdict in (WORSE, LOST) and test["system"].casefold() in accepted
-        verdicts.append(ACCEPTED if is_accepted else verdict)
+        status, reason = _status_and_reason(test, settings, alpha)
+        is_accepted = status in (WORSE, LOST) and test["system"].casefold() in accepted
+        statuses.append(ACCEPTED if is_accepted else status)
         reasons.append(reason)
-    passed = [verdict not in (WORSE, LOST) for verdict in verdicts]
-    return tests.assign(verdict=verdicts, passed=passed, reason=reasons)
+    passed = [status not in (WORSE, LOST) for status in statuses]
+    return tests.assign(verdict=statuses, passed=passed, reason=reasons)
 
 
-def _judge(test: Test, settings: GateSettings, alpha: float) -> tuple[str, str]:
+def _status_and_reason(test: Test, settings: GateSettings, alpha: float) -> tuple[str, str]:
     baseline, metric = test["baseline"], test["metric"]
     if pd.isna(baseline):
-        lacking = "earlier" if test["against"] == "previous" else "such pinned"
-        return UNTESTED, f"has nothing to compare with: the corpus has no {lacking} version."
+        wanted = "earlier" if test["against"] == "previous" else "such pinned"
+        return UNTESTED, f"has nothing to compare with: the corpus has no {wanted} version."
     if test["lost_segments"] > settings.max_lost:
         return (
             LOST,

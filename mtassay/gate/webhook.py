@@ -1,4 +1,4 @@
-"""Putting the gate's verdicts into words, and telling a webhook once about each failure."""
+"""Posting the gate's failures to a webhook, once each."""
 
 import html
 import logging
@@ -19,42 +19,42 @@ from mtassay.services.settings import check_url
 log = logging.getLogger(__name__)
 
 # A row of the table `gate_verdicts`.
-type Verdict = Mapping[Any, Any]
+type GateRow = Mapping[Any, Any]
 
 _TIMEOUT = 10
 _RETRIES = 2
 
 
-def describe(verdict: Verdict) -> str:
-    return f"{verdict['corpus']}: {verdict['system']} {verdict['reason']}"
+def describe(row: GateRow) -> str:
+    return f"{row['corpus']}: {row['system']} {row['reason']}"
 
 
-def tell(failures: Sequence[Verdict], settings: GateSettings, history: Path) -> None:
-    """Post the failures that are news. One that cannot be posted stays news for the next time."""
+def tell(failures: Sequence[GateRow], settings: GateSettings, history: Path) -> None:
+    """Post the failures not yet posted. If that fails, the next call tries again."""
     if not (settings.webhook or settings.webhook_env):
         return
     ledger = history / "told.json"
-    told: list[str] = []
+    posted: list[str] = []
     with suppress(FileNotFoundError, msgspec.DecodeError):
-        told = msgspec.json.decode(ledger.read_bytes(), type=list[str])
-    news = [failure for failure in failures if _identity(failure) not in told]
+        posted = msgspec.json.decode(ledger.read_bytes(), type=list[str])
+    new = [failure for failure in failures if _identity(failure) not in posted]
     try:
-        if news:
-            _post(news, settings)
+        if new:
+            _post(new, settings)
     except ServiceError as error:
         log.warning("The webhook was not told: %s.", error)
         return
-    # A failure that has cleared is forgotten, so that its return is news again.
-    if (failing := [_identity(failure) for failure in failures]) != told:
+    # A failure that has cleared is forgotten, so that it is posted again if it returns.
+    if (failing := [_identity(failure) for failure in failures]) != posted:
         with atomic_write(ledger) as scratch:
             scratch.write_bytes(msgspec.json.encode(failing))
 
 
-def _identity(failure: Verdict) -> str:
+def _identity(failure: GateRow) -> str:
     return "/".join(failure[column] for column in ("corpus", "system", "baseline"))
 
 
-def _post(failures: Sequence[Verdict], settings: GateSettings) -> None:
+def _post(failures: Sequence[GateRow], settings: GateSettings) -> None:
     from mtassay.services.http import Endpoint
 
     url = settings.webhook or os.environ.get(settings.webhook_env or "", "").strip()

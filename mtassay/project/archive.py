@@ -1,7 +1,7 @@
-"""Keeping each engine's output, so that one that is overwritten lives on as a dated version.
+"""Archiving each engine's output, so that an overwritten one remains as a dated former version.
 
-history/outputs/<corpus>/ledger.json     what was seen, in order
-history/outputs/<corpus>/<sha256>.txt    the files and folders themselves
+history/outputs/<corpus>/ledger.json     the output snapshots, in order
+history/outputs/<corpus>/<sha256>.txt    copies of the files and folders
 """
 
 import hashlib
@@ -21,7 +21,7 @@ from mtassay.project.text_equality import still_translates, text_digest
 
 
 class OutputSnapshot(msgspec.Struct):
-    """One text of an engine's file, with what people had made of it while it was there."""
+    """One content of an engine's file, with the judgements and post-edits made on it."""
 
     system: str
     # The day on which it was first seen: its version, once it has been overwritten.
@@ -30,21 +30,22 @@ class OutputSnapshot(msgspec.Struct):
     # These three name files that are kept beside the ledger.
     output: str = ""
     source: str = ""
-    verdicts: str | None = None
+    judgements: str | None = msgspec.field(default=None, name="verdicts")
+    # Each post-edit's text digest, by its name.
     post_edits: dict[str, str] = msgspec.field(default_factory=dict)
 
 
 class Archive:
-    """The kept outputs of one corpus."""
+    """The archived outputs of one corpus."""
 
     def __init__(self, history: Path, corpus: str) -> None:
         self.folder = history / "outputs" / corpus
         self._ledger = self.folder / "ledger.json"
-        self._sightings = self._read_ledger()
+        self._snapshots = self._read_ledger()
 
     def with_former_versions(self, corpus: Corpus) -> Corpus:
-        """The corpus with each overwritten output just before the one that replaced it."""
-        if not self._sightings:
+        """Return the corpus with each overwritten output just before the one that replaced it."""
+        if not self._snapshots:
             return corpus
         former = list(self.former_versions(corpus))
         engines = [
@@ -53,17 +54,17 @@ class Archive:
             for version in [*(old for old, _ in former if old.former_name == current.name), current]
         ]
         engines = [
-            replace(system, age=sum(later.engine == system.engine for later in engines[place:]))
-            for place, system in enumerate(engines, 1)
+            replace(system, age=sum(later.engine == system.engine for later in engines[position:]))
+            for position, system in enumerate(engines, 1)
         ]
         known = {system.name: system for system in engines}
         for post_edit in corpus.with_role("post_edit"):
             content = text_digest(post_edit.path) if former else None
             made_on = (
                 old.name
-                for old, sighting in former
+                for old, snapshot in former
                 if old.former_name == post_edit.parent
-                and sighting.post_edits.get(post_edit.name) == content
+                and snapshot.post_edits.get(post_edit.name) == content
             )
             parent = known[next(made_on, post_edit.parent or "")]
             known[post_edit.name] = replace(
@@ -73,31 +74,31 @@ class Archive:
 
     def former_versions(self, corpus: Corpus) -> Iterator[tuple[System, OutputSnapshot]]:
         """The overwritten outputs, oldest first, that translate the source as it is now."""
-        taken = {system.name for system in _users_files(corpus)}
-        for current in _users_files(corpus):
-            for sighting in self._overwritten(current):
-                output = self.folder / sighting.output
-                if not still_translates(output, self.folder / sighting.source, corpus.source):
+        taken = {system.name for system in _current_engines(corpus)}
+        for current in _current_engines(corpus):
+            for snapshot in self._overwritten(current):
+                output = self.folder / snapshot.output
+                if not still_translates(output, self.folder / snapshot.source, corpus.source):
                     continue
-                version = ".".join(filter(None, [current.version, sighting.label]))
+                version = ".".join(filter(None, [current.version, snapshot.label]))
                 while f"{current.engine}@{version}" in taken:
                     version += ".0"
                 name = f"{current.engine}@{version}"
                 old = replace(current, name=name, version=version, path=output)
-                yield replace(old, former_name=current.name), sighting
+                yield replace(old, former_name=current.name), snapshot
 
-    def verdicts(self, sighting: OutputSnapshot) -> list[str]:
+    def verdicts(self, snapshot: OutputSnapshot) -> list[str]:
         """The identities of the judgements and error marks that were made on an output."""
-        kept = (self.folder / sighting.verdicts).read_bytes() if sighting.verdicts else b"[]"
+        kept = (self.folder / snapshot.judgements).read_bytes() if snapshot.judgements else b"[]"
         return msgspec.json.decode(kept, type=list[str])
 
-    def record(self, corpus: Corpus, verdicts: Mapping[str, list[str]]) -> None:
-        """Keep the outputs of a corpus that was read without fault, and each one's verdicts."""
-        for engine in _users_files(corpus):
-            sighting = self._sighting(engine)
-            sighting.output, sighting.source = self._keep(engine.path), self._keep(corpus.source)
-            sighting.verdicts = self._keep_verdicts(verdicts.get(engine.name))
-            sighting.post_edits = {
+    def record(self, corpus: Corpus, judgements: Mapping[str, list[str]]) -> None:
+        """Archive a corpus's outputs and their judgements. It must have been read without error."""
+        for engine in _current_engines(corpus):
+            snapshot = self._snapshot_of(engine)
+            snapshot.output, snapshot.source = self._keep(engine.path), self._keep(corpus.source)
+            snapshot.judgements = self._keep_judgements(judgements.get(engine.name))
+            snapshot.post_edits = {
                 post_edit.name: text_digest(post_edit.path)
                 for post_edit in corpus.with_role("post_edit")
                 if post_edit.parent == engine.name
@@ -105,32 +106,32 @@ class Archive:
         self._write_ledger()
 
     def forget(self, system: str) -> None:
-        """See that what a system's file has held so far does not become a former version."""
-        if any(seen.system == system for seen in self._sightings):
-            self._sightings = [seen for seen in self._sightings if seen.system != system]
+        """Stop the earlier contents of a system's file from becoming former versions."""
+        if any(seen.system == system for seen in self._snapshots):
+            self._snapshots = [seen for seen in self._snapshots if seen.system != system]
             self._write_ledger()
 
     def _overwritten(self, current: System) -> list[OutputSnapshot]:
-        own = [seen for seen in self._sightings if seen.system == current.name]
+        own = [seen for seen in self._snapshots if seen.system == current.name]
         others = [seen for seen in own if not seen.output.startswith(digest(current.path))]
         text = text_digest(current.path) if others else None
         return [seen for seen in others if seen.text_digest != text]
 
-    def _sighting(self, engine: System) -> OutputSnapshot:
-        """The ledger's entry for the text of an engine's file, which becomes its last."""
-        own = [seen for seen in self._sightings if seen.system == engine.name]
+    def _snapshot_of(self, engine: System) -> OutputSnapshot:
+        """Find or make the snapshot of an engine's file, and move it to the ledger's end."""
+        own = [seen for seen in self._snapshots if seen.system == engine.name]
         same = (seen.text_digest for seen in own if seen.output.startswith(digest(engine.path)))
         text = next(same, None) or text_digest(engine.path)
-        sighting = next((seen for seen in own if seen.text_digest == text), None)
-        if sighting is None:
+        snapshot = next((seen for seen in own if seen.text_digest == text), None)
+        if snapshot is None:
             today = datetime.now(UTC).date().isoformat()
             labels = (today if number == 1 else f"{today}.{number}" for number in count(1))
             label = next(label for label in labels if all(seen.label != label for seen in own))
-            sighting = OutputSnapshot(engine.name, label, text)
-        self._sightings = [*(seen for seen in self._sightings if seen is not sighting), sighting]
-        return sighting
+            snapshot = OutputSnapshot(engine.name, label, text)
+        self._snapshots = [*(seen for seen in self._snapshots if seen is not snapshot), snapshot]
+        return snapshot
 
-    def _keep_verdicts(self, identities: list[str] | None) -> str | None:
+    def _keep_judgements(self, identities: list[str] | None) -> str | None:
         if not identities:
             return None
         content = msgspec.json.encode(identities)
@@ -141,7 +142,7 @@ class Archive:
 
     def _write_ledger(self) -> None:
         with atomic_write(self._ledger) as scratch:
-            scratch.write_bytes(msgspec.json.format(msgspec.json.encode(self._sightings)))
+            scratch.write_bytes(msgspec.json.format(msgspec.json.encode(self._snapshots)))
 
     def _keep(self, path: Path) -> str:
         kept = self.folder / (digest(path) + ("" if path.is_dir() else path.suffix.lower()))
@@ -159,7 +160,7 @@ class Archive:
             raise InputError(f"damaged ({error}); restore or delete it", self._ledger) from error
 
 
-def _users_files(corpus: Corpus) -> list[System]:
+def _current_engines(corpus: Corpus) -> list[System]:
     return [system for system in corpus.with_role("engine") if system.former_name is None]
 
 

@@ -1,4 +1,4 @@
-"""Whether a project's files have changed, and whether their writers are done."""
+"""Detecting that a project's input files have changed, or are still being written."""
 
 import os
 import stat
@@ -26,10 +26,10 @@ def snapshot(paths: list[Path]) -> str:
 
 
 def open_for_writing(paths: list[Path]) -> Path | None:
-    """One of the files that a process holds open for writing, where the system tells (Linux)."""
+    """One of the files that a process holds open for writing, if any. Linux only."""
     files = {str(file.resolve()) for file in _files(paths)}
     for process in Path("/proc").glob("[0-9]*"):
-        # A process may end at any moment, and another user's cannot be seen into.
+        # A process may end at any moment, and another user's cannot be inspected.
         with suppress(OSError):
             for link in (process / "fd").iterdir():
                 with suppress(OSError):

@@ -1,4 +1,4 @@
-"""Keeping people's verdicts with the output that they saw, after that output is overwritten."""
+"""Attributing human judgements to the version that was judged, after its file is overwritten."""
 
 from collections.abc import Collection, Iterable
 
@@ -6,7 +6,7 @@ import pandas as pd
 
 from mtassay.core.corpus import System
 
-# A screen's name may be made up from its place in the file, which later rows can shift.
+# A ranking's name may be derived from its position in the file, which later rows can shift.
 _NOT_IDENTIFYING = ["segment", "system", "ranking"]
 
 
@@ -21,11 +21,11 @@ def bound_to_versions(
 
 
 def _identities(rows: pd.DataFrame, segments: pd.DataFrame) -> pd.Series:
-    """A row's segment and values, and which of its system's rows with those values it is."""
-    # Unlike its number, a segment's place in its article outlives the arrival of other articles.
+    """Identify each row by its segment, its values, and a count that tells duplicates apart."""
+    # Unlike its number, a segment's position in its article stays the same as articles are added.
     in_article = segments["article"].astype(str) + " " + segments["sentence"].astype(str)
-    places = in_article.where(segments["article"].notna(), segments["segment"].astype(str))
-    values = rows["segment"].map(places.set_axis(segments["segment"])).astype(str)
+    positions = in_article.where(segments["article"].notna(), segments["segment"].astype(str))
+    values = rows["segment"].map(positions.set_axis(segments["segment"])).astype(str)
     for name in rows.columns.difference(_NOT_IDENTIFYING):
         values += "|" + rows[name].astype(str).fillna("")
     return values + "|" + values.groupby([rows["system"], values]).cumcount().astype(str)

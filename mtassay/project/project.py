@@ -1,4 +1,4 @@
-"""A project as it is on disk at one moment."""
+"""Opening a project folder: reading its settings, and finding its corpora and groups."""
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -24,7 +24,7 @@ class Project:
     settings: Settings
     corpora: dict[str, Corpus]
     groups: dict[str, Group]
-    # The corpora whose folders are wrong. They do not hold up the others.
+    # The error of each corpus that could not be opened. They do not hold up the others.
     faults: dict[str, InputError]
 
 
@@ -43,8 +43,8 @@ def open_project(folder: Path, out: Path | None = None) -> Project:
             for file in found.files:
                 digest(file)
             corpora[name] = Archive(results.history, name).with_former_versions(found)
-        except InputError as fault:
-            faults[name] = fault
+        except InputError as error:
+            faults[name] = error
         except OSError as error:
             faults[name] = InputError(str(error.strerror), error.filename)
     if not corpora and not faults:
@@ -63,7 +63,7 @@ def open_project(folder: Path, out: Path | None = None) -> Project:
 
 
 def _languages(folders: Iterable[Path]) -> list[str]:
-    """The corpora's languages. A misnamed folder is told of when it is opened."""
+    """The corpora's languages. A misnamed folder is reported when it is opened."""
     found: list[str] = []
     for folder in folders:
         with suppress(InputError):
@@ -85,7 +85,7 @@ def _groups(settings: Settings, corpora: list[str]) -> dict[str, Group]:
 
 
 def _check_named_systems(settings: Settings, corpora: Collection[Corpus]) -> None:
-    """A name that no corpus knows is a slip; one that only some know is not."""
+    """Reject a name in the settings that no corpus has. It need not be in every corpus."""
     systems = [system for corpus in corpora for system in corpus.systems]
     human = {system.name for system in systems if system.role == "reference"}
     post_edits = {system.name for system in systems if system.role == "post_edit"}

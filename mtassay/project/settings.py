@@ -1,4 +1,4 @@
-"""`mtassay.toml`: its sections, and reading it."""
+"""Reading and validating `mtassay.toml`. Each section is declared in the package that uses it."""
 
 import re
 import tomllib
@@ -25,7 +25,8 @@ from mtassay.statistics.settings import AnalysisSettings
 from mtassay.text.decoding import read_text
 
 SETTINGS_FILE = "mtassay.toml"
-_SLIPS = {
+# A pattern for each common mistake in TOML, and the hint that it gets.
+_TOML_HINTS = {
     r'^[^"]*+".*\\': "(write a path with / or in 'single quotes')",
     "[“”„‘’]": '(use straight quotes: ")',
     r"=\s*\d+,\d": "(write a decimal point, not a comma)",
@@ -67,84 +68,82 @@ def read_settings(folder: Path, languages: Sequence[str] = ()) -> Settings:
             raise ValueError(f"there is no file {named}")
         return named
 
-    parsed = _parsed(read_text(path, languages), path)
+    parsed = _parse_toml(read_text(path, languages), path)
     try:
-        written = _known_keys(parsed, inspect.type_info(Settings), ())
+        written = _normalise_keys(parsed, inspect.type_info(Settings), ())
         settings = msgspec.convert(written, Settings, dec_hook=existing_file, strict=False)
-        return _with_verdict_metric(settings, "metric" in written.get("analysis", {}))
+        return _with_primary_metric(settings, "metric" in written.get("analysis", {}))
     except ValueError as error:
         raise InputError(str(error).replace("`$.", "`"), path) from error
 
 
-def _parsed(text: str, path: Path) -> dict[str, Any]:
+def _parse_toml(text: str, path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         lines = text.rstrip().split("\n")
-        place = re.search(r"at line (\d+)", str(error))
-        number = min(int(place[1]), len(lines)) if place else len(lines)
+        number = min(error.lineno, len(lines))
         line = lines[number - 1].strip()
-        hint = next((f" {hint}" for slip, hint in _SLIPS.items() if re.search(slip, line)), "")
-        cause = f"{str(error).partition(' (at ')[0]} in: {line}{hint}"
-        raise InputError(cause, path, number) from error
+        hints = (f" {hint}" for pattern, hint in _TOML_HINTS.items() if re.search(pattern, line))
+        raise InputError(f"{error.msg} in: {line}{next(hints, '')}", path, number) from error
     except (ValueError, RecursionError) as error:
         raise InputError("has a number too long, or brackets too deep, to be read", path) from error
 
 
-def _known_keys(value: Any, kind: inspect.Type, trail: tuple[str, ...]) -> Any:
-    """The same settings with each key as it is declared, whatever its letter case and hyphens."""
+def _normalise_keys(value: Any, kind: inspect.Type, section: tuple[str, ...]) -> Any:
+    """Return the settings with each key spelt as declared, whatever its case and hyphens."""
     match kind, value:
         case inspect.StructType(fields=fields), dict():
-            return dict(_known_fields(value, {f.encode_name: f.type for f in fields}, trail))
+            return dict(_normalise_fields(value, {f.encode_name: f.type for f in fields}, section))
         case inspect.DictType(value_type=inner), dict():
-            return {key: _known_keys(item, inner, (*trail, key)) for key, item in value.items()}
+            return {k: _normalise_keys(item, inner, (*section, k)) for k, item in value.items()}
         case inspect.CollectionType(item_type=inner), list():
-            return [_known_keys(item, inner, trail) for item in value]
+            return [_normalise_keys(item, inner, section) for item in value]
         case inspect.UnionType(types=options), _:
             for option in options:
-                value = _known_keys(value, option, trail)
+                value = _normalise_keys(value, option, section)
     return value
 
 
-def _known_fields(
-    written: dict[str, Any], fields: dict[str, inspect.Type], trail: tuple[str, ...]
+def _normalise_fields(
+    written: dict[str, Any], fields: dict[str, inspect.Type], section: tuple[str, ...]
 ) -> Iterator[tuple[str, Any]]:
-    place = f"in [{'.'.join(trail)}]: " if trail else ""
+    where = f"in [{'.'.join(section)}]: " if section else ""
     seen = set()
     for key, value in written.items():
         name = key.casefold().replace("-", "_")
         if name not in fields:
-            raise ValueError(place + _unknown_setting(key, name, fields))
+            raise ValueError(where + _unknown_setting(key, name, fields))
         if name in seen:
-            raise ValueError(f"{place}'{name}' is set twice")
+            raise ValueError(f"{where}'{name}' is set twice")
         seen.add(name)
-        yield name, _known_keys(value, fields[name], (*trail, name))
+        yield name, _normalise_keys(value, fields[name], (*section, name))
 
 
 def _unknown_setting(key: str, name: str, fields: Iterable[str]) -> str:
     """For a setting in the wrong section, say where it belongs."""
-    homes = [
+    owners = [
         f"[{section.name}]"
         for section in msgspec.structs.fields(Settings)
         if name in getattr(section.type, "__struct_fields__", ())
     ]
-    if homes:
-        return f"unknown setting '{key}' here; it belongs under {' or '.join(homes)}"
+    if owners:
+        return f"unknown setting '{key}' here; it belongs under {' or '.join(owners)}"
     return unknown_name("setting", key, fields)
 
 
-def _with_verdict_metric(settings: Settings, chosen: bool) -> Settings:
-    """Spell the metrics' names one way, and see that the verdict's metric is among them."""
-    verdict = canonical(settings.analysis.metric)
+def _with_primary_metric(settings: Settings, chosen: bool) -> Settings:
+    """Normalise the metrics' names, and make sure that the primary metric is among them."""
+    primary = canonical(settings.analysis.metric)
     scoring = settings.scoring
     if scoring.metrics is not None:
         metrics = tuple(dict.fromkeys(map(canonical, scoring.metrics)))
         if not metrics:
             raise ValueError("[scoring] metrics is empty")
-        if verdict not in metrics:
+        if primary not in metrics:
             if chosen:
-                raise ValueError(f"[analysis] metric is '{verdict}', which [scoring] metrics lacks")
-            verdict = metrics[0]
+                raise ValueError(f"[analysis] metric is '{primary}', which [scoring] metrics lacks")
+            primary = metrics[0]
         scoring = msgspec.structs.replace(scoring, metrics=metrics)
-    analysis = msgspec.structs.replace(settings.analysis, metric=verdict)
+    analysis = msgspec.structs.replace(settings.analysis, metric=primary)
     return msgspec.structs.replace(settings, scoring=scoring, analysis=analysis)

@@ -6,6 +6,7 @@ import msgspec
 
 from mtassay.core.files import digest
 from mtassay.core.fingerprint import code_version, fingerprint, installed_distributions
+from mtassay.models.settings import SWITCH
 from mtassay.project.project import Project
 
 
@@ -21,12 +22,11 @@ def input_hashes(project: Project) -> dict[str, str]:
 
 def project_state(project: Project) -> str:
     """One hash of the inputs, the settings, the code and what is installed beside it."""
-    switches = {name: value for name, value in os.environ.items() if name == "MTASSAY_MODELS"}
     return fingerprint(
         input_hashes(project),
         [[system.name for system in corpus.systems] for corpus in project.corpora.values()],
         msgspec.to_builtins(project.settings, enc_hook=str),
         code_version(),
         [path.name for path in installed_distributions()],
-        switches,
+        os.environ.get(SWITCH),
     )

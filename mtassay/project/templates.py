@@ -1,4 +1,4 @@
-"""Writing the projects that ship with mtassay. A user's file is never overwritten."""
+"""Creating the demo project or an empty one. A user's file is never overwritten."""
 
 import shutil
 from pathlib import Path

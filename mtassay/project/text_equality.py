@@ -6,12 +6,12 @@ from pathlib import Path
 
 from mtassay.core.files import digest, list_folder
 
-# A source that keeps this share of its lines or articles is the same test set, mended.
+# A source that keeps this share of its lines or articles is the same test set, corrected.
 _SAME_TEST_SET = 0.9
 
 
 def text_digest(path: Path) -> str:
-    """A hash that line ends, a byte-order mark and blanks round the lines do not change."""
+    """A hash that line ends, a byte-order mark and spaces around lines do not change."""
     return hashlib.sha256(b"\n".join(_pieces(path))).hexdigest()
 
 
@@ -26,7 +26,7 @@ def still_translates(output: Path, old_source: Path, source: Path) -> bool:
         kept = len(set(old) & set(new)) if output.is_dir() else 0
     else:
         kept = sum(map(bytes.__eq__, old, new, strict=True)) if len(old) == len(new) else 0
-    # One mended line or article is always forgiven, however small the corpus.
+    # One corrected line or article is always allowed, however small the corpus.
     return kept > 0 and kept >= min(_SAME_TEST_SET * len(old), len(old) - 1)
 
 

@@ -1,4 +1,4 @@
-"""Posting JSON to a service, with retries, and with no secret in any message."""
+"""An HTTP client that posts JSON, retries, obeys rate limits, and keeps keys out of its errors."""
 
 import logging
 import time
@@ -18,9 +18,9 @@ from tenacity import (
 
 from mtassay.core.version import __version__
 from mtassay.services.errors import ServiceError, TransientError
-from mtassay.services.keys import redacted
+from mtassay.services.keys import redact
 
-# A service that asks for a longer rest is left for the next run.
+# A service that asks for a longer wait, in seconds, is left for the next run.
 LONGEST_WAIT = 120
 FIRST_WAIT = 1.0
 _CONNECT_TIMEOUT = 10
@@ -31,6 +31,8 @@ logging.getLogger("httpx").setLevel(logging.WARNING)
 
 
 class Endpoint:
+    """One URL to post to. Setting `stopped` ends any wait between retries."""
+
     def __init__(
         self,
         url: str,
@@ -44,7 +46,7 @@ class Endpoint:
             self.url = httpx.URL(url)
         except httpx.InvalidURL:
             raise ServiceError("its address is not valid") from None
-        # Where the URL is the secret, no word of the server's is quoted: it may repeat any part.
+        # Where the URL is the secret, the server is never quoted, as it may echo any part of it.
         self.url_is_secret = url_is_secret
         self.name = "its server" if url_is_secret else self.url.host
         self.secrets = (secret, self.url.password, *self.url.params.values())
@@ -65,11 +67,11 @@ class Endpoint:
         query: Mapping[str, Any] | None = None,
         is_throttled: Callable[[httpx.Response], bool] | None = None,
     ) -> httpx.Response:
-        """A successful response. `is_throttled` knows a service's own way to say "slow down"."""
+        """Return a successful response. `is_throttled` recognises a service's own rate limit."""
         retrying = Retrying(
             retry=retry_if_exception_type(TransientError),
-            stop=self._enough,
-            wait=_rest,
+            stop=self._should_give_up,
+            wait=_seconds_to_wait,
             sleep=self._sleep,
             reraise=True,
         )
@@ -88,26 +90,26 @@ class Endpoint:
         except httpx.TimeoutException:
             raise TransientError(f"{self.name} did not answer in time") from None
         except httpx.HTTPError as error:
-            cause = redacted(str(error), *self.secrets, url.host if self.url_is_secret else None)
+            cause = redact(str(error), *self.secrets, url.host if self.url_is_secret else None)
             raise TransientError(f"{self.name} could not be reached: {cause}") from None
         if response.is_success:
             return response
         message = f"{self.name} answered {response.status_code}"
         if response.is_redirect:
-            raise ServiceError(f"{message}, a redirect, which is never followed; mend the address")
-        if not self.url_is_secret and (said := redacted(_complaint(response), *self.secrets)):
-            message += f": {said}"
+            raise ServiceError(f"{message}, a redirect, which is never followed; check the address")
+        if not self.url_is_secret and (detail := redact(_error_message(response), *self.secrets)):
+            message += f": {detail}"
         throttled = is_throttled(response)
         timed_out = response.status_code == httpx.codes.REQUEST_TIMEOUT
         if not (throttled or timed_out or response.is_server_error):
             raise ServiceError(message)
         wait = _retry_after(response)
         if wait and wait > LONGEST_WAIT:
-            raise ServiceError(f"{message}, and asks to be left alone for {wait:,.0f} s")
+            raise ServiceError(f"{message}, and asks for a wait of {wait:,.0f} s")
         raise TransientError(message, throttled, wait)
 
-    def _enough(self, state: RetryCallState) -> bool:
-        # Twice the tries span the minute in which services count their rate limits.
+    def _should_give_up(self, state: RetryCallState) -> bool:
+        # Twice as many retries outlast the minute over which services count their rate limits.
         allowed = self.retries * (2 if _failure(state).throttled else 1)
         return state.attempt_number > allowed
 
@@ -126,7 +128,7 @@ def _failure(state: RetryCallState) -> TransientError:
     return failure
 
 
-def _rest(state: RetryCallState) -> float:
+def _seconds_to_wait(state: RetryCallState) -> float:
     asked = _failure(state).wait
     backoff = wait_exponential(FIRST_WAIT, max=LONGEST_WAIT / 2) + wait_random(0, FIRST_WAIT / 4)
     return backoff(state) if asked is None else asked
@@ -142,12 +144,12 @@ def _retry_after(response: httpx.Response) -> float | None:
         return max(0.0, mktime_tz(date) - time.time()) if date else None
 
 
-def _complaint(response: httpx.Response) -> str:
-    """The message of an error, from where any of the services puts it."""
+def _error_message(response: httpx.Response) -> str:
+    """Return an error response's message, which each service puts under a different key."""
     try:
-        said = response.json()
+        detail = response.json()
     except ValueError:
         return response.reason_phrase
-    while isinstance(said, dict):
-        said = said.get("error") or said.get("message") or said.get("detail")
-    return said if isinstance(said, str) else response.reason_phrase
+    while isinstance(detail, dict):
+        detail = detail.get("error") or detail.get("message") or detail.get("detail")
+    return detail if isinstance(detail, str) else response.reason_phrase

@@ -1,4 +1,4 @@
-"""Checking the settings that name a service's address and its key."""
+"""Validating the settings that give a service's URL and the environment variable with its key."""
 
 import re
 from urllib.parse import urlsplit
@@ -10,10 +10,10 @@ def check_url(name: str, url: str | None) -> None:
         return
     try:
         parts = urlsplit(url)
-        sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
-        sound = False
-    if not sound or re.search(r"[\x00-\x20\x7f]", url):
+        is_valid = False
+    if not is_valid or re.search(r"[\x00-\x20\x7f]", url):
         raise ValueError(f"{name} must be an address that starts with http:// or https://")
 
 

@@ -40,7 +40,7 @@ def test_only_our_line_breaks_reach_a_command():
         ("sys.stdout.buffer.write(b'\\xff\\nb\\n')", "UTF-8"),
     ],
 )
-def test_a_commands_faults(code, message, monkeypatch):
+def test_a_commands_errors(code, message, monkeypatch):
     monkeypatch.setenv("VENDOR_TOKEN", "a-long-secret")
     with pytest.raises(ServiceError, match=message):
         translate(["a", "b"], command=python(code))

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from natsort import natsorted
 
-from mtassay.engines.probe import stands_out
+from mtassay.engines.probe import has_changed
 from mtassay.engines.schedule import is_due
-from mtassay.engines.versions import bears_label, is_ours, next_version
+from mtassay.engines.versions import is_generated_name, matches_label, next_version
 from mtassay.project.translation.planning import PROBE_SAMPLES as SAMPLES
 from mtassay.services.errors import ServiceError
 
@@ -31,14 +31,14 @@ def sample(chance, noise, changed=0):
 def test_variation_is_not_change(noise):
     chance = random.Random(noise)
     nights = ([sample(chance, noise) for _ in range(1 + SAMPLES)] for _ in range(40))
-    assert not any(stands_out(stored, fresh) for stored, *fresh in nights)
+    assert not any(has_changed(stored, fresh) for stored, *fresh in nights)
 
 
 @pytest.mark.parametrize(("noise", "changed"), [(0, 7), (0.01, 12), (0.1, 35)])
 def test_change_shows_through_variation(noise, changed):
     chance = random.Random(noise)
     fresh = [sample(chance, noise, changed) for _ in range(SAMPLES)]
-    assert stands_out(sample(chance, noise), fresh)
+    assert has_changed(sample(chance, noise), fresh)
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_versions_sort_as_they_were_made_whatever_the_clock(label, days):
     for day in days:
         made.append(next_version(made, label, TODAY + timedelta(day)))
     assert made == natsorted(set(made))
-    assert all(is_ours(name, label) and bears_label(name, label) for name in made)
+    assert all(is_generated_name(name, label) and matches_label(name, label) for name in made)
 
 
 def test_a_probe_is_due_after_a_tick_in_the_schedules_zone():

@@ -1,9 +1,6 @@
 import logging
-import time
 import traceback
-from email.utils import formatdate
 from pathlib import Path
-from threading import Event
 
 import pytest
 
@@ -11,23 +8,11 @@ from mtassay.engines.base import build_engine
 from mtassay.engines.languages import Pair
 from mtassay.engines.settings import EngineSettings
 from mtassay.services.errors import ServiceError
-from tests.fixtures.servers import KEY
+from tests.fixtures.servers import KEY, Waits
 
 KINDS = ["deepl", "google", "microsoft", "libretranslate", "openai"]
 EN_SK = Pair("en", "sk")
 every_kind = pytest.mark.parametrize("kind", KINDS)
-
-
-class Waits(Event):
-    """Notes each wait instead of waiting."""
-
-    def __init__(self):
-        super().__init__()
-        self.seconds = []
-
-    def wait(self, timeout=None):
-        self.seconds.append(timeout)
-        return False
 
 
 def client(kind, server, **settings):
@@ -62,7 +47,7 @@ def test_requests_keep_within_the_limits(kind, server):
 
 
 @every_kind
-def test_passing_faults_are_tried_again(kind, server):
+def test_transient_errors_are_tried_again(kind, server):
     server.mishaps = [(429, {}, {"Retry-After": 7}), (503,), (500, b"<html>")]
     engine = client(kind, server)
     assert translate(engine, ["a"]) == ["A"]
@@ -76,23 +61,6 @@ def test_a_time_out_is_tried_again(kind, server):
     assert translate(client(kind, server, timeout=0.3), ["a"]) == ["A"]
 
 
-def test_retry_after_may_be_a_date_or_too_long(server):
-    soon = formatdate(time.time() + 60, usegmt=True)
-    server.mishaps = [(429, {}, {"Retry-After": soon}), (429, {}, {"Retry-After": 3600})]
-    engine = client("deepl", server)
-    with pytest.raises(ServiceError, match="3,600 s"):
-        translate(engine, ["a"])
-    assert engine.stopped.seconds == [pytest.approx(60, abs=10)]
-
-
-@pytest.mark.parametrize(("status", "requests"), [(503, 4), (429, 7), (400, 1)])
-def test_retries_end(server, status, requests):
-    server.mishaps = [(status,)] * 10
-    with pytest.raises(ServiceError, match=str(status)):
-        translate(client("deepl", server), ["a"])
-    assert len(server.requests) == requests
-
-
 @pytest.mark.parametrize(
     ("kind", "status", "body"),
     [
@@ -103,21 +71,21 @@ def test_retries_end(server, status, requests):
         ("libretranslate", 403, {"error": "Request limits exceeded"}),
     ],
 )
-def test_a_spent_quota_is_told_and_not_tried_again(kind, status, body, server):
+def test_a_spent_quota_is_reported_and_not_tried_again(kind, status, body, server):
     server.mishaps = [(status, body)]
     with pytest.raises(ServiceError, match=f"{status}: .*xceeded"):
         translate(client(kind, server), ["a"])
     assert len(server.requests) == 1
 
 
-def test_googles_quota_of_the_minute_passes(server):
+def test_googles_per_minute_quota_is_tried_again(server):
     server.mishaps = [(403, {"error": {"message": "User Rate Limit Exceeded"}})]
     assert translate(client("google", server), ["a"]) == ["A"]
 
 
 @every_kind
 @pytest.mark.parametrize("mishap", ["short", (200, b"<html>"), (200, {"translatedText": "ab"})])
-def test_an_unsound_reply_is_refused(kind, mishap, server):
+def test_a_malformed_reply_is_refused(kind, mishap, server):
     server.mishaps = [mishap]
     with pytest.raises(ServiceError):
         translate(client(kind, server), ["a", "b"])
@@ -142,12 +110,10 @@ def test_an_echoed_key_is_in_no_message_or_log(kind, server, caplog):
     assert KEY not in str(server.requests[0].query)
 
 
-@pytest.mark.parametrize("key", ["", "two\nlines-of-key", "kľúč-of-the-user"])
-def test_an_unusable_key_is_named_by_its_variable(key, server, monkeypatch):
-    monkeypatch.setenv("TEST_KEY", key)
-    with pytest.raises(ServiceError, match="TEST_KEY") as raised:
+def test_an_engine_without_its_key_is_not_built(server, monkeypatch):
+    monkeypatch.delenv("TEST_KEY")
+    with pytest.raises(ServiceError, match="TEST_KEY"):
         client("deepl", server)
-    assert "of-" not in str(raised.value)
 
 
 def test_openais_key_does_not_go_to_another_server_unasked(server, monkeypatch):

@@ -1,4 +1,4 @@
-"""The gate's tests and verdicts, with the library alone."""
+"""The gate's comparisons and statuses, with the library alone."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from mtassay.core.corpus import System
-from mtassay.gate.comparison import Trial, examine, lost_segments, measure
+from mtassay.gate.comparison import Comparison, examine, lost_segments, measure
 from mtassay.gate.settings import GateSettings
 from mtassay.gate.status import decide
 from mtassay.metrics.base import MeanMetric
@@ -24,7 +24,7 @@ class Errors(MeanMetric):
     higher_is_better = False
 
 
-def sheet(new, old, metric=Quality, articles=None):
+def matrix(new, old, metric=Quality, articles=None):
     scores = np.array([new, old], float)
     statistics = np.stack([np.nan_to_num(scores), ~np.isnan(scores)], axis=-1)
     systems = pd.DataFrame({"system": [NEW.name, OLD.name], "own_reference": False})
@@ -34,7 +34,7 @@ def sheet(new, old, metric=Quality, articles=None):
     return ScoreMatrix("ref", metric, systems, segments, scores, statistics)
 
 
-def verdicts(*changes, **settings):
+def statuses(*changes, **settings):
     usual = {"system": "mt@2", "baseline": "mt@1", "against": "previous", "metric": "chrf"}
     usual |= {"score": 1.0, "baseline_score": 1.0, "delta": -1, "lost_segments": 0, "p_raw": 0.001}
     tests = pd.DataFrame([{"corpus": n, **usual, **change} for n, change in enumerate(changes)])
@@ -44,7 +44,7 @@ def verdicts(*changes, **settings):
 def test_the_test_is_one_sided_in_the_metrics_direction():
     old = np.random.default_rng(0).normal(50, 10, 100)
     p = {
-        (metric, step): measure(sheet(old + step, old, metric), NEW.name, OLD.name)["p_raw"]
+        (metric, step): measure(matrix(old + step, old, metric), NEW.name, OLD.name)["p_raw"]
         for metric in (Quality, Errors)
         for step in (-1, 0, 1)
     }
@@ -59,21 +59,21 @@ def test_equally_good_versions_seldom_fail_though_articles_differ():
     def version():
         return random.normal(50, 5, 25)[articles] + random.normal(0, 10, len(articles))
 
-    sheets = (sheet(version(), version(), articles=articles) for _ in range(300))
-    alarms = sum(measure(each, NEW.name, OLD.name)["p_raw"] <= 0.05 for each in sheets)
+    matrices = (matrix(version(), version(), articles=articles) for _ in range(300))
+    alarms = sum(measure(each, NEW.name, OLD.name)["p_raw"] <= 0.05 for each in matrices)
     # At a true rate of 5%, more than 24 in 300 come about once in a hundred seeds.
     assert 5 < alarms <= 24
 
 
 def test_holm_runs_over_all_corpora_but_counts_a_repeated_test_once():
-    assert verdicts({"p_raw": 0.03}, {"p_raw": 0.5}) == ["passed", "passed"]
+    assert statuses({"p_raw": 0.03}, {"p_raw": 0.5}) == ["passed", "passed"]
     pinned = {"corpus": 0, "against": "pinned", "p_raw": 0.03}
     untested = {"baseline": None, "p_raw": np.nan, "lost_segments": np.nan}
-    assert verdicts({"p_raw": 0.03}, pinned, untested) == ["worse", "worse", "untested"]
+    assert statuses({"p_raw": 0.03}, pinned, untested) == ["worse", "worse", "untested"]
 
 
 @pytest.mark.parametrize(
-    ("metric", "delta", "verdict"),
+    ("metric", "delta", "status"),
     [
         ("chrf", -0.49, "passed"),
         ("chrf", -0.5, "worse"),
@@ -82,15 +82,15 @@ def test_holm_runs_over_all_corpora_but_counts_a_repeated_test_once():
         ("comet", -0.006, "worse"),
     ],
 )
-def test_min_delta_is_in_points_of_a_hundred(metric, delta, verdict):
-    assert verdicts({"metric": metric, "delta": delta}) == [verdict]
+def test_min_delta_is_in_points_of_a_hundred(metric, delta, status):
+    assert statuses({"metric": metric, "delta": delta}) == [status]
 
 
 def test_lost_segments_fail_even_a_better_version_unless_allowed():
     better = {"delta": 5, "p_raw": 1.0, "lost_segments": 1}
-    assert verdicts(better) == ["lost"]
-    assert verdicts(better, max_lost=1) == ["passed"]
-    assert verdicts(better, accepted=("MT@2",)) == ["accepted"]
+    assert statuses(better) == ["lost"]
+    assert statuses(better, max_lost=1) == ["passed"]
+    assert statuses(better, accepted=("MT@2",)) == ["accepted"]
 
 
 def test_what_counts_as_lost():
@@ -117,9 +117,9 @@ def test_an_aligners_doubts_are_no_loss_but_a_missing_article_is():
 
 
 def test_the_worst_segments_come_with_their_texts_and_the_lost_first():
-    scores = sheet([10, 60, np.nan, 40], [50, 50, 50, 50])
+    scores = matrix([10, 60, np.nan, 40], [50, 50, 50, 50])
     segments = scores.segments.assign(source=list("abcd"))
     texts = {NEW.name: pd.Series({1: "x", 2: "y", 4: "z"}), OLD.name: pd.Series("o", [1, 2, 3, 4])}
-    tests, worst = examine([Trial(NEW, "previous", OLD)], scores, segments, texts.get, 5)
+    tests, worst = examine([Comparison(NEW, "previous", OLD)], scores, segments, texts.get, 5)
     assert tests.loc[0, ["segments", "lost_segments", "baseline_score"]].tolist() == [3, 1, 50]
     assert worst[["source", "text"]].fillna("").sum(axis=1).tolist() == ["c", "ax", "dz"]

@@ -50,7 +50,7 @@ def test_a_judged_engine_can_be_renamed(overwritten, write_files, frame_of):
     assert frame_of(overwritten, "judgements")["system"].tolist() == [*former(overwritten), "weak"]
 
 
-def test_a_former_version_outlives_a_mended_source_but_not_a_new_one(overwritten):
+def test_a_former_version_outlives_a_corrected_source_but_not_a_new_one(overwritten):
     source = overwritten / CORPUS / "source.txt"
     source.write_text(source.read_text().replace("Nummer 17", "Nr. 17"))
     assert len(former(overwritten)) == 1

@@ -1,7 +1,11 @@
-"""A live engine's files in a corpus, which are made from its journal and follow the source."""
+"""Writing a live engine's output files from its journal, and keeping them matched to the source.
+
+The journal is in `out/translations/<engine>/<source>-<target>/`.
+"""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,12 +19,35 @@ from mtassay.core.fingerprint import code_version, fingerprint
 from mtassay.project.archive import Archive
 from mtassay.project.project import Project
 from mtassay.reading.discovery import name_of
-from mtassay.services.journal import Journal, shuffled
+from mtassay.services.journal import Journal, JournalState
 
 if TYPE_CHECKING:
     import pandas as pd
 
 LINES, TABLE, EMPTY_TABLE = ".txt", ".jsonl", ".csv"
+
+
+class TaskState(JournalState):
+    """What the journal of one engine and language pair records besides translations."""
+
+    # The oldest first; the last is the one that the engine now gives.
+    versions: list[str] = []  # noqa: RUF012
+    # A hash of the settings under which the last version was made.
+    settings_hash: str = msgspec.field(default="", name="recipe")
+    # When the engine was last known to give the last version, and a hash of its `url` then.
+    probed_at: datetime | None = None
+    url_hash: str = msgspec.field(default="", name="address")
+    # Whether it was ever seen to translate one segment in two ways.
+    varies: bool = False
+    # For "<corpus>/<digest of a file>", a hash of the source that the file goes with.
+    files: dict[str, str] = {}  # noqa: RUF012
+    # For each corpus, `EngineFiles.stamp` when it was last up to date.
+    up_to_date: dict[str, str] = msgspec.field(default_factory=dict, name="settled")
+
+
+def shuffled(segments: Iterable[str]) -> list[str]:
+    """Sort by a hash of the text, so that the first few are a fair and repeatable sample."""
+    return sorted(segments, key=lambda segment: hashlib.sha256(segment.encode()).digest())
 
 
 class Source:
@@ -50,21 +77,21 @@ class Source:
         return self.segments["source"].tolist()
 
     @cached_property
-    def places(self) -> list[dict[str, object]]:
-        """How a table names each segment."""
+    def segment_keys(self) -> list[dict[str, object]]:
+        """The columns that identify each segment in a table."""
         columns = ["article", "sentence"] if self.corpus.source.is_dir() else ["segment"]
         values = zip(*(self.segments[column].tolist() for column in columns), strict=True)
-        return [dict(zip(columns, place, strict=True)) for place in values]
+        return [dict(zip(columns, key, strict=True)) for key in values]
 
     @cached_property
     def content(self) -> str:
-        return fingerprint(self.texts, self.places if self.corpus.source.is_dir() else None)
+        return fingerprint(self.texts, self.segment_keys if self.corpus.source.is_dir() else None)
 
 
-class Outputs:
+class EngineFiles:
     """The files `engines/<engine>@<version>` of one corpus."""
 
-    def __init__(self, source: Source, engine: str, journal: Journal) -> None:
+    def __init__(self, source: Source, engine: str, journal: Journal[TaskState]) -> None:
         self.source = source
         self.corpus = source.corpus
         self.journal = journal
@@ -85,8 +112,8 @@ class Outputs:
         files = [[path.name, path] for path in self.files().values()]
         return fingerprint(self.source.stamp, files, self.journal.state.versions)
 
-    def absorb(self, version: str, path: Path) -> bool:
-        """Take in a file that the journal has not seen, if it fits the source as it is now.
+    def import_file(self, version: str, path: Path) -> bool:
+        """Add an unknown file's translations to the journal, if it fits the current source.
 
         Another checkout made it, or the journal was lost: either way it has been paid for.
         """
@@ -100,7 +127,7 @@ class Outputs:
             rows = read_translations(path, source.segments, corpus.source, corpus.target_language)
         except InputError:
             return False
-        known = self.journal.translations(version)
+        known = self.journal.replies(version)
         texts = (source.texts[segment - 1] for segment in rows["segment"].tolist())
         pairs = zip(texts, rows["text"].tolist(), strict=True)
         found = {text: made for text, made in pairs if text and text not in known}
@@ -110,23 +137,23 @@ class Outputs:
         return True
 
     def missing(self, version: str) -> list[str]:
-        known = self.journal.translations(version)
+        known = self.journal.replies(version)
         return [text for text in self.source.texts if text and text not in known]
 
     def write(self, version: str) -> Path | None:
-        """Make the version's file fit the source. Gives its path, if that changed it."""
+        """Make a version's file match the source, and return its path if that changed it."""
         state, old = self.journal.state, self.files().get(version)
         if old and state.files.get(self._key(digest(old))) == self.source.content:
             return None
-        suffix, data = self._rendered(self.journal.translations(version))
+        suffix, data = self._render(self.journal.replies(version))
         path = self.folder / f"{self.engine}@{version}{suffix}"
-        # Noted first, so that after a kill the file is not taken for someone else's.
+        # Recorded first, so that after a kill the file is not taken for someone else's.
         key = self._key(hashlib.sha256(data).hexdigest())
         state.files[key] = ""
         self.journal.save()
         changed = old != path or path.read_bytes() != data
         if changed:
-            # A file that is being completed or realigned must not live on as an overwritten one.
+            # A file that is being completed or realigned must not become a former version.
             archive = Archive(self.source.history, self.corpus.name)
             archive.forget(name_of(old) if old else path.stem)
             # In two steps, as a version with two files or none would make the corpus invalid.
@@ -137,14 +164,14 @@ class Outputs:
             state.files[key] = self.source.content
         return path if changed else None
 
-    def _rendered(self, known: Mapping[str, str]) -> tuple[str, bytes]:
+    def _render(self, known: Mapping[str, str]) -> tuple[str, bytes]:
         source = self.source
         texts = [known.get(text) if text else "" for text in source.texts]
         if None not in texts and not self.corpus.source.is_dir():
             return LINES, "".join(f"{text}\n" for text in texts).encode()
         rows = [
-            place | {"text": text}
-            for place, text in zip(source.places, texts, strict=True)
+            key | {"text": text}
+            for key, text in zip(source.segment_keys, texts, strict=True)
             if text is not None
         ]
         if not rows:

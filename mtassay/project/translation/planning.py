@@ -1,4 +1,4 @@
-"""Deciding what to send to the live engines, and doing all that needs no engine."""
+"""Planning what to send to the live engines, and estimating its size for a dry run."""
 
 from dataclasses import dataclass, field
 
@@ -13,47 +13,47 @@ PROBE_SAMPLES = 3
 
 @dataclass
 class Plan:
-    # The tracks that need their engine, each with whether it is to be probed.
+    # The tasks that need their engine, each with whether it is to be probed.
     work: list[tuple[TranslationTask, bool]] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
 
 def plan(project: Project, probe: bool, dry: bool = False) -> Plan:
-    """Unless `dry`, this also fits every live engine's files to the sources as they are now."""
+    """Unless `dry`, this also updates every live engine's files to match the current sources."""
     planned = Plan()
-    for track in tracks(project, read_only=dry):
-        if track.is_settled() and not (probe or track.probe_is_due()):
+    for task in tracks(project, read_only=dry):
+        if task.is_settled() and not (probe or task.probe_is_due()):
             continue
         try:
-            track.prepare()
+            task.prepare()
             if not dry:
-                track.write()
+                task.write()
         except (ServiceError, OSError) as error:
-            planned.failures.append(track.failure(error))
+            planned.failures.append(task.failure(error))
             continue
-        probed = (probe or track.probe_is_due()) and bool(track.probe_set())
-        if probed or track.missing():
-            planned.work.append((track, probed))
+        probed = (probe or task.probe_is_due()) and bool(task.probe_set())
+        if probed or task.missing():
+            planned.work.append((task, probed))
     return planned
 
 
 def estimates(planned: Plan, budget: Budget) -> list[dict[str, object]]:
-    """What each track will send, and the most that it may if its probe finds a change."""
+    """What each task will send, and the most that it may if its probe finds a change."""
     rows: list[dict[str, object]] = []
-    for track, probed in planned.work:
-        probe_set = track.probe_set() if probed else []
-        sent = [*track.missing(), *probe_set]
-        afresh = characters(track.segments()) + (PROBE_SAMPLES - 1) * characters(probe_set)
+    for task, probed in planned.work:
+        probe_set = task.probe_set() if probed else []
+        sent = [*task.missing(), *probe_set]
+        if_changed = characters(task.segments()) + (PROBE_SAMPLES - 1) * characters(probe_set)
         rows.append(
             {
-                "engine": track.engine,
-                "languages": str(track.pair),
-                "version": track.version,
+                "engine": task.engine,
+                "languages": str(task.pair),
+                "version": task.version,
                 "probe": probed,
                 "segments": len(sent),
                 "characters": characters(sent),
-                "at_most": afresh if probed else characters(sent),
-                "within_budget": budget.grant(characters(sent), paid=track.settings.is_service),
+                "at_most": if_changed if probed else characters(sent),
+                "within_budget": budget.grant(characters(sent), paid=task.settings.is_service),
             }
         )
     return rows

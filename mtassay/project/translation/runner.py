@@ -1,4 +1,4 @@
-"""Calling the engines: probing them, and translating what their versions lack."""
+"""Running translation tasks: probing each live engine for change, and sending missing segments."""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,19 +11,19 @@ from threading import Event, Lock
 from mtassay.core.progress import progress
 from mtassay.engines import probe
 from mtassay.engines.base import Engine, build_engine
+from mtassay.project.translation.engine_files import shuffled
 from mtassay.project.translation.planning import PROBE_SAMPLES
 from mtassay.project.translation.tasks import TranslationTask
 from mtassay.services.budget import Budget, characters
 from mtassay.services.errors import ServiceError
-from mtassay.services.journal import shuffled
-from mtassay.services.keys import redacted
+from mtassay.services.keys import redact
 
 log = logging.getLogger(__name__)
 
 
 @dataclass
 class Outcome:
-    """What came of one track."""
+    """The result of one translation task."""
 
     track: TranslationTask
     characters: int = 0
@@ -36,14 +36,14 @@ class Outcome:
 def update(
     work: Sequence[tuple[TranslationTask, bool]], folder: Path, budget: Budget
 ) -> list[Outcome]:
-    """Finish each prepared track, probing first where its flag says so.
+    """Finish each prepared task, probing first where its flag says so.
 
     Every engine has a thread, so that none waits for one that is slow or down.
     """
     stopped = Event()
     by_engine: dict[str, list[Outcome]] = {}
-    for track, probed in work:
-        by_engine.setdefault(track.engine, []).append(Outcome(track, probed=probed))
+    for task, probed in work:
+        by_engine.setdefault(task.engine, []).append(Outcome(task, probed=probed))
     with ThreadPoolExecutor(max(len(by_engine), 1)) as pool:
         try:
             calls = [
@@ -58,33 +58,33 @@ def update(
 
 
 def _update_engine(outcomes: list[Outcome], folder: Path, budget: Budget, stopped: Event) -> None:
-    with _noting_failure(outcomes):
+    with _recording_failure(outcomes):
         engine = build_engine(outcomes[0].track.settings, folder, stopped)
         with closing(engine):
             for outcome in outcomes:
-                with _noting_failure([outcome]):
-                    _Session(engine, outcome, budget).run()
+                with _recording_failure([outcome]):
+                    _TaskRunner(engine, outcome, budget).run()
 
 
 @contextmanager
-def _noting_failure(outcomes: list[Outcome]) -> Iterator[None]:
+def _recording_failure(outcomes: list[Outcome]) -> Iterator[None]:
     try:
         yield
-    except Exception as error:  # Whatever befalls one engine must neither stop others nor leak.
+    except Exception as error:  # No error in one engine may stop the others, or leak a key.
         cause = (
-            error
-            if isinstance(error, ServiceError)
-            else redacted(f"{type(error).__name__}: {error}")
+            error if isinstance(error, ServiceError) else redact(f"{type(error).__name__}: {error}")
         )
         for outcome in outcomes:
             outcome.failure = outcome.track.failure(cause)
 
 
-class _Session:
+class _TaskRunner:
+    """Runs one translation task on its engine."""
+
     def __init__(self, engine: Engine, outcome: Outcome, budget: Budget) -> None:
         self.engine = engine
         self.outcome = outcome
-        self.track = outcome.track
+        self.task = outcome.track
         self.budget = budget
         self.lock = Lock()
 
@@ -94,49 +94,51 @@ class _Session:
                 self._probe()
             self._complete()
         finally:
-            self.outcome.files = self.track.write()
+            self.outcome.files = self.task.write()
 
     def _probe(self) -> None:
-        track = self.track
-        segments = track.probe_set()
-        stored = [track.journal.translations(track.version)[segment] for segment in segments]
+        task = self.task
+        segments = task.probe_set()
+        stored = [task.journal.replies(task.version)[segment] for segment in segments]
         samples = [self._sample(segments)]
         if samples[0] != stored:
             samples += [self._sample(segments) for _ in range(PROBE_SAMPLES - 1)]
-            track.state.varies |= probe.varies(samples)
-            self.outcome.changed = not track.state.varies or probe.stands_out(stored, samples)
+            task.state.varies |= probe.varies(samples)
+            self.outcome.changed = not task.state.varies or probe.has_changed(stored, samples)
         if self.outcome.changed:
-            log.info("%s (%s) no longer gives version %s.", track.engine, track.pair, track.version)
-            track.begin_version()
-            track.journal.add(track.version, dict(zip(segments, samples[0], strict=True)))
-        track.note_probe()
+            log.info("%s (%s) no longer gives version %s.", task.engine, task.pair, task.version)
+            task.begin_version()
+            task.journal.add(task.version, dict(zip(segments, samples[0], strict=True)))
+        task.record_probe()
 
     def _sample(self, segments: list[str]) -> list[str]:
-        self.budget.reserve(characters(segments), paid=self.track.settings.is_service)
+        self._reserve(segments)
         fresh: dict[str, str] = {}
         self._send(self.engine.batches(segments), fresh.update, "probing")
         return [fresh[segment] for segment in segments]
 
     def _complete(self) -> None:
-        track, engine = self.track, self.engine
-        missing = track.missing()
+        task, engine = self.task, self.engine
+        missing = task.missing()
         if not missing:
             return
         # The probe set goes first, and in the batches in which it will be sent again, because
-        # some engines translate a segment differently in other company.
-        wanted = max(track.timing.probe_size - len(track.probe_set()), 0)
+        # some engines translate a segment differently in a different batch.
+        wanted = max(task.translation_settings.probe_size - len(task.probe_set()), 0)
         first = shuffled(missing)[:wanted]
         chosen = set(first)
         rest = [segment for segment in missing if segment not in chosen]
         if engine.pads_batches:
             rest.sort(key=len)
         parts = [list(engine.batches(first)), list(engine.batches(rest))]
-        self.budget.reserve(characters(missing), paid=track.settings.is_service)
-        log.info(
-            "%s (%s): %s segments to translate.", track.engine, track.pair, f"{len(missing):,}"
-        )
+        self._reserve(missing)
+        log.info("%s (%s): %s segments to translate.", task.engine, task.pair, f"{len(missing):,}")
         for batches in parts:
-            self._send(batches, lambda made: track.journal.add(track.version, made), "translating")
+            self._send(batches, lambda made: task.journal.add(task.version, made), "translating")
+
+    def _reserve(self, segments: list[str]) -> None:
+        paid = self.task.settings.is_service
+        self.budget.reserve(characters(segments), paid=paid, setting="[translation] budget")
 
     def _send(
         self, batches: Iterable[list[str]], keep: Callable[[dict[str, str]], None], label: str
@@ -149,7 +151,7 @@ class _Session:
                 try:
                     if engine.stopped.is_set():
                         raise ServiceError("the run was stopped")
-                    keep(dict(zip(batch, engine.translate(batch, self.track.pair), strict=True)))
+                    keep(dict(zip(batch, engine.translate(batch, self.task.pair), strict=True)))
                 except BaseException:
                     with self.lock:
                         waiting.clear()
@@ -163,7 +165,7 @@ class _Session:
                 return waiting.pop() if waiting else None
 
         total = sum(map(len, waiting))
-        bar = progress(label=f"{self.track.engine}: {label}", unit="segments", total=total)
+        bar = progress(label=f"{self.task.engine}: {label}", unit="segments", total=total)
         with bar, ThreadPoolExecutor(engine.concurrency) as pool:
             for worker in [pool.submit(work) for _ in range(engine.concurrency)]:
                 worker.result()

@@ -1,4 +1,7 @@
-"""What each live engine has left to do. Nothing here calls an engine."""
+"""Translation tasks: a live engine's versions in one language pair, and what is left to translate.
+
+Nothing here calls an engine.
+"""
 
 import re
 from collections.abc import Iterator
@@ -14,16 +17,24 @@ from mtassay.core.fingerprint import fingerprint
 from mtassay.engines.languages import Pair
 from mtassay.engines.schedule import is_due
 from mtassay.engines.settings import EngineSettings
-from mtassay.engines.versions import bears_label, is_ours, next_version
+from mtassay.engines.versions import is_generated_name, matches_label, next_version
 from mtassay.project.project import Project
 from mtassay.project.settings import SETTINGS_FILE
-from mtassay.project.translation.engine_files import Outputs, Source
+from mtassay.project.translation.engine_files import EngineFiles, Source, TaskState, shuffled
 from mtassay.services.errors import ServiceError
-from mtassay.services.journal import Journal, shuffled
+from mtassay.services.journal import Journal
 from mtassay.text.languages import base_language
 
 # The settings that are meant to change what an engine writes.
-_RECIPE = ("live_kind", "arguments", "blank_lines", "model", "prompt", "languages", "options")
+_OUTPUT_SETTINGS = (
+    "live_kind",
+    "arguments",
+    "blank_lines",
+    "model",
+    "prompt",
+    "languages",
+    "options",
+)
 
 
 class TranslationTask:
@@ -35,48 +46,51 @@ class TranslationTask:
         self.engine = engine
         self.pair = pair
         self.settings = project.settings.engines[engine]
-        self.timing = project.settings.translation
-        self.journal = Journal(project.out.translations / engine / str(pair), read_only)
+        self.translation_settings = project.settings.translation
+        folder = project.out.translations / engine / str(pair)
+        self.journal = Journal(folder, TaskState, read_only)
         self.state = self.journal.state
-        self.outputs = [Outputs(source, engine, self.journal) for source in sources]
-        self.recipe = fingerprint([getattr(self.settings, name) for name in _RECIPE])
-        self.address = fingerprint(self.settings.url)
+        self.outputs = [EngineFiles(source, engine, self.journal) for source in sources]
+        self.settings_hash = fingerprint(
+            [getattr(self.settings, name) for name in _OUTPUT_SETTINGS]
+        )
+        self.url_hash = fingerprint(self.settings.url)
 
     @property
     def version(self) -> str:
         return self.state.versions[-1]
 
     def is_settled(self) -> bool:
-        """Whether every file is complete and fits its source; told without reading any."""
-        return self._is_as_declared() and all(
-            self.state.settled.get(outputs.corpus.name) == outputs.stamp()
+        """Whether every file is complete and matches its source. No source is parsed."""
+        return self._matches_settings() and all(
+            self.state.up_to_date.get(outputs.corpus.name) == outputs.stamp()
             for outputs in self.outputs
         )
 
     def has_moved(self) -> bool:
         """Whether `url` has changed, so that another engine may be answering."""
-        return self.state.address != self.address
+        return self.state.url_hash != self.url_hash
 
     def probe_is_due(self) -> bool:
-        last, cron = self.state.probed_at, self.timing.cron
+        last, cron = self.state.probed_at, self.translation_settings.cron
         if self.has_moved():
             return True
         if last is None or cron is None:
             return cron is not None
-        return is_due(cron, self.timing.timezone, last, datetime.now(UTC))
+        return is_due(cron, self.translation_settings.timezone, last, datetime.now(UTC))
 
     def prepare(self) -> None:
-        """Take in files from elsewhere, and begin a version if the settings call for one."""
-        # A corpus whose source cannot be read is the evaluation's to report.
+        """Import files made elsewhere, and begin a version if the settings call for one."""
+        # The evaluation reports a source that cannot be read.
         self.outputs = [outputs for outputs in self.outputs if _is_readable(outputs.source)]
         state = self.state
-        if state.versions and not self.journal.translations(self.version) and not self._on_disk():
+        if state.versions and not self.journal.replies(self.version) and not self._on_disk():
             state.versions.pop()
-            state.recipe = ""
+            state.settings_hash = ""
         for outputs in self.outputs:
             for version, path in outputs.files().items():
-                self._absorb(outputs, version, path)
-        if not self._is_as_declared():
+                self._import_file(outputs, version, path)
+        if not self._matches_settings():
             self.begin_version()
         self.journal.save()
 
@@ -84,12 +98,12 @@ class TranslationTask:
         state = self.state
         taken = [*state.versions, *(name for out in self.outputs for name in out.files())]
         state.versions.append(next_version(taken, self.settings.version, datetime.now(UTC).date()))
-        state.varies &= state.recipe == self.recipe
-        state.recipe = self.recipe
-        self.note_probe()
+        state.varies &= state.settings_hash == self.settings_hash
+        state.settings_hash = self.settings_hash
+        self.record_probe()
 
-    def note_probe(self) -> None:
-        self.state.probed_at, self.state.address = datetime.now(UTC), self.address
+    def record_probe(self) -> None:
+        self.state.probed_at, self.state.url_hash = datetime.now(UTC), self.url_hash
         self.journal.save()
 
     def failure(self, cause: Exception | str) -> str:
@@ -99,45 +113,51 @@ class TranslationTask:
         return {text for outputs in self.outputs for text in outputs.source.texts if text}
 
     def missing(self) -> list[str]:
-        """The distinct segments that the current version lacks."""
+        """The distinct segments that the current version has not translated."""
         return list(dict.fromkeys(t for out in self.outputs for t in out.missing(self.version)))
 
     def probe_set(self) -> list[str]:
         """The segments that the current version translated first, of those still in a corpus."""
         current = self.segments()
-        known = (text for text in self.journal.translations(self.version) if text in current)
-        return shuffled(islice(known, self.timing.probe_size))
+        known = (text for text in self.journal.replies(self.version) if text in current)
+        return shuffled(islice(known, self.translation_settings.probe_size))
 
     def write(self) -> list[Path]:
-        """Fit every version's file to its source, and add the current one's where it is whole."""
+        """Match every version's file to its source, and add the current one's once complete."""
         written = []
         for outputs in self.outputs:
-            whole = not outputs.missing(self.version)
+            complete = not outputs.missing(self.version)
             present = outputs.files()
             for version in self.state.versions:
                 ours = version in present and present[version].is_file()
-                if ours or (version == self.version and whole and version not in present):
+                if ours or (version == self.version and complete and version not in present):
                     written.append(outputs.write(version))
-            self.state.settled[outputs.corpus.name] = outputs.stamp() if whole else ""
+            self.state.up_to_date[outputs.corpus.name] = outputs.stamp() if complete else ""
         self.journal.save()
         return [path for path in written if path]
 
-    def _absorb(self, outputs: Outputs, version: str, path: Path) -> None:
+    def _import_file(self, outputs: EngineFiles, version: str, path: Path) -> None:
         state = self.state
         known = version in state.versions
-        if not path.is_file() or not (known or is_ours(version, self.settings.version)):
+        if not path.is_file() or not (known or is_generated_name(version, self.settings.version)):
             return
-        if outputs.absorb(version, path) and not known:
+        if outputs.import_file(version, path) and not known:
             state.versions = natsorted([*state.versions, version])
             if version == self.version:
                 # Only a probe can tell whether the engine still gives this version.
-                state.recipe, state.address, state.probed_at = self.recipe, self.address, None
+                state.settings_hash, state.url_hash, state.probed_at = (
+                    self.settings_hash,
+                    self.url_hash,
+                    None,
+                )
 
     def _on_disk(self) -> bool:
         return any(self.version in outputs.files() for outputs in self.outputs)
 
-    def _is_as_declared(self) -> bool:
-        return self.state.recipe == self.recipe and bears_label(self.version, self.settings.version)
+    def _matches_settings(self) -> bool:
+        return self.state.settings_hash == self.settings_hash and matches_label(
+            self.version, self.settings.version
+        )
 
 
 def tracks(project: Project, read_only: bool = False) -> Iterator[TranslationTask]:
@@ -173,8 +193,10 @@ def _pairs(
             pair = Pair(corpus.source_language, corpus.target_language)
             pairs.setdefault(pair, []).append(source)
     targets = sorted({base_language(pair.target) for pair in pairs})
-    told = "{target" in " ".join([*settings.arguments, settings.prompt or ""]) or settings.languages
-    if len(targets) > 1 and settings.corpora is None and not (settings.is_service or told):
+    names_target = (
+        "{target" in " ".join([*settings.arguments, settings.prompt or ""]) or settings.languages
+    )
+    if len(targets) > 1 and settings.corpora is None and not (settings.is_service or names_target):
         raise ServiceError(
             f"nothing tells it whether to write {' or '.join(targets)}; "
             f'add corpora = ["*-{targets[0]}"], or ["*"] if it can tell'

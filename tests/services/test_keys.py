@@ -1,0 +1,23 @@
+import pytest
+
+from mtassay.services.errors import ServiceError
+from mtassay.services.keys import read_key, redact
+
+
+def test_a_key_is_read_without_the_space_around_it(monkeypatch):
+    monkeypatch.setenv("TEST_KEY", " abc\n")
+    assert read_key("TEST_KEY") == "abc"
+
+
+@pytest.mark.parametrize("key", ["", "two\nlines-of-key", "kľúč-of-the-user"])
+def test_an_unusable_key_is_named_by_its_variable(key, monkeypatch):
+    monkeypatch.setenv("TEST_KEY", key)
+    with pytest.raises(ServiceError, match="TEST_KEY") as raised:
+        read_key("TEST_KEY")
+    assert "of-" not in str(raised.value)
+
+
+def test_given_secrets_and_those_in_the_environment_are_redacted(monkeypatch):
+    monkeypatch.setenv("VENDOR_TOKEN", "a-long-secret")
+    monkeypatch.setenv("USE_KEY", "true")
+    assert redact("a-long-secret\nand pin: true", "pin", None) == "*** and ***: true"
