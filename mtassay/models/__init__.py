@@ -1,1 +1,5 @@
-"""Pretrained models: the tagger, COMET and the encoder metrics."""
+"""Pretrained models: finding, downloading and loading them, running them, and caching results.
+
+The Stanza tagger is here too. Metrics that use a model belong in `metrics.learned`, and
+models that translate in `engines`.
+"""

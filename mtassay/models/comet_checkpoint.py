@@ -1,7 +1,13 @@
-"""A COMET checkpoint: its files and settings, and loading it with unbabel-comet."""
+"""Finding a COMET checkpoint's files and settings, and loading it with unbabel-comet.
 
+This is the one module that patches unbabel-comet's and Lightning's loading. Their public way
+initialises a model at random and then reads a second copy of the weights into it, which takes
+longer and needs several times the memory. It also always runs every layer of the encoder.
+"""
+
+import gc
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,10 +32,10 @@ KNOWN_VALUES = {
     "layer_transformation": ("softmax", "sparsemax", "sparsemax_patch"),
     "pool": ("avg", "cls", "max", "default"),
 }
-# Parts of a model that no score depends on, and that a checkpoint may therefore lack.
+# Parts of a model that no score depends on, so they may be missing from a checkpoint.
 UNUSED = ("position_ids", "dropout_mask", "dropout_fill", "pooler.", "_metrics.", "loss.")
 # Encoders in which a layer's output is the same whether or not more layers follow.
-CUTTABLE = ("bert", "rembert", "xlm-roberta")
+TRUNCATABLE_ENCODERS = ("bert", "rembert", "xlm-roberta")
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,7 @@ class Checkpoint:
 
     @classmethod
     def find(cls, name: str, work: Work) -> Checkpoint:
-        """From a hub name, a model's folder, or a file in its `checkpoints` folder."""
+        """Accept a hub name, a model's folder, or a file in its `checkpoints` folder."""
         import yaml
 
         path = Path(name).expanduser().absolute()
@@ -55,7 +61,7 @@ class Checkpoint:
         try:
             # Every value is read as text, and no tag can run code.
             settings = dict(yaml.load(file.read_bytes(), yaml.BaseLoader))
-            _check(settings, file)
+            _check_settings(settings, file)
             encoder = settings["pretrained_model"]
         except (OSError, yaml.YAMLError, TypeError, KeyError) as error:
             raise InputError(f"a COMET model's settings are needed: {error}", file) from error
@@ -76,35 +82,53 @@ class Checkpoint:
         """The SHA-256 of the weights, and a hash of the settings and the tokeniser."""
         others = hub.model_files(self.tokeniser, hub.TOKENISER)
         others.append(self.weights.parent.parent / "hparams.yaml")
-        return hub.file_hash(self.weights, cache), hub.fingerprint(others, cache)
+        return hub.file_hash(self.weights, cache), hub.contents_hash(others, cache)
+
+    def predict(self, samples: Sequence[Mapping[str, str]], runtime: Runtime) -> list[float]:
+        """Score with unbabel-comet's own `predict`, on the whole model, in float32 on the CPU."""
+        with loading(self.label, runtime):
+            model = self._load_whole_model().float()
+            # Inside a SLURM job, Lightning would take this call for a distributed run.
+            slurm = "pytorch_lightning.plugins.environments.SLURMEnvironment.detect"
+            with patch(slurm, return_value=False):
+                # A worker process could not import comet: see comet_compat.py.
+                scores = model.predict(samples, gpus=0, num_workers=0, progress_bar=False).scores
+        # The model and its trainer refer to each other, and must go before `load` makes another.
+        del model
+        gc.collect()
+        return scores
 
     def load(self, runtime: Runtime) -> Any:
+        """Return the model on its device, without the layers that no score depends on."""
         with loading(self.label, runtime):
-            comet = import_comet()
-            from transformers.modeling_utils import no_init_weights
-
-            kind = self.settings["class_identifier"]
-            overrides = checkpoint_overrides(self.settings)
-            overrides["pretrained_model"] = str(self.tokeniser)
-            lean = _lean(comet.models.str2model[kind], overrides)
-            with (
-                patch.dict(comet.models.str2model, {kind: lean}),
-                patch("pytorch_lightning.core.saving.pl_load", _mapped),
-                no_init_weights(),
-            ):
-                model = comet.load_from_checkpoint(str(self.weights), local_files_only=True)
-            _check(model.hparams, self.weights)
+            model = self._load_whole_model()
             if not self.is_joint:
-                _drop_idle_layers(model)
-            # Mixing, pooling and the estimator are cheap, so they stay exact where they can.
-            runtime.place(model if self.is_joint else model.encoder)
+                _drop_unused_layers(model)
+            # Mixing, pooling and the estimator are cheap, so they stay in float32 if they can.
+            runtime.prepare(model if self.is_joint else model.encoder)
             for part in model.children():
                 if not self.is_joint and part is not model.encoder:
                     part.float().to(runtime.device)
-        self._note_idle_settings(model.hparams)
+        self._warn_of_ignored_settings(model.hparams)
         return model.eval()
 
-    def _note_idle_settings(self, used: Mapping[str, Any]) -> None:
+    def _load_whole_model(self) -> Any:
+        comet = import_comet()
+        from transformers.modeling_utils import no_init_weights
+
+        kind = self.settings["class_identifier"]
+        overrides = checkpoint_overrides(self.settings) | {"pretrained_model": str(self.tokeniser)}
+        model_class = _low_memory_class(comet.models.str2model[kind], overrides)
+        with (
+            patch.dict(comet.models.str2model, {kind: model_class}),
+            patch("pytorch_lightning.core.saving.pl_load", _load_memory_mapped),
+            no_init_weights(),
+        ):
+            model = comet.load_from_checkpoint(str(self.weights), local_files_only=True)
+        _check_settings(model.hparams, self.weights)
+        return model
+
+    def _warn_of_ignored_settings(self, used: Mapping[str, Any]) -> None:
         for key in ("layer", "layer_norm", "layer_transformation", "pool"):
             stated, actual = (str(source.get(key)).casefold() for source in (self.settings, used))
             if key in self.settings and key in used and stated not in (actual, "sparsemax_patch"):
@@ -121,49 +145,49 @@ def _only_checkpoint(folder: Path) -> Path:
     return found[0]
 
 
-def _check(settings: Mapping[str, Any], path: Path) -> None:
+def _check_settings(settings: Mapping[str, Any], path: Path) -> None:
     for key, known in KNOWN_VALUES.items():
         value = settings[key] if key == "class_identifier" else settings.get(key, known[0])
         if value not in known:
             raise InputError(unknown_name(key, str(value), known), path)
 
 
-def _mapped(path: Path, **_: Any) -> Any:
-    """Map the file, as half of it is vectors for tokens that no one language pair ever uses."""
+def _load_memory_mapped(path: Path, **_: Any) -> Any:
+    """Half of the file is embeddings of tokens that a language pair never uses: leave it unread."""
     import torch
 
     return torch.load(path, map_location="cpu", weights_only=True, mmap=is_zipfile(path))
 
 
-def _lean(model_class: Any, overrides: Mapping[str, str]) -> type:
-    """The class, made to load with one copy of the weights in memory and with no network."""
+def _low_memory_class(model_class: Any, overrides: Mapping[str, str]) -> type:
+    """Return a subclass that loads with one copy of the weights in memory and with no network."""
 
-    class Lean(model_class):
+    class LowMemory(model_class):
         @classmethod
         def load_from_checkpoint(cls, **options: Any) -> Any:
             return super().load_from_checkpoint(**{**options, **overrides})
 
         def load_state_dict(self, state: Mapping[str, Any], strict: bool) -> Any:
             report = super().load_state_dict(state, strict=strict, assign=True)
-            lacking = [key for key in report.missing_keys if not any(u in key for u in UNUSED)]
-            if lacking:
-                raise KeyError(f"the checkpoint lacks {lacking[0]}")
+            missing = [key for key in report.missing_keys if not any(u in key for u in UNUSED)]
+            if missing:
+                raise KeyError(f"the checkpoint has no {missing[0]}")
             return report
 
-    return Lean
+    return LowMemory
 
 
-def _drop_idle_layers(model: Any) -> None:
+def _drop_unused_layers(model: Any) -> None:
     """Remove the encoder's layers above the highest one that has any weight in the embedding."""
     import torch
 
     encoder, mix = model.encoder.model, model.layerwise_attention
-    if encoder.config.model_type not in CUTTABLE or model.hparams.pool == "default":
+    if encoder.config.model_type not in TRUNCATABLE_ENCODERS or model.hparams.pool == "default":
         return
     if mix:
         weights = mix.transform_fn(torch.cat(list(mix.scalar_parameters)).float(), dim=0)
         top = int(weights.nonzero().max())
-        # Sparsemax gives the other layers the same weights without those that it gave none.
+        # Sparsemax gives the remaining layers the same weights when those at zero are removed.
         mix.scalar_parameters, mix.num_layers = mix.scalar_parameters[: top + 1], top + 1
     else:
         top = model.hparams.layer

@@ -1,7 +1,7 @@
 """Running an encoder over texts: each distinct text once, in batches of nearly equal length."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
 from pathlib import Path
@@ -11,30 +11,30 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from mtassay.core.arrays import Flags
+from mtassay.core.arrays import Flags, Integers
 from mtassay.core.progress import progress
 from mtassay.models import hub
 from mtassay.models.pretrained import Work, blocks
 from mtassay.models.runtime import Runtime, loading
 from mtassay.models.settings import ModelSettings
-from mtassay.models.store import Piece, Store
+from mtassay.models.store import PartialResult, Store
 
 if TYPE_CHECKING:
     import torch
 
 type Vectors = NDArray[np.float32]
-type Places = NDArray[np.intp]
+type Tokens = list[list[int]]
 
-# Texts are sorted by length only within a block: neighbours then share shards, and scoring a
-# run of segments reads few.
+# Texts are sorted by length only within a block. Neighbouring segments then land in the same
+# cache shards, so scoring a range of segments reads few shards.
 BLOCK_TEXTS = 4096
 BLOCK_ROWS = 2048
-# Raised with any change of ours that moves the embeddings, which outlast a release.
+# Increase this with any change that alters embeddings: cached ones survive an upgrade.
 VERSION = 1
 
 
-def batches(lengths: Sequence[int], budget: int) -> Iterator[Places]:
-    """Places of texts, longest first, in batches that hold at most `budget` with their padding."""
+def batches(lengths: Sequence[int], budget: int) -> Iterator[Integers]:
+    """Yield the texts' indices, longest first, in batches whose padded size is within `budget`."""
     order = np.argsort(np.negative(lengths), kind="stable")
     start = 0
     while start < len(order):
@@ -43,22 +43,22 @@ def batches(lengths: Sequence[int], budget: int) -> Iterator[Places]:
         start += size
 
 
-def tokenise(tokeniser: Any, texts: list[str], limit: int) -> tuple[list[list[int]], Flags]:
-    """Each text's token ids, markers included, cut to `limit`; and whether it had to be cut."""
+def tokenise(tokeniser: Any, texts: list[str], limit: int) -> tuple[Tokens, Flags]:
+    """Return each text's token ids, special ones included, and whether it was cut to `limit`."""
 
-    def ids(some: list[str], most: int) -> list[list[int]]:
+    def ids(some: list[str], most: int) -> Tokens:
         encoded = tokeniser(some, truncation=True, max_length=most, return_attention_mask=False)
         return encoded["input_ids"]
 
     tokens = ids(texts, limit + 1)
     cut = np.array([len(text) > limit for text in tokens])
-    for place in np.flatnonzero(cut):
-        (tokens[place],) = ids([texts[place]], limit)
+    for index in np.flatnonzero(cut):
+        (tokens[index],) = ids([texts[index]], limit)
     return tokens, cut
 
 
-def padded(tokens: list[list[int]], padding: int, device: str) -> tuple[torch.Tensor, torch.Tensor]:
-    """Token ids as one matrix, and its attention mask."""
+def pad(tokens: Tokens, padding: int, device: str) -> tuple[torch.Tensor, torch.Tensor]:
+    """Return the token ids as one padded matrix, and its attention mask."""
     import torch
 
     lengths = np.array([len(text) for text in tokens])
@@ -68,8 +68,24 @@ def padded(tokens: list[list[int]], padding: int, device: str) -> tuple[torch.Te
     return torch.from_numpy(ids).to(device), torch.from_numpy(mask).to(device).long()
 
 
+def encode_in_batches[Output](
+    texts: list[str],
+    tokenise: Callable[[list[str]], tuple[Tokens, Flags]],
+    forward: Callable[[list[str], Tokens], Output],
+    runtime: Runtime,
+) -> Iterator[tuple[Integers, Output, Flags]]:
+    """Yield each batch's indices, what `forward` returned for it, and which texts were cut."""
+    import torch
+
+    tokens, cut = tokenise(texts)
+    for indices in batches([len(text) for text in tokens], runtime.batch_tokens):
+        with torch.inference_mode():
+            output = forward([texts[i] for i in indices], [tokens[i] for i in indices])
+        yield indices, output, cut[indices]
+
+
 class Embedder(ABC):
-    """Turns a text into one vector, which is kept. The model is loaded only if one is missing."""
+    """Turns each text into one vector and caches it. The model is loaded only on a cache miss."""
 
     def __init__(self, label: str, identity: str, runtime: Runtime, cache: Path | None) -> None:
         self.label = label
@@ -77,13 +93,13 @@ class Embedder(ABC):
         self._store = Store(cache, "embeddings", f"{identity}|{runtime.precision}|{VERSION}")
 
     @abstractmethod
-    def tokenise(self, texts: list[str]) -> tuple[list[list[int]], Flags]: ...
+    def tokenise(self, texts: list[str]) -> tuple[Tokens, Flags]: ...
 
     @abstractmethod
-    def forward(self, texts: list[str], tokens: list[list[int]]) -> torch.Tensor: ...
+    def forward(self, texts: list[str], tokens: Tokens) -> torch.Tensor: ...
 
     def embed(self, texts: Sequence[str]) -> tuple[Vectors, Flags]:
-        """A vector for each text, and whether the text was cut."""
+        """Return a vector for each text, and whether the text was cut."""
         kept = self._store.values(texts, self._encode)
         vectors = kept.field("vector")
         shape = (len(vectors), vectors.type.byte_width // np.dtype(np.float32).itemsize)
@@ -91,32 +107,27 @@ class Embedder(ABC):
         return matrix, kept.field("cut").to_numpy(zero_copy_only=False)
 
     def embed_rows(self, rows: Sequence[tuple[str, ...]]) -> Iterator[tuple[range, Vectors, Flags]]:
-        """Blocks of rows of texts, as rows × texts × width, and whether a row had a text cut."""
+        """Yield each block's row range, its rows × texts × width vectors, and the rows cut."""
         self._store.fill(list(dict.fromkeys(chain.from_iterable(rows))), self._encode)
         for block in blocks(len(rows), BLOCK_ROWS):
-            vectors, cut = self.embed([text for place in block for text in rows[place]])
+            vectors, cut = self.embed([text for index in block for text in rows[index]])
             yield (
                 block,
                 vectors.reshape(len(block), -1, vectors.shape[-1]),
                 np.asarray(cut.reshape(len(block), -1).any(axis=1)),
             )
 
-    def _encode(self, texts: list[str]) -> Iterator[Piece]:
-        import torch
-
+    def _encode(self, texts: list[str]) -> Iterator[PartialResult]:
         with progress(label=self.label, unit="characters", total=sum(map(len, texts))) as bar:
             for block in blocks(len(texts), BLOCK_TEXTS):
                 some = texts[block.start : block.stop]
-                tokens, cut = self.tokenise(some)
-                for places in batches([len(text) for text in tokens], self.runtime.batch_tokens):
-                    batch = [some[place] for place in places]
-                    with torch.inference_mode():
-                        vectors = self.forward(batch, [tokens[place] for place in places])
-                    yield places + block.start, _packed(vectors.float().cpu().numpy(), cut[places])
-                    bar.update(sum(map(len, batch)))
+                encoded = encode_in_batches(some, self.tokenise, self.forward, self.runtime)
+                for indices, vectors, cut in encoded:
+                    yield indices + block.start, _pack(vectors.float().cpu().numpy(), cut)
+                    bar.update(sum(len(some[index]) for index in indices))
 
 
-def _packed(vectors: Vectors, cut: Flags) -> pa.Array:
+def _pack(vectors: Vectors, cut: Flags) -> pa.Array:
     # As bytes, which Parquet reads many times faster than lists of numbers.
     buffers = [None, pa.py_buffer(vectors.tobytes())]
     packed = pa.Array.from_buffers(pa.binary(vectors[0].nbytes), len(vectors), buffers)
@@ -129,8 +140,7 @@ class SentenceEncoder(Embedder):
     def __init__(self, name: str, settings: ModelSettings, work: Work) -> None:
         hub.require("neural", name)
         self._folder = hub.locate(name, hub.SENTENCE_ENCODER, work)
-        files = hub.model_files(self._folder, hub.SENTENCE_ENCODER)
-        self.identity = hub.fingerprint(files, work.cache)
+        self.identity = hub.model_hash(self._folder, hub.SENTENCE_ENCODER, work.cache)
         super().__init__(Path(name).name, self.identity, Runtime.of(settings, work), work.cache)
 
     @cached_property
@@ -139,14 +149,13 @@ class SentenceEncoder(Embedder):
             from sentence_transformers import SentenceTransformer
 
             model = SentenceTransformer(str(self._folder), device="cpu", local_files_only=True)
-            self.runtime.place(model)
-            _spare_unread_tokens(model)
+            self.runtime.prepare(model)
         return model
 
-    def tokenise(self, texts: list[str]) -> tuple[list[list[int]], Flags]:
+    def tokenise(self, texts: list[str]) -> tuple[Tokens, Flags]:
         return tokenise(self._model.tokenizer, texts, self._model.max_seq_length)
 
-    def forward(self, texts: list[str], tokens: list[list[int]]) -> torch.Tensor:
+    def forward(self, texts: list[str], tokens: Tokens) -> torch.Tensor:
         from torch.nn.functional import normalize
 
         vectors = self._model.encode(
@@ -155,19 +164,8 @@ class SentenceEncoder(Embedder):
         return normalize(vectors.float())
 
 
-def _spare_unread_tokens(model: Any) -> None:
-    """Where only the first token is pooled, as in LaBSE, the others end at the last attention."""
-    encoder, *others = model
-    network = getattr(encoder, "auto_model", None)
-    pooling = getattr(others[0], "pooling_mode", None) if others else None
-    if network and pooling == "cls" and network.config.model_type == "bert":
-        network.encoder.layer[-1].attention.output.register_forward_pre_hook(
-            lambda _, states: tuple(each[:, :1] for each in states)
-        )
-
-
 def embed_sentences(model_name: str, texts: Sequence[str]) -> Vectors:
-    """A unit vector for each text, from a sentence-transformers model's hub name or folder."""
+    """Return each text's unit vector, given a sentence-transformers model's hub name or folder."""
     encoder = _sentence_encoder(model_name)
     return encoder.embed(texts)[0].copy() if texts else encoder.embed([""])[0][:0]
 

@@ -1,7 +1,11 @@
-"""Finding a model's files, on disk or on the Hugging Face hub. Nothing here imports torch."""
+"""Finding, downloading and hashing a model's files, on disk or on the Hugging Face hub.
+
+It also checks that a model's optional packages are installed. Nothing here imports torch.
+"""
 
 import hashlib
 import logging
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,7 +14,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from mtassay.core.errors import InputError, NotComputable, Unavailable
-from mtassay.core.files import digest
+from mtassay.core.files import digest, stamp
 from mtassay.models.pretrained import Effort, Work
 from mtassay.models.store import remembered
 
@@ -24,7 +28,7 @@ EXTRAS = {
 }
 # The extra cannot name this package, whose own requirements rule out Python 3.14.
 INSTALL_COMET = "pip install --no-deps unbabel-comet"
-PATIENCE_SECONDS = 5
+TIMEOUT_SECONDS = 5
 HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*(?<!\.ckpt)", re.ASCII)
 SHA256 = re.compile("[0-9a-f]{64}")
 
@@ -34,7 +38,7 @@ OTHER_RUNTIMES = ("onnx/*", "openvino/*", "coreml/*")
 
 @dataclass(frozen=True)
 class Layout:
-    """The files of a kind of model."""
+    """The files that a kind of model must have."""
 
     description: str
     # A file of each of these names must be there.
@@ -43,7 +47,7 @@ class Layout:
     weights: tuple[str, ...] = ()
 
     def select(self, names: Iterable[str]) -> list[str]:
-        """Those of a repository's files that are needed, with the largest, the weights, last."""
+        """Return the needed files among `names`, with the largest, the weights, last."""
         names = sorted(name for name in names if not _matches(name, OTHER_RUNTIMES))
         forms = ([name for name in names if fnmatch(name, form)] for form in self.weights)
         weights = sorted(next(filter(None, forms), []), key=lambda name: "/" not in name)
@@ -70,17 +74,18 @@ def is_installed(extra: str) -> bool:
     return all(find_spec(module) for module in EXTRAS[extra])
 
 
-def require(extra: str, user: str) -> None:
+def require(extra: str, feature: str) -> None:
     if not is_installed(extra):
         second_step = f" && {INSTALL_COMET}" if extra == "comet" else ""
         raise NotComputable(
-            f"{user} is optional, and the extra '{extra}' that it needs is not installed.",
-            f'To have it, run in mtassay\'s folder: pip install ".[{extra}]"{second_step}',
+            f"{feature} is optional, and a package that it needs is not installed.",
+            "To install it, run in a clone of mtassay, with its environment active: "
+            f'pip install ".[{extra}]"{second_step}',
         )
 
 
 def locate(name: str, layout: Layout, work: Work) -> Path:
-    """The folder of a model. The hub is asked only for one that is not on this machine yet."""
+    """Return a model's folder, downloading the model only if it is not on this machine yet."""
     path = Path(name).expanduser()
     if path.is_dir() and layout.is_met_by(_names(path)):
         return path
@@ -88,7 +93,7 @@ def locate(name: str, layout: Layout, work: Work) -> Path:
         needed = " and ".join((*layout.required, *layout.weights[:1]))
         cause = f"not a {layout.description}: expected a folder with {needed}"
         raise InputError(cause if path.exists() else "no such model folder", name)
-    folder = _downloaded(name)
+    folder = _local_snapshot(name)
     if folder and layout.is_met_by(_names(folder)):
         return folder
     wanted = layout.select(hub_files(name, _download_remedy(name), work))
@@ -99,7 +104,7 @@ def locate(name: str, layout: Layout, work: Work) -> Path:
 
 
 def home(name: str) -> Path:
-    """What changes when the model of this name arrives on this machine, or is replaced."""
+    """Return a path that changes when this model is downloaded or replaced."""
     from huggingface_hub.constants import HF_HUB_CACHE
 
     path = Path(name).expanduser()
@@ -109,29 +114,33 @@ def home(name: str) -> Path:
 
 
 def hub_files(name: str, remedy: str, work: Work) -> list[str]:
-    """What a repository holds. Unlike a download, this gives up within seconds."""
+    """List a hub repository's files. Unlike a download, this gives up within seconds."""
     if work.effort is Effort.NONE:
         work.insist()
     from huggingface_hub import model_info
 
     try:
-        return [
-            file.rfilename for file in model_info(name, timeout=PATIENCE_SECONDS).siblings or ()
-        ]
+        return [file.rfilename for file in model_info(name, timeout=TIMEOUT_SECONDS).siblings or ()]
     except Exception as error:  # Each version of the client has its own family of errors.
-        raise Unavailable(f"{name} cannot be downloaded: {brief(error)}.", remedy) from error
+        raise Unavailable(
+            f"{name} cannot be downloaded: {describe_error(error)}.", remedy
+        ) from error
 
 
-def brief(error: Exception) -> str:
-    """An error of another library, in a few words."""
+def describe_error(error: Exception) -> str:
+    """Describe another library's error in a few words."""
     if status := getattr(getattr(error, "response", None), "status_code", None):
         return f"the server answered {status}"
     first_line = str(error).strip().partition("\n")[0].rstrip(".")
     return f"{type(error).__name__}: {first_line[:200]}"
 
 
-def fingerprint(files: Iterable[Path], cache: Path | None) -> str:
-    """A hash of the files' contents, which is the same wherever they lie."""
+def model_hash(folder: Path, layout: Layout, cache: Path | None) -> str:
+    return contents_hash(model_files(folder, layout), cache)
+
+
+def contents_hash(files: Iterable[Path], cache: Path | None) -> str:
+    """Hash the files' contents, whatever their paths. Signatures show it, so it must not change."""
     digests = sorted(file_hash(path, cache) for path in files)
     return hashlib.sha256("".join(digests).encode()).hexdigest()
 
@@ -141,17 +150,15 @@ def model_files(folder: Path, layout: Layout) -> list[Path]:
 
 
 def file_hash(path: Path, cache: Path | None) -> str:
-    """The SHA-256 of a file that may be gigabytes, and so is read only when it has changed."""
+    """Return the SHA-256 of a file. It may be gigabytes, so it is read only after a change."""
     path = path.resolve()
     # The hub's client names a large file after this very hash.
     if path.parent.name == "blobs" and SHA256.fullmatch(path.name):
         return path.name
-    status = path.stat()
-    version = (str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-    return remembered(cache, version, lambda: digest(path))
+    return remembered(cache, (os.fsencode(path), stamp(path)), lambda: digest(path))
 
 
-def _downloaded(name: str) -> Path | None:
+def _local_snapshot(name: str) -> Path | None:
     from huggingface_hub import snapshot_download
 
     try:
@@ -165,19 +172,19 @@ def _download(name: str, wanted: list[str], layout: Layout) -> Path:
 
     log.info("Downloading %s; later runs will find it on this machine.", name)
     try:
-        # What `is_met_by` looks for comes last, so that a broken download is seen to be one.
+        # What `is_met_by` looks for comes last, so an interrupted download looks incomplete.
         for file in sorted(wanted, key=lambda file: not layout.weights and file in layout.required):
             path = Path(hf_hub_download(name, file))
     except Exception as error:
-        reason = f"{name} cannot be downloaded: {brief(error)}."
+        reason = f"{name} cannot be downloaded: {describe_error(error)}."
         raise Unavailable(reason, _download_remedy(name)) from error
     return path.parents[file.count("/")]
 
 
 def _download_remedy(name: str) -> str:
     return (
-        f"With the Hugging Face hub in reach, run: hf download {name} (a gated model needs "
-        "hf auth login first). Or give the path of a copy in its place."
+        f"Where the Hugging Face hub can be reached, run: hf download {name} (a gated model needs "
+        "hf auth login first). Or give the path of a local copy instead."
     )
 
 

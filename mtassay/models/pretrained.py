@@ -1,4 +1,7 @@
-"""What the tagger and the model metrics share: when and where their model does its work."""
+"""The base class of the tagger and the learned metrics: cached results, computed on demand.
+
+A model runs on this machine or on a cluster's workers, or is deferred to a run's second pass.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -12,19 +15,19 @@ from typing import Any, ClassVar
 import pyarrow as pa
 
 from mtassay.core.errors import Pending, Unavailable
-from mtassay.models.store import Piece, Store
+from mtassay.models.store import PartialResult, Store
 
 # Items in one call to a cluster: minutes of work for a CPU, and enough to fill a GPU.
 REMOTE_ITEMS = 1024
 # A worker's threads take turns, since a model uses every core by itself.
-_BUSY = Lock()
-# The models that a worker has loaded, the longest unused first.
-_RESIDENT: dict[str, Pretrained] = {}
-MOST_RESIDENT = 3
+_WORKER_LOCK = Lock()
+# The models that a worker has loaded, least recently used first.
+_LOADED_MODELS: dict[str, Pretrained] = {}
+MAX_LOADED_MODELS = 3
 
 
 class Effort(Enum):
-    """How far a model may go. Beyond that it raises `Pending`."""
+    """How much slow work a model may do. If it needs more, it raises `Pending`."""
 
     # Only look at this machine's files.
     NONE = auto()
@@ -36,20 +39,22 @@ class Effort(Enum):
 
 @dataclass(frozen=True)
 class Work:
-    # Where results are kept between runs.
+    """Where a model caches its results, how much it may do, and on which machine."""
+
+    # None caches nothing between runs.
     cache: Path | None = None
     effort: Effort = Effort.FULL
     # Calls a function, with its arguments, on another machine.
     remote: Callable[..., Any] | None = None
 
     def insist(self) -> None:
-        """Call this before anything slow."""
+        """Raise `Pending` unless slow work is allowed. Call this before anything slow."""
         if self.effort is not Effort.FULL:
             raise Pending("The models' results are pending.")
 
 
 class Pretrained(ABC):
-    """Making one finds, and may download, its model; only a result that is not kept loads it."""
+    """The constructor finds the model, and may download it. Only a cache miss loads it."""
 
     # The cache's folder for these results.
     kind: ClassVar[str]
@@ -60,38 +65,38 @@ class Pretrained(ABC):
     arguments: tuple[object, ...]
 
     @abstractmethod
-    def _compute(self, items: list[Any]) -> Iterator[Piece]: ...
+    def _compute(self, items: list[Any]) -> Iterator[PartialResult]: ...
 
     def results(self, items: Sequence[Any]) -> pa.Array:
-        """The model's result for each of one or more texts, or rows of texts."""
+        """Return the model's result for each of one or more texts, or rows of texts."""
         return self._store.values(items, self._dispatch)
 
     @cached_property
     def _store(self) -> Store:
         return Store(self.work.cache, self.kind, self.identity)
 
-    def _dispatch(self, items: list[Any]) -> Iterator[Piece]:
+    def _dispatch(self, items: list[Any]) -> Iterator[PartialResult]:
         self.work.insist()
         if self.work.remote is None:
             yield from self._compute(items)
             return
         model = (type(self), self.arguments, self.identity)
         for block in blocks(len(items), REMOTE_ITEMS):
-            yield block, self.work.remote(run_shard, *model, items[block.start : block.stop])
+            yield block, self.work.remote(run_on_worker, *model, items[block.start : block.stop])
 
 
-def run_shard(model_class: Any, arguments: tuple, identity: str, items: list[Any]) -> pa.Array:
-    """A worker's part. It finds its own copy of the model, which must be the caller's exactly."""
-    with _BUSY:
-        model = _RESIDENT.pop(identity, None) or model_class(*arguments)
+def run_on_worker(model_class: Any, arguments: tuple, identity: str, items: list[Any]) -> pa.Array:
+    """Run on a worker, which finds its own copy of the model. That must equal the caller's."""
+    with _WORKER_LOCK:
+        model = _LOADED_MODELS.pop(identity, None) or model_class(*arguments)
         if model.identity != identity:
             raise Unavailable(
                 f"A worker has {model.identity}, but this machine has {identity}.",
                 "Give every machine the same models and packages.",
             )
-        _RESIDENT[identity] = model
-        if len(_RESIDENT) > MOST_RESIDENT:
-            del _RESIDENT[next(iter(_RESIDENT))]
+        _LOADED_MODELS[identity] = model
+        if len(_LOADED_MODELS) > MAX_LOADED_MODELS:
+            del _LOADED_MODELS[next(iter(_LOADED_MODELS))]
         return model.results(items)
 
 

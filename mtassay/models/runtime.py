@@ -1,4 +1,4 @@
-"""Where a model runs, and loading one without its libraries' chatter or tracebacks."""
+"""Choosing a model's device and precision, and loading it without log noise or tracebacks."""
 
 import logging
 import os
@@ -13,7 +13,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from mtassay.core.errors import InputError, NotComputable, Unavailable
-from mtassay.models.hub import brief
+from mtassay.models.hub import describe_error
 from mtassay.models.pretrained import Effort, Work
 from mtassay.models.settings import ModelSettings
 from mtassay.models.store import remembered
@@ -38,7 +38,7 @@ class Runtime:
     def of(cls, settings: ModelSettings, work: Work) -> Runtime:
         device = settings.device.strip().casefold()
         if device == "auto":
-            # A mere look must give the same before and after torch has been asked.
+            # With no effort, the answer must not depend on whether torch was asked earlier.
             asking = work.effort is not Effort.NONE
             has_gpu = asking and remembered(work.cache, machine(), lambda: _has_gpu(work))
             device = "cuda" if has_gpu else "cpu"
@@ -49,8 +49,8 @@ class Runtime:
     def batch_tokens(self) -> int:
         return CPU_BATCH_TOKENS if self.device == "cpu" else GPU_BATCH_TOKENS
 
-    def place(self, module: torch.nn.Module) -> None:
-        """Make a model ready to predict here."""
+    def prepare(self, module: torch.nn.Module) -> None:
+        """Put a model in evaluation mode, on this device and in this precision."""
         import torch
 
         module.eval().to(self.device, getattr(torch, self.precision))
@@ -62,7 +62,7 @@ class Runtime:
             torch.zeros(1, device=self.device)
         except (RuntimeError, AssertionError, ImportError) as error:
             raise Unavailable(
-                f"The device '{self.device}' cannot be used: {brief(error)}.",
+                f"The device '{self.device}' cannot be used: {describe_error(error)}.",
                 'Set device = "cpu" under [models].',
             ) from error
 
@@ -86,7 +86,7 @@ def quietly() -> Iterator[None]:
 
 @contextmanager
 def loading(name: str, runtime: Runtime) -> Iterator[None]:
-    """Import and load within this, so that a damaged model is a reason and not a crash."""
+    """Import and load inside this block, so that a damaged model raises `Unavailable`."""
     try:
         with _LOADING, quietly():
             runtime.check()
@@ -95,13 +95,13 @@ def loading(name: str, runtime: Runtime) -> Iterator[None]:
         raise
     except Exception as error:  # Loaders raise anything from KeyError to UnpicklingError.
         raise Unavailable(
-            f"{name} cannot be loaded: {brief(error)}.",
+            f"{name} cannot be loaded: {describe_error(error)}.",
             "Download or copy the model again, or name another under [models].",
         ) from error
 
 
 def machine() -> tuple[object, ...]:
-    """What decides whether torch finds a GPU. Asking torch itself takes seconds."""
+    """Return the facts that decide whether torch finds a GPU. Asking torch takes seconds."""
     cards = sorted(path.name for path in Path("/dev").glob("nvidia[0-9]*"))
     build = find_spec("torch") and version("torch")
     return cards, build, os.environ.get("CUDA_VISIBLE_DEVICES")

@@ -1,4 +1,4 @@
-"""Settings of the pretrained models."""
+"""The section `[models]` of `mtassay.toml`: which pretrained models to use, and on what device."""
 
 import os
 from pathlib import Path
@@ -16,7 +16,7 @@ ON_BY_DEFAULT = ("comet", "stanza")
 
 
 class ModelSettings(Section, frozen=True):
-    """`[models]`. A model is given by its name on the Hugging Face hub or by its path."""
+    """A model is given by its name on the Hugging Face hub or by its path."""
 
     # False turns COMET off.
     comet: str | bool = DEFAULT_COMET
@@ -46,7 +46,7 @@ class ModelSettings(Section, frozen=True):
         return name if isinstance(name, str) else DEFAULT_COMET
 
     def within(self, folder: Path) -> ModelSettings:
-        """The same settings with paths taken from a project's folder, and hub names as they are."""
+        """Return a copy with paths resolved from a project's folder. Hub names are unchanged."""
         paths = {
             model: folder / Path(name).expanduser()
             for model in ("comet", "stanza", "bertscore", "labse")

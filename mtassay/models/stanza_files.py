@@ -1,4 +1,8 @@
-"""Finding a language's Stanza models, in the user's folder or on Stanza's hub."""
+"""Finding a language's Stanza models, in the user's folder or on Stanza's hub.
+
+`default_folder` reads Stanza's private `_version.py`, because importing Stanza takes seconds,
+which even a run with nothing to do would pay.
+"""
 
 import json
 import logging
@@ -20,7 +24,7 @@ log = logging.getLogger(__name__)
 PROCESSORS = ("tokenize", "mwt", "pos", "lemma", "depparse")
 ESSENTIAL = ("tokenize", "pos")
 # Word vectors and character models, which a processor may have been trained with.
-SUPPORTS = ("pretrain", "forward_charlm", "backward_charlm")
+DEPENDENCIES = ("pretrain", "forward_charlm", "backward_charlm")
 TRADITIONAL_CHINESE = {"Hant", "TW", "HK", "MO"}
 
 # Options of `stanza.Pipeline`, such as pos_model_path, and their files.
@@ -40,7 +44,7 @@ def from_folder(folder: Path, code: str) -> Files:
         raise InputError("no such folder of Stanza models", folder)
     files = _default_package(folder, code)
     if not _can_tag(files):
-        files = _unlisted(folder / code)
+        files = _files_in_subfolders(folder / code)
     if not _can_tag(files):
         raise NotComputable(
             f"{folder} has no Stanza tokeniser and tagger for '{code}'.",
@@ -57,7 +61,7 @@ def from_hub(code: str, work: Work) -> Files:
     if files and all(path.is_file() for path in files.values()):
         return files
     remedy = (
-        f"With Stanza's hub in reach, run: python -c \"import stanza; stanza.download('{code}')\". "
+        f"When you are online, run: python -c \"import stanza; stanza.download('{code}')\". "
         "Or name a folder of models as stanza under [models]."
     )
     if "STANZA_MODEL_URL" not in os.environ:
@@ -66,7 +70,7 @@ def from_hub(code: str, work: Work) -> Files:
     try:
         _download(folder, code)
     except (OSError, ValueError) as error:
-        reason = f"Stanza's models for '{code}' cannot be downloaded: {hub.brief(error)}."
+        reason = f"Stanza's models for '{code}' cannot be downloaded: {hub.describe_error(error)}."
         raise Unavailable(reason, remedy) from error
     return from_folder(folder, code)
 
@@ -83,7 +87,7 @@ def _download(folder: Path, code: str) -> None:
         from stanza.resources import common
 
     # Stanza's own request would wait for ever on a network that drops it.
-    requests.head(common.DEFAULT_RESOURCES_URL, timeout=hub.PATIENCE_SECONDS)
+    requests.head(common.DEFAULT_RESOURCES_URL, timeout=hub.TIMEOUT_SECONDS)
     common.download_resources_json(str(folder), common.DEFAULT_RESOURCES_URL)
     wanted = processors(_default_package(folder, code))
     if not set(wanted).issuperset(ESSENTIAL):
@@ -99,7 +103,7 @@ def _download(folder: Path, code: str) -> None:
 
 
 def default_folder() -> Path:
-    """Stanza's default folder, worked out here because importing Stanza imports torch."""
+    """Return Stanza's default folder without importing Stanza."""
     from platformdirs import user_cache_path
 
     if folder := os.environ.get("STANZA_RESOURCES_DIR"):
@@ -127,9 +131,9 @@ def _default_package(folder: Path, code: str) -> Files:
     return files
 
 
-def _unlisted(folder: Path) -> Files:
+def _files_in_subfolders(folder: Path) -> Files:
     found: dict[str, Path] = {}
-    for kind in (*PROCESSORS, *SUPPORTS):
+    for kind in (*PROCESSORS, *DEPENDENCIES):
         paths = sorted(folder.glob(f"{kind}/[!.]*.pt"))
         if len(paths) > 1:
             raise InputError("there are several models here; keep the one to use", folder / kind)
@@ -137,7 +141,7 @@ def _unlisted(folder: Path) -> Files:
             found[kind] = paths[0]
     files = {f"{name}_model_path": found[name] for name in PROCESSORS if name in found}
     for name in processors(files):
-        files |= {f"{name}_{kind}_path": found[kind] for kind in SUPPORTS if kind in found}
+        files |= {f"{name}_{kind}_path": found[kind] for kind in DEPENDENCIES if kind in found}
     return files
 
 
@@ -147,6 +151,6 @@ def _can_tag(files: Files) -> bool:
 
 
 def _is_complete(files: Files, option: str) -> bool:
-    """Whether every file is there of the processor that this option belongs to."""
+    """Whether the processor that this option belongs to has all its files."""
     prefix = option.partition("_")[0] + "_"
     return all(path.is_file() for other, path in files.items() if other.startswith(prefix))

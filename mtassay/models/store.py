@@ -1,4 +1,4 @@
-"""Results kept by the texts that they came from, so that a model sees each text once."""
+"""The on-disk cache of model results, keyed by input text, so that a model sees each text once."""
 
 import hashlib
 import json
@@ -19,9 +19,13 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from mtassay.core.files import atomic_write
+from mtassay.core.fingerprint import fingerprint
 
-# Some of the results that were asked for: their places in the request, and their values.
-type Piece = tuple[Iterable[int], pa.Array]
+# Some of the results that were asked for: their indices in the request, and their values.
+type PartialResult = tuple[Iterable[int], pa.Array]
+type Compute[Item] = Callable[[list[Item]], Iterator[PartialResult]]
+# A text, or a row of texts.
+type Key = str | tuple[str, ...]
 
 KEY_BYTES = 16
 KEY = pa.binary(KEY_BYTES)
@@ -30,19 +34,15 @@ SHARD_SECONDS = 20
 SHARD_BYTES = 16 << 20
 
 
-def short_hash(*facts: object) -> str:
-    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
-
-
-def remembered(cache: Path | None, question: object, answer: Callable[[], Any]) -> Any:
-    """What `answer` gave when this question was last asked of this cache."""
+def remembered(cache: Path | None, key: object, compute: Callable[[], Any]) -> Any:
+    """Return `compute()`, a small JSON value, computing it only once for this key and cache."""
     if cache is None:
-        return answer()
-    path = cache / "facts" / f"{short_hash(question)}.json"
+        return compute()
+    path = cache / "facts" / f"{fingerprint(key)}.json"
     with suppress(OSError, ValueError):
         return json.loads(path.read_bytes())
-    value = answer()
-    with atomic_write(path, durable=False) as scratch:
+    value = compute()
+    with suppress(OSError), atomic_write(path, durable=False) as scratch:
         scratch.write_text(json.dumps(value), encoding="utf-8")
     return value
 
@@ -55,14 +55,14 @@ class Store:
             self._folder = Path(tempfile.mkdtemp(prefix="mtassay-"))
             weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
         else:
-            self._folder = cache / kind / short_hash(signature)
+            # Not `fingerprint`: another name would orphan hours of results in users' caches.
+            name = hashlib.sha256(repr((signature,)).encode()).hexdigest()[:16]
+            self._folder = cache / kind / name
         self._index: dict[Path, pa.Array] = {}
         self._lock = RLock()
 
-    def values[Item: (str, tuple[str, ...])](
-        self, items: Sequence[Item], compute: Callable[[list[Item]], Iterator[Piece]]
-    ) -> pa.Array:
-        """A value for each of one or more items. `compute` gets the distinct ones not yet kept."""
+    def values[Item: Key](self, items: Sequence[Item], compute: Compute[Item]) -> pa.Array:
+        """Return a value for each of one or more items. `compute` gets the distinct new ones."""
         keys = _keys(items)
         # Damage shows only when a shard is read, and the second round replaces that shard.
         for _ in range(2):
@@ -71,29 +71,22 @@ class Store:
                 return found["value"].take(pc.index_in(keys, found["key"])).combine_chunks()
         raise OSError(f"files written to {self._folder} cannot be read back")
 
-    def fill[Item: (str, tuple[str, ...])](
-        self, items: Sequence[Item], compute: Callable[[list[Item]], Iterator[Piece]]
-    ) -> None:
-        """As `values`, for more than memory should hold at once."""
+    def fill[Item: Key](self, items: Sequence[Item], compute: Compute[Item]) -> None:
+        """Compute and cache values without reading them, as they may not fit in memory."""
         self._fill(items, _keys(items), compute)
 
-    def _fill[Item: (str, tuple[str, ...])](
-        self,
-        items: Sequence[Item],
-        keys: pa.Array,
-        compute: Callable[[list[Item]], Iterator[Piece]],
-    ) -> None:
+    def _fill[Item](self, items: Sequence[Item], keys: pa.Array, compute: Compute[Item]) -> None:
         distinct = keys.unique()
-        missing = distinct.filter(self._lacks(distinct))
+        missing = distinct.filter(self._is_missing(distinct))
         if len(missing):
             self._write(missing, compute([items[i] for i in pc.index_in(missing, keys).tolist()]))
 
-    def _write(self, keys: pa.Array, pieces: Iterator[Piece]) -> None:
+    def _write(self, keys: pa.Array, results: Iterator[PartialResult]) -> None:
         pending: list[pa.Table] = []
         size, opened = 0, time.monotonic()
         try:
-            for places, values in pieces:
-                pending.append(pa.table({"key": keys.take(list(places)), "value": values}))
+            for indices, values in results:
+                pending.append(pa.table({"key": keys.take(list(indices)), "value": values}))
                 size += values.nbytes
                 if size > SHARD_BYTES or time.monotonic() - opened > SHARD_SECONDS:
                     self._write_shard(pending)
@@ -106,11 +99,11 @@ class Store:
         rows = pa.concat_tables(tables)
         with self._lock:
             # Another thread's value for the same texts may be in use, and differ by rounding.
-            rows = rows.filter(self._lacks(rows["key"]))
+            rows = rows.filter(self._is_missing(rows["key"]))
             with atomic_write(self._folder / f"{uuid4().hex}.parquet", durable=False) as scratch:
                 pq.write_table(rows, scratch, write_page_checksum=True, write_statistics=False)
 
-    def _lacks(self, keys: pa.Array | pa.ChunkedArray) -> pa.Array:
+    def _is_missing(self, keys: pa.Array | pa.ChunkedArray) -> pa.Array:
         kept = pa.chunked_array(self._shards().values(), KEY)
         return pc.invert(pc.is_in(keys, kept.filter(pc.is_in(kept, keys))))
 
@@ -138,7 +131,7 @@ class Store:
         return found if found and pc.all(pc.is_in(keys, found["key"])).as_py() else None
 
 
-def _keys(items: Sequence[str | tuple[str, ...]]) -> pa.Array:
+def _keys(items: Sequence[Key]) -> pa.Array:
     digests = (hashlib.blake2b(ascii(item).encode(), digest_size=KEY_BYTES) for item in items)
     return pa.array([digest.digest() for digest in digests], KEY)
 

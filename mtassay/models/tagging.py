@@ -1,4 +1,4 @@
-"""Words, lemmas, parts of speech and dependencies from Stanza (Qi et al., 2020)."""
+"""Tagging text with Stanza (Qi et al., 2020): words, lemmas, parts of speech and dependencies."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -17,7 +17,7 @@ from mtassay.models.encoding import batches
 from mtassay.models.pretrained import Pretrained, Work
 from mtassay.models.runtime import Runtime, loading
 from mtassay.models.settings import ModelSettings
-from mtassay.models.store import Piece
+from mtassay.models.store import PartialResult
 
 WORD = pa.struct(
     [
@@ -33,7 +33,7 @@ WORD = pa.struct(
     ]
 )
 ANNOTATION = pa.list_(WORD)
-# Raised with any change of ours that moves the annotations.
+# Increase this with any change that alters annotations: cached ones survive an upgrade.
 VERSION = 1
 BATCH_CHARACTERS = 20_000
 # The parser's memory grows with the square of a sentence's length. Only a runaway output has a
@@ -53,7 +53,7 @@ class Tagger(Pretrained):
             self._files = stanza_files.from_folder(Path(models.stanza).expanduser(), self._code)
         else:
             self._files = stanza_files.from_hub(self._code, self.work)
-        files = hub.fingerprint(self._files.values(), self.work.cache)
+        files = hub.contents_hash(self._files.values(), self.work.cache)
         self.identity = f"lang:{self._code}|hash:{files}|stanza:{version('stanza')}|v:{VERSION}"
 
     def annotate(self, texts: Sequence[str]) -> pa.ListArray:
@@ -79,14 +79,14 @@ class Tagger(Pretrained):
                 self._code, dir=empty, download_method=None, device=runtime.device, **paths
             )
 
-    def _compute(self, texts: list[str]) -> Iterator[Piece]:
+    def _compute(self, texts: list[str]) -> Iterator[PartialResult]:
         lengths = [len(text) for text in texts]
         with progress(label="tagging", unit="characters", total=sum(lengths)) as bar:
-            for places in batches(lengths, BATCH_CHARACTERS):
-                batch = [texts[place] for place in places]
+            for indices in batches(lengths, BATCH_CHARACTERS):
+                batch = [texts[index] for index in indices]
                 documents = iter(self._process([text for text in batch if text.strip()]))
                 words = [_words(next(documents)) if text.strip() else [] for text in batch]
-                yield places, pa.array(words, ANNOTATION)
+                yield indices, pa.array(words, ANNOTATION)
                 bar.update(sum(map(len, batch)))
 
     def _process(self, texts: list[str]) -> list[Any]:

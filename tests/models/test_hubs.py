@@ -134,6 +134,7 @@ def test_half_an_install_of_comet_gives_both_commands(monkeypatch, missing):
     monkeypatch.setitem(sys.modules, missing, None)
     with pytest.raises(NotComputable) as raised:
         Comet(ScoringSettings(), "de")
+    assert "extra" not in raised.value.reason
     assert raised.value.remedy.endswith(
         'pip install ".[comet]" && pip install --no-deps unbabel-comet'
     )

@@ -4,22 +4,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mtassay.models import store
-from mtassay.models.encoding import batches
 from mtassay.models.store import Store, remembered
 
 
 class Shouting:
-    """Stands for a model: gives a piece for each text, last first, and notes what it saw."""
+    """Stands for a model: gives a result for each text, last first, and notes what it saw."""
 
     def __init__(self, fail_after=None):
         self.seen, self.fail_after = [], fail_after
 
     def __call__(self, texts):
-        for place in reversed(range(len(texts))):
+        for index in reversed(range(len(texts))):
             if len(self.seen) == self.fail_after:
                 raise KeyboardInterrupt
-            self.seen.append(texts[place])
-            yield [place], pa.array([texts[place].upper()])
+            self.seen.append(texts[index])
+            yield [index], pa.array([texts[index].upper()])
 
 
 @given(st.lists(st.lists(st.text("abž\n", max_size=2), min_size=1), max_size=4))
@@ -87,9 +86,6 @@ def test_an_answer_is_remembered_unless_its_file_is_damaged(tmp_path):
     assert remembered(tmp_path, "question", lambda: 3) == 3
 
 
-@given(st.lists(st.integers(0, 80)), st.integers(1, 200))
-def test_batches_hold_every_text_once_within_the_budget(lengths, budget):
-    found = list(batches(lengths, budget))
-    assert sorted(place for batch in found for place in batch) == list(range(len(lengths)))
-    for batch in found:
-        assert len(batch) == 1 or len(batch) * max(lengths[place] for place in batch) <= budget
+def test_a_signature_keeps_the_folder_that_earlier_releases_gave_it(tmp_path):
+    Store(tmp_path, "scores", "comet|v1").values(["a"], Shouting())
+    assert [path.name for path in (tmp_path / "scores").iterdir()] == ["e1811285ac0d53f6"]

@@ -1,4 +1,4 @@
-"""What the model metrics share: a score is kept by its texts and the metric's signature."""
+"""The base class of the learned metrics, which caches each score by its texts and signature."""
 
 import logging
 from abc import abstractmethod
@@ -19,7 +19,7 @@ from mtassay.metrics.batch import MISSING, Batch
 from mtassay.models import hub
 from mtassay.models.pretrained import Pretrained, Work
 from mtassay.models.settings import ModelSettings
-from mtassay.models.store import Piece
+from mtassay.models.store import PartialResult
 
 if TYPE_CHECKING:
     from mtassay.metrics.settings import ScoringSettings
@@ -33,6 +33,8 @@ HASH_DIGITS = 12
 
 @dataclass(frozen=True)
 class Assessment:
+    """A score and two warnings for each row of a batch."""
+
     scores: Floats
     # The model read only the beginning of the source, the output or a reference.
     truncated: Flags
@@ -59,9 +61,13 @@ class ModelMetric(MeanMetric, Pretrained):
         super().__init__(settings, language)
         models = models or ModelSettings()
         self.work = work or Work()
-        self._facts = self._find_model(models, self.work)
+        self._signature_fields = self._find_model(models, self.work)
         self.identity = f"{self.name}|{self.signature(1)}"
-        self.arguments = (settings, language, replace(models, precision=self._facts["precision"]))
+        self.arguments = (
+            settings,
+            language,
+            replace(models, precision=self._signature_fields["precision"]),
+        )
 
     @classmethod
     def build(
@@ -81,17 +87,17 @@ class ModelMetric(MeanMetric, Pretrained):
 
     @abstractmethod
     def _find_model(self, models: ModelSettings, work: Work) -> dict[str, object]:
-        """Make ready to score, and give what the signature says of the model."""
+        """Find the model, and return the fields that describe it in the signature."""
 
     @abstractmethod
-    def _compute(self, rows: list[Texts]) -> Iterator[Piece]:
-        """Pieces whose values come from `scored`."""
+    def _compute(self, rows: list[Texts]) -> Iterator[PartialResult]:
+        """Score the rows. Each result's values come from `score_array`."""
 
-    def _over_references(self, scores: np.ma.MaskedArray) -> np.ma.MaskedArray:
+    def _combine_references(self, scores: np.ma.MaskedArray) -> np.ma.MaskedArray:
         return scores.mean(axis=1)
 
     def signature(self, references: int) -> str:
-        facts = (f"{key}:{value}" for key, value in self._facts.items())
+        facts = (f"{key}:{value}" for key, value in self._signature_fields.items())
         return sign(references if self.reads_references else 0, *facts)
 
     def scores(self, batch: Batch) -> Floats:
@@ -105,11 +111,11 @@ class ModelMetric(MeanMetric, Pretrained):
         return assessment.scores
 
     def measures(self, batch: Batch) -> dict[str, Floats]:
-        """What the judge learns from, by the names in its catalogue."""
+        """Return the values that the judge learns from, by their names in its catalogue."""
         return {self.name: self.assess(batch).scores}
 
     def assess(self, batch: Batch) -> Assessment:
-        """Scores and flags for each row. A row that lacks a reference it needs scores NaN."""
+        """Score each row. A row with no reference scores NaN, if the metric needs one."""
         if self.needs_source and batch.sources is None:
             raise InputError(f"{self.name} needs the source text; give it with -s")
         present = batch.references != MISSING
@@ -118,19 +124,21 @@ class ModelMetric(MeanMetric, Pretrained):
         scores = np.ma.masked_all(present.shape)
         truncated = np.zeros(present.shape, bool)
         if present.any():
-            rows, streams = self._by_source(batch, *np.nonzero(present))
+            rows, streams = self._sort_by_segment(batch, *np.nonzero(present))
             kept = self.results(self._texts(batch, rows, streams))
             scores[rows, streams] = kept.field("score").to_numpy()
             truncated[rows, streams] = kept.field("truncated").to_numpy(zero_copy_only=False)
-        combined = self._over_references(scores) if present.any() else np.ma.masked_all(len(batch))
+        combined = (
+            self._combine_references(scores) if present.any() else np.ma.masked_all(len(batch))
+        )
         cut = np.asarray(truncated.any(axis=1))
-        return Assessment(combined.filled(np.nan), cut, _copies(batch))
+        return Assessment(combined.filled(np.nan), cut, _copies_source(batch))
 
     @staticmethod
-    def _by_source(
+    def _sort_by_segment(
         batch: Batch, rows: np.ndarray, streams: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Bring together the outputs of one segment, so that they meet its texts in one block."""
+        """Sort by segment, so that rows which share a source or reference fall in one block."""
         shared = batch.references[rows, streams] if batch.sources is None else batch.sources[rows]
         order = np.argsort(shared, kind="stable")
         return rows[order], streams[order]
@@ -144,13 +152,13 @@ class ModelMetric(MeanMetric, Pretrained):
         return list(zip(*([batch.strings[i] for i in ids] for ids in columns), strict=True))
 
 
-def scored(scores: ArrayLike, truncated: ArrayLike, **more: ArrayLike) -> pa.Array:
+def score_array(scores: ArrayLike, truncated: ArrayLike, **more: ArrayLike) -> pa.Array:
     columns = {"score": np.asarray(scores, float), "truncated": np.asarray(truncated, bool), **more}
     return pa.StructArray.from_arrays([*map(pa.array, columns.values())], [*columns])
 
 
-def _copies(batch: Batch) -> Flags:
-    """Outputs with the source's very letters. Where a translator kept them too, it is no fault."""
+def _copies_source(batch: Batch) -> Flags:
+    """Flag outputs with the same letters as the source, unless a reference has them too."""
     copied = np.zeros(len(batch), bool)
     if batch.sources is None:
         return copied

@@ -8,24 +8,24 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from mtassay.core.arrays import Floats
+from mtassay.core.arrays import Flags, Floats
 from mtassay.core.errors import InputError
 from mtassay.core.progress import progress
 from mtassay.metrics.batch import MISSING, Batch
-from mtassay.metrics.learned.base import HASH_DIGITS, ModelMetric, Texts, scored
+from mtassay.metrics.learned.base import HASH_DIGITS, ModelMetric, Texts, score_array
 from mtassay.models import hub
-from mtassay.models.encoding import batches, padded, tokenise
+from mtassay.models.encoding import Tokens, encode_in_batches, pad, tokenise
 from mtassay.models.pretrained import Work
 from mtassay.models.runtime import Runtime, loading
 from mtassay.models.settings import ModelSettings
-from mtassay.models.store import Piece
+from mtassay.models.store import PartialResult
 
 if TYPE_CHECKING:
     import torch
 
 # The layers that BERTScore's authors found best on WMT16.
 BEST_LAYERS = {"xlm-roberta-base": 9, "xlm-roberta-large": 17, "bert-base-multilingual-cased": 9}
-MOST_TOKENS = 512
+MAX_TOKENS = 512
 # A vector for every token is too much to keep on disk. Rows are scored in blocks of this many
 # characters, and references stay in memory, up to a bound, for the next engine.
 BLOCK_CHARACTERS = 60_000
@@ -35,7 +35,7 @@ KEPT_BYTES = 256 << 20
 class Encoded(NamedTuple):
     # A unit vector for each token.
     vectors: torch.Tensor
-    # False for the markers, which can be matched but are not scored themselves.
+    # False for special tokens, which can be matched but are not scored themselves.
     counted: torch.Tensor
     cut: bool
 
@@ -55,22 +55,21 @@ class BertScore(ModelMetric):
         self._folder = hub.locate(models.bertscore, hub.ENCODER, work)
         self._runtime = Runtime.of(models, work)
         self._references: dict[str, Encoded] = {}
-        identity = hub.fingerprint(hub.model_files(self._folder, hub.ENCODER), work.cache)
         return {
             "model": self._label,
-            "hash": identity[:HASH_DIGITS],
+            "hash": hub.model_hash(self._folder, hub.ENCODER, work.cache)[:HASH_DIGITS],
             "layer": self._layer,
             "precision": self._runtime.precision,
         }
 
-    def _over_references(self, scores: np.ma.MaskedArray) -> np.ma.MaskedArray:
+    def _combine_references(self, scores: np.ma.MaskedArray) -> np.ma.MaskedArray:
         return scores.max(axis=1)
 
     def measures(self, batch: Batch) -> dict[str, Floats]:
-        """Precision and recall against the source and the best reference.
+        """Return precision and recall against the source and against the best reference.
 
-        People weigh the two very differently, so apart they teach the judge more than their F1.
-        The scores come with them, so taking these first saves encoding the outputs twice.
+        People weigh the two very differently, so the judge learns more from them than from F1.
+        F1 is cached with them, so calling this before `assess` saves encoding the outputs twice.
         """
         assert batch.sources is not None
         others = np.column_stack([batch.sources, batch.references])
@@ -98,24 +97,24 @@ class BertScore(ModelMetric):
                 )
             config.num_hidden_layers = self._layer
             encoder = AutoModel.from_pretrained(self._folder, config=config)
-            self._runtime.place(encoder)
+            self._runtime.prepare(encoder)
             # bert-score uses the original tokenisers, which split rare characters otherwise.
             options = {"add_prefix_space": True} if config.model_type == "roberta" else {}
             return AutoTokenizer.from_pretrained(self._folder, use_fast=False, **options), encoder
 
-    def _compute(self, rows: list[Texts]) -> Iterator[Piece]:
+    def _compute(self, rows: list[Texts]) -> Iterator[PartialResult]:
         self._forget_other_corpora({reference for _, reference in rows})
         ends = np.cumsum([len(output) + len(reference) for output, reference in rows])
         cuts = np.flatnonzero(np.diff(ends // BLOCK_CHARACTERS)) + 1
         with progress(label=self.name, unit="segments", total=len(rows)) as bar:
             for block in np.split(np.arange(len(rows)), cuts):
-                some = [rows[place] for place in block]
+                some = [rows[index] for index in block]
                 encoded = self._encode(list(dict.fromkeys(chain.from_iterable(some))))
                 self._keep({reference: encoded[reference] for _, reference in some})
                 pairs = [(encoded[output], encoded[reference]) for output, reference in some]
                 truncated = [output.cut or reference.cut for output, reference in pairs]
-                f1, precision, recall = np.array([_rates(*pair) for pair in pairs]).T
-                yield block, scored(f1, truncated, precision=precision, recall=recall)
+                f1, precision, recall = np.array([_f1_precision_recall(*pair) for pair in pairs]).T
+                yield block, score_array(f1, truncated, precision=precision, recall=recall)
                 bar.update(len(block))
 
     def _forget_other_corpora(self, references: set[str]) -> None:
@@ -127,34 +126,35 @@ class BertScore(ModelMetric):
             self._references |= references
 
     def _encode(self, texts: list[str]) -> dict[str, Encoded]:
-        import torch
-
         encoded = {text: self._references[text] for text in texts if text in self._references}
-        new = [text for text in texts if text not in encoded]
-        if not new:
-            return encoded
-        tokeniser, encoder = self._model
-        limit = min(tokeniser.model_max_length, MOST_TOKENS)
-        tokens, cut = tokenise(tokeniser, [text.strip() for text in new], limit)
-        for places in batches([len(text) for text in tokens], self._runtime.batch_tokens):
-            batch = [tokens[place] for place in places]
-            ids, mask = padded(batch, tokeniser.pad_token_id, self._runtime.device)
-            with torch.inference_mode():
-                states = encoder(ids, attention_mask=mask).last_hidden_state
-                vectors = torch.nn.functional.normalize(states.float(), dim=-1).cpu()
-            counted = ((ids != tokeniser.cls_token_id) & (ids != tokeniser.sep_token_id)).cpu()
-            for row, place in enumerate(places):
-                used = row, slice(len(tokens[place]))
-                encoded[new[place]] = Encoded(vectors[used].clone(), counted[used], cut[place])
+        if new := [text for text in texts if text not in encoded]:
+            for batch in encode_in_batches(new, self._tokenise, self._forward, self._runtime):
+                for index, (vectors, counted), cut in zip(*batch, strict=True):
+                    encoded[new[index]] = Encoded(vectors, counted, cut)
         return encoded
+
+    def _tokenise(self, texts: list[str]) -> tuple[Tokens, Flags]:
+        tokeniser, _ = self._model
+        limit = min(tokeniser.model_max_length, MAX_TOKENS)
+        return tokenise(tokeniser, [text.strip() for text in texts], limit)
+
+    def _forward(self, _: list[str], tokens: Tokens) -> list[tuple[torch.Tensor, torch.Tensor]]:
+        from torch.nn.functional import normalize
+
+        tokeniser, encoder = self._model
+        ids, mask = pad(tokens, tokeniser.pad_token_id, self._runtime.device)
+        states = encoder(ids, attention_mask=mask).last_hidden_state
+        vectors = normalize(states.float(), dim=-1).cpu()
+        counted = ((ids != tokeniser.cls_token_id) & (ids != tokeniser.sep_token_id)).cpu()
+        lengths = enumerate(map(len, tokens))
+        return [(vectors[row, :end].clone(), counted[row, :end]) for row, end in lengths]
 
 
 def _size(texts: dict[str, Encoded]) -> int:
     return sum(text.vectors.nbytes for text in texts.values())
 
 
-def _rates(output: Encoded, reference: Encoded) -> tuple[float, float, float]:
-    """F1, precision and recall."""
+def _f1_precision_recall(output: Encoded, reference: Encoded) -> tuple[float, float, float]:
     if not (output.counted.any() and reference.counted.any()):
         return 0.0, 0.0, 0.0
     cosines = output.vectors @ reference.vectors.T

@@ -1,6 +1,10 @@
-"""COMET (Rei et al., 2020), computed by unbabel-comet's own model from embeddings that we keep."""
+"""The metric COMET (Rei et al., 2020), computed by unbabel-comet's model from cached embeddings.
 
-from collections.abc import Iterator
+This fast path encodes each distinct text once, where the library's `predict` encodes the source
+and the reference again for every engine. On a checkpoint's first use, the two are compared.
+"""
+
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from importlib.metadata import version
@@ -9,23 +13,39 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from platformdirs import user_cache_path
 
 from mtassay.core.arrays import Flags
 from mtassay.core.errors import InputError, NotComputable
 from mtassay.core.progress import progress
-from mtassay.metrics.learned.base import HASH_DIGITS, ModelMetric, Texts, scored
+from mtassay.core.version import __version__
+from mtassay.metrics.learned.base import HASH_DIGITS, ModelMetric, Texts, score_array
 from mtassay.models import hub
 from mtassay.models.comet_checkpoint import Checkpoint
-from mtassay.models.encoding import BLOCK_ROWS, Embedder, batches, padded, tokenise
+from mtassay.models.encoding import BLOCK_ROWS, Embedder, Tokens, batches, pad, tokenise
 from mtassay.models.pretrained import Work, blocks
 from mtassay.models.runtime import Runtime
 from mtassay.models.settings import ModelSettings
-from mtassay.models.store import Piece
+from mtassay.models.store import PartialResult, Store, remembered
 
 if TYPE_CHECKING:
     import torch
 
 ROLES = ("src", "mt", "ref")
+# The rows of the self-check. Their lengths are uneven, so that padding is tested too.
+CHECK_ROWS: tuple[Texts, ...] = (
+    (
+        "Because of the storm, the last ferry left the harbour two hours late and half empty.",
+        "Wegen des Sturms verließ die letzte Fähre den Hafen zwei Stunden später und halb leer.",
+        "Die letzte Fähre lief sturmbedingt mit zwei Stunden Verspätung halb leer aus.",
+    ),
+    ("Thank you!", "Ďakujem!", "Ďakujem vám!"),
+    ("明天会下雨吗？", "The library opens at 9:30 on Mondays.", "Will it rain tomorrow?"),
+)
+# How far a score may be from `predict`'s, by precision. Rounding gives about 1e-6 and 1e-3.
+TOLERANCES = {"float32": 1e-4, "float16": 1e-2}
+# Part of xCOMET's score counts error spans, and in float16 a borderline span may come or go.
+XCOMET_FLOAT16_TOLERANCE = 0.1
 
 
 class Comet(ModelMetric):
@@ -62,9 +82,9 @@ class Comet(ModelMetric):
         self._model = CometModel(checkpoint, str(facts), runtime, work.cache)
         return facts
 
-    def _compute(self, rows: list[Texts]) -> Iterator[Piece]:
-        model = self._model
-        return model.score_jointly(rows) if model.checkpoint.is_joint else model.score(rows)
+    def _compute(self, rows: list[Texts]) -> Iterator[PartialResult]:
+        self._model.verify()
+        return self._model.score(rows)
 
 
 class CometModel(Embedder):
@@ -73,26 +93,63 @@ class CometModel(Embedder):
     ) -> None:
         super().__init__("comet", identity, runtime, cache)
         self.checkpoint = checkpoint
+        self._identity = identity
+        self._cache = cache
+        self._verified = False
+
+    def verify(self) -> None:
+        """Raise `InputError` unless the fast path agrees with `predict`. A pass is cached."""
+        if not self._verified:
+            code = (__version__, version("torch"), version("transformers"))
+            key = ("comet self-check", self._identity, self.runtime.device, code)
+            cache = self._cache or user_cache_path("mtassay")
+            self._verified = remembered(cache, key, self._compare_with_predict)
+
+    def _compare_with_predict(self) -> bool:
+        checkpoint, precision = self.checkpoint, self.runtime.precision
+        rows = [row if checkpoint.reads_references else row[:2] for row in CHECK_ROWS]
+        expected = np.array(checkpoint.predict(_samples(rows), self.runtime))
+        # With no cache, so that the check neither reads embeddings nor leaves wrong ones behind.
+        uncached = CometModel(checkpoint, self._identity, self.runtime, cache=None)
+        uncached.network = self.network
+        found = Store(None, "scores", "").values(rows, uncached.score).field("score").to_numpy()
+        tolerance = TOLERANCES[precision]
+        if (checkpoint.settings["class_identifier"], precision) == ("xcomet_metric", "float16"):
+            tolerance = XCOMET_FLOAT16_TOLERANCE
+        # NaN counts as the largest difference, and fails.
+        worst = np.abs(found - expected).argmax()
+        if abs(found[worst] - expected[worst]) <= tolerance:
+            return True
+        advice = 'try precision = "float32", or ' if precision == "float16" else ""
+        raise InputError(
+            f"COMET failed its self-check, so nothing was scored: mtassay gives a test segment "
+            f"{found[worst]:.6f}, but unbabel-comet's own predict gives {expected[worst]:.6f} "
+            f"({precision} allows a difference of {tolerance:g}). Please report this as a bug in "
+            f"mtassay. Until it is fixed, {advice}choose another model or set comet = false "
+            "under [models]",
+            checkpoint.weights,
+        )
 
     @cached_property
     def network(self) -> Any:
         network = self.checkpoint.load(self.runtime)
-        # Its prediction step now takes embeddings where it took tokens, so that every kind of
-        # model keeps its own formula.
+        # The prediction step then takes embeddings in place of token ids, so every kind of model
+        # still applies its own formula.
         network.get_sentence_embedding = lambda embeddings, _mask: embeddings
         return network
 
-    def tokenise(self, texts: list[str]) -> tuple[list[list[int]], Flags]:
+    def tokenise(self, texts: list[str]) -> tuple[Tokens, Flags]:
         encoder = self.network.encoder
         return tokenise(encoder.tokenizer, texts, encoder.max_positions - 2)
 
-    def forward(self, texts: list[str], tokens: list[list[int]]) -> torch.Tensor:
+    def forward(self, texts: list[str], tokens: Tokens) -> torch.Tensor:
         padding = self.network.encoder.tokenizer.pad_token_id
-        return self.network.compute_sentence_embedding(
-            *padded(tokens, padding, self.runtime.device)
-        )
+        return self.network.compute_sentence_embedding(*pad(tokens, padding, self.runtime.device))
 
-    def score(self, rows: list[Texts]) -> Iterator[Piece]:
+    def score(self, rows: list[Texts]) -> Iterator[PartialResult]:
+        return self._score_jointly(rows) if self.checkpoint.is_joint else self._score_apart(rows)
+
+    def _score_apart(self, rows: list[Texts]) -> Iterator[PartialResult]:
         import torch
 
         for block, vectors, cut in self.embed_rows(rows):
@@ -100,18 +157,19 @@ class CometModel(Embedder):
             inputs: dict[str, Any] = {}
             for role, embeddings in zip(ROLES, by_role, strict=False):
                 inputs |= {f"{role}_input_ids": embeddings, f"{role}_attention_mask": None}
-            yield block, scored(self._predict(inputs), cut)
+            yield block, score_array(self._predict(inputs), cut)
 
-    def score_jointly(self, rows: list[Texts]) -> Iterator[Piece]:
+    def _score_jointly(self, rows: list[Texts]) -> Iterator[PartialResult]:
         with progress(label=self.label, unit="segments", total=len(rows)) as bar:
             for block in blocks(len(rows), BLOCK_ROWS):
                 lengths, cut = self._joint_lengths(rows[block.start : block.stop])
-                for places in batches(lengths.tolist(), self.runtime.batch_tokens):
-                    samples = [dict(zip(ROLES, rows[block[i]], strict=False)) for i in places]
-                    inputs = self.network.prepare_for_inference(samples)
+                for indices in batches(lengths.tolist(), self.runtime.batch_tokens):
+                    inputs = self.network.prepare_for_inference(
+                        _samples(rows[block[index]] for index in indices)
+                    )
                     inputs = self.network.transfer_batch_to_device(inputs, self._device, 0)
-                    yield places + block.start, scored(self._predict(inputs), cut[places])
-                    bar.update(len(places))
+                    yield indices + block.start, score_array(self._predict(inputs), cut[indices])
+                    bar.update(len(indices))
 
     @property
     def _device(self) -> torch.device:
@@ -123,7 +181,7 @@ class CometModel(Embedder):
         read = [role in self.network.hparams.input_segments for role in ROLES[: len(rows[0])]]
         tokens, _ = self.tokenise(list(chain.from_iterable(rows)))
         lengths = np.array([len(text) for text in tokens]).reshape(len(rows), -1)[:, read]
-        # Each join replaces two markers with the encoder's separator.
+        # Each join replaces two special tokens with the encoder's separator.
         joined = lengths.sum(axis=1) + (sum(read) - 1) * (encoder.size_separator - 2)
         return joined.clip(max=encoder.max_positions), joined > encoder.max_positions
 
@@ -132,3 +190,8 @@ class CometModel(Embedder):
 
         with torch.inference_mode():
             return self.network.predict_step(inputs)["scores"].float().cpu().numpy()
+
+
+def _samples(rows: Iterable[Texts]) -> list[dict[str, str]]:
+    """Convert rows to unbabel-comet's input format."""
+    return [dict(zip(ROLES, row, strict=False)) for row in rows]

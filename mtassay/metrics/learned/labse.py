@@ -1,12 +1,12 @@
-"""LaBSE (Feng et al., 2022): the cosine of the source and the output, with no reference."""
+"""The metric LaBSE (Feng et al., 2022): the cosine of the source's and output's embeddings."""
 
 from collections.abc import Iterator
 
-from mtassay.metrics.learned.base import HASH_DIGITS, ModelMetric, Texts, scored
+from mtassay.metrics.learned.base import HASH_DIGITS, ModelMetric, Texts, score_array
 from mtassay.models.encoding import SentenceEncoder
 from mtassay.models.pretrained import Work
 from mtassay.models.settings import ModelSettings
-from mtassay.models.store import Piece
+from mtassay.models.store import PartialResult
 
 
 class Labse(ModelMetric):
@@ -22,7 +22,7 @@ class Labse(ModelMetric):
             "precision": self._encoder.runtime.precision,
         }
 
-    def _compute(self, rows: list[Texts]) -> Iterator[Piece]:
+    def _compute(self, rows: list[Texts]) -> Iterator[PartialResult]:
         for block, vectors, cut in self._encoder.embed_rows(rows):
             cosines = vectors.prod(axis=1).sum(axis=1, dtype=float)
-            yield block, scored(cosines.clip(-1, 1), cut)
+            yield block, score_array(cosines.clip(-1, 1), cut)

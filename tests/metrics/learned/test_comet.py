@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import re
 import shutil
 
 import numpy as np
@@ -12,13 +13,13 @@ import mtassay
 from benchmarks.harness import lines
 from mtassay.core.errors import InputError, NotComputable
 from mtassay.metrics.batch import Batch
-from mtassay.metrics.learned.comet import Comet, CometModel
+from mtassay.metrics.learned.comet import CHECK_ROWS, Comet, CometModel
 from mtassay.metrics.settings import ScoringSettings
-from mtassay.models import encoding, runtime
+from mtassay.models import comet_checkpoint, encoding, runtime
 from mtassay.models.comet_checkpoint import Checkpoint
 from mtassay.models.pretrained import Work
 from mtassay.models.settings import ModelSettings
-from tests.fixtures.stand_ins import comet_predictions
+from tests.fixtures.stand_ins import comet_predictions, sentences
 
 pytestmark = [pytest.mark.models, pytest.mark.usefixtures("models_on")]
 
@@ -34,11 +35,11 @@ def batch(sources, outputs, references=None):
 
 @pytest.fixture
 def encoded(monkeypatch):
-    """The texts that reach the encoder."""
+    """The texts that reach the encoder, apart from those of the self-check."""
     seen, forward = [], CometModel.forward
 
     def noting(self, texts, tokens):
-        seen.extend(texts)
+        seen.extend(text for text in texts if not any(text in row for row in CHECK_ROWS))
         return forward(self, texts, tokens)
 
     monkeypatch.setattr(CometModel, "forward", noting)
@@ -193,7 +194,7 @@ def test_an_unknown_setting_is_an_error_in_either_place(build_checkpoint):
         comet(path).scores(batch(["a"], ["b"], ["c"]))
 
 
-def test_a_setting_that_the_checkpoint_overrides_is_told(build_checkpoint, caplog):
+def test_a_setting_that_the_checkpoint_overrides_is_logged(build_checkpoint, caplog):
     settings = build_checkpoint(layer_transformation="softmax") / "hparams.yaml"
     settings.write_text(settings.read_text().replace("softmax", "sparsemax"))
     comet(settings.parent).scores(batch(["a"], ["b"], ["c"]))
@@ -242,7 +243,7 @@ def test_a_damaged_or_partial_checkpoint_is_refused(checkpoint, tmp_path):
     contents = torch.load(weights)
     del contents["state_dict"]["estimator.ff.0.bias"]
     torch.save(contents, weights)
-    with pytest.raises(NotComputable, match=r"lacks estimator\.ff\.0\.bias"):
+    with pytest.raises(NotComputable, match=r"has no estimator\.ff\.0\.bias"):
         comet(weights).scores(batch(["a"], ["b"], ["c"]))
     weights.write_bytes(weights.read_bytes()[:1000])
     with pytest.raises(NotComputable, match="model cannot be loaded"):
@@ -284,3 +285,96 @@ def test_a_joint_model_runs_in_half_precision(build_checkpoint, texts):
     path, rows = build_checkpoint(kind="xcomet_metric", word_layer=4), [c[8:12] for c in texts]
     found = comet(path, precision="float16").scores(batch(*rows))
     assert found == pytest.approx(comet_predictions(path, *rows), abs=5e-3)
+
+
+@pytest.fixture
+def self_checks(monkeypatch):
+    """One entry for each call of unbabel-comet's `predict` by the self-check."""
+    calls, predict = [], Checkpoint.predict
+    monkeypatch.setattr(Checkpoint, "predict", lambda *given: calls.append(1) or predict(*given))
+    return calls
+
+
+def drop_a_layer_that_counts(monkeypatch):
+    drop = comet_checkpoint._drop_unused_layers
+
+    def drop_too_many(model):
+        model.layerwise_attention.scalar_parameters[2].data.fill_(-9)
+        drop(model)
+
+    monkeypatch.setattr(comet_checkpoint, "_drop_unused_layers", drop_too_many)
+
+
+def attend_to_padding(monkeypatch):
+    def pad(*arguments):
+        ids, mask = encoding.pad(*arguments)
+        return ids, mask.fill_(1)
+
+    monkeypatch.setattr("mtassay.metrics.learned.comet.pad", pad)
+
+
+def overflow(monkeypatch):
+    forward = CometModel.forward
+    monkeypatch.setattr(CometModel, "forward", lambda *given: forward(*given) * np.nan)
+
+
+@pytest.mark.parametrize("precision", ["float32", "float16"])
+@pytest.mark.parametrize("plant_fault", [drop_a_layer_that_counts, attend_to_padding, overflow])
+def test_a_fault_in_the_fast_path_stops_scoring_and_stores_nothing(
+    checkpoint, tmp_path, plant_fault, precision
+):
+    rows = batch(["a"], ["b"], ["c"])
+    right = comet_predictions(checkpoint, *zip(*CHECK_ROWS, strict=True))
+    with pytest.MonkeyPatch.context() as patch:
+        plant_fault(patch)
+        metric = comet(checkpoint, tmp_path, precision=precision)
+        for _ in range(2):
+            with pytest.raises(InputError, match="failed its self-check") as raised:
+                metric.scores(rows)
+    ours, theirs = map(float, re.findall(r"(-?\d\.\d{6}|nan)[, ]", str(raised.value)))
+    assert min(abs(theirs - score) for score in right) < 1e-5
+    assert ours != pytest.approx(theirs, abs=1e-4)
+    assert not list(tmp_path.rglob("*.parquet"))
+    assert np.isfinite(comet(checkpoint, tmp_path, precision=precision).scores(rows)).all()
+
+
+def test_a_failed_self_check_stops_a_run_that_did_not_name_comet(
+    checkpoint, cli, write_files, tmp_path, monkeypatch
+):
+    attend_to_padding(monkeypatch)
+    names = ("source.txt", "references/ref.txt", "engines/one.txt")
+    files = {f"corpora/c.en-de/{name}": sentences(4, seed) for seed, name in enumerate(names)}
+    settings = f"[models]\ncomet = '{checkpoint}'\nstanza = false"
+    write_files(tmp_path, files | {"mtassay.toml": settings})
+    assert "failed its self-check" in cli("run", tmp_path, status=2).stderr
+
+
+@pytest.mark.parametrize("in_project", [True, False])
+def test_the_self_check_runs_once_for_a_model(build_checkpoint, tmp_path, self_checks, in_project):
+    path, cache = build_checkpoint(dropout=0.2), tmp_path if in_project else None
+    for output in ("Der Zug", "Der Hof"):
+        comet(path, cache).scores(batch(["a"], [output], ["c"]))
+    assert len(self_checks) == 1
+    comet(path, cache, precision="float16").scores(batch(["a"], ["b"], ["c"]))
+    assert len(self_checks) == 2
+
+
+def test_the_self_check_is_silent_and_frees_its_model_even_in_a_slurm_job(
+    checkpoint, python, tmp_path
+):
+    code = f"""
+        import gc, os, mtassay
+        from mtassay.models.settings import ModelSettings
+        from mtassay.models.comet_checkpoint import Checkpoint
+        os.dup2(1, 2)
+        load = Checkpoint.load
+        def count_and_load(*arguments):
+            print(sum(type(each).__name__ == "LowMemory" for each in gc.get_objects()))
+            return load(*arguments)
+        Checkpoint.load = count_and_load
+        models = ModelSettings(comet={str(checkpoint)!r})
+        mtassay.score(["a"], [["b"]], ["comet"], source=["c"], models=models)
+    """
+    home = {"XDG_CACHE_HOME": str(tmp_path), "HOME": str(tmp_path)}
+    assert python(code, SLURM_NTASKS="4", SLURM_JOB_NAME="job", **home) == "0"
+    assert any(path.read_text() == "true" for path in tmp_path.rglob("facts/*.json"))
