@@ -1,6 +1,7 @@
-"""Every declared table and view."""
+"""Collects every table and view that is declared in `warehouse/tables/`."""
 
 import pkgutil
+from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 
@@ -16,6 +17,16 @@ def tables() -> dict[str, Table]:
 @cache
 def views() -> dict[str, View]:
     return {found.name: found for found in _declarations() if isinstance(found, View)}
+
+
+def published_tables() -> list[Table]:
+    return [table for table in tables().values() if table.published]
+
+
+def column_descriptions() -> dict[str, Mapping[str, str]]:
+    """For each published table and each view, the description of each of its columns."""
+    of_tables = {table.name: table.published_columns for table in published_tables()}
+    return of_tables | {view.name: view.columns for view in views().values()}
 
 
 def _declarations() -> list[object]:

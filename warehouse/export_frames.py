@@ -1,10 +1,9 @@
-"""Reading what only the exports need: a workbook's sheets, residuals, and texts to be rated."""
+"""Reads from the warehouse what only exports need: worksheets, residuals and texts to rate."""
 
 import logging
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-import duckdb
 import pyarrow as pa
 
 from mtassay.core.errors import InputError, unknown_name
@@ -12,23 +11,21 @@ from mtassay.report.answer import answer
 from mtassay.report.export.workbook import Sheet
 from mtassay.report.results import Results, Row
 from warehouse import catalog
-from warehouse.report_frames import described_columns
-from warehouse.sql import identifier, literal
+from warehouse.sql import Connection, identifier, literal
 
 if TYPE_CHECKING:
     import pandas as pd
 
-type Connection = duckdb.DuckDBPyConnection
 log = logging.getLogger("mtassay.export")
 
-_FIRST = (
+_FIRST_SHEETS = (
     *("leaderboard", "system_scores", "comparisons", "gate_verdicts", "anova", "post_hoc"),
     *("homogeneous_groups", "outliers", "translations"),
 )
-# These serve the page alone, or repeat one of the first.
+# Only the page needs these, or they repeat one of the first sheets.
 _LEFT_OUT = ("residual_bands", "anova_verdicts", "engine_groups", "runs")
 # A longer sheet makes the whole workbook slow to open.
-_MAX_UNASKED_ROWS = 250_000
+_MAX_DEFAULT_ROWS = 250_000
 BATCH_ROWS = 10_000
 _MAX_POINTS = 10_000
 
@@ -37,30 +34,30 @@ def workbook_sheets(
     connection: Connection, results: Results, corpora: Sequence[str], chosen: Sequence[str]
 ) -> Iterator[Sheet]:
     """The answer and the report's tables that have rows; or else just the `chosen` tables."""
-    columns = described_columns()
+    columns = catalog.column_descriptions()
     for name in chosen:
         if name not in columns:
             raise InputError(unknown_name("table", name, columns))
     queries = {}
-    for name in dict.fromkeys(chosen or (*_FIRST, *results.frames)):
-        wanted = (
+    for name in dict.fromkeys(chosen or (*_FIRST_SHEETS, *results.frames)):
+        condition = (
             f"corpus IN ({', '.join(map(literal, corpora))})"
             if "corpus" in columns[name]
             else "true"
         )
-        # A table's own order tells only which rows were published first.
+        # Sort by the key: the stored order only reflects which rows were published first.
         table = catalog.tables().get(name)
         key = (
             [identifier(column) for column in table.key if column in columns[name]] if table else []
         )
         order = f" ORDER BY {', '.join(key)}" if key else ""
         if chosen:
-            queries[name] = f"FROM {identifier(name)} WHERE {wanted}{order}"
-        elif name not in _LEFT_OUT and _is_worth_a_sheet(connection, name, wanted):
-            queries[name] = f"FROM {_source(connection, name)} WHERE {wanted}{order}"
+            queries[name] = f"FROM {identifier(name)} WHERE {condition}{order}"
+        elif name not in _LEFT_OUT and _is_worth_a_sheet(connection, name, condition):
+            queries[name] = f"FROM {_source(connection, name)} WHERE {condition}{order}"
     if not chosen:
-        said = [(name, text) for name in corpora for text in answer(results, name).sentences]
-        yield _sheet("answer", said, ("corpus", "answer"))
+        sentences = [(name, text) for name in corpora for text in answer(results, name).sentences]
+        yield _sheet("answer", sentences, ("corpus", "answer"))
         declared = catalog.tables() | catalog.views()
         yield _sheet(
             "contents", [(n, declared[n].description) for n in queries], ("sheet", "holds")
@@ -69,15 +66,15 @@ def workbook_sheets(
         yield Sheet(name, connection.sql(query).to_arrow_reader(BATCH_ROWS), columns[name])
 
 
-def _is_worth_a_sheet(connection: Connection, name: str, wanted: str) -> bool:
-    # Joining the translations with their scores would change only the time that counting takes.
+def _is_worth_a_sheet(connection: Connection, name: str, condition: str) -> bool:
+    # Count translations without their scores: the join is slow, and leaves the count unchanged.
     rows = name if name == "translations" else _source(connection, name)
-    ((count,),) = connection.sql(f"SELECT count(*) FROM {rows} WHERE {wanted}").fetchall()
-    if count > _MAX_UNASKED_ROWS:
+    ((count,),) = connection.sql(f"SELECT count(*) FROM {rows} WHERE {condition}").fetchall()
+    if count > _MAX_DEFAULT_ROWS:
         log.warning(
             "%s has %s rows, and is left out; --table %s writes it.", name, f"{count:,}", name
         )
-    return 0 < count <= _MAX_UNASKED_ROWS
+    return 0 < count <= _MAX_DEFAULT_ROWS
 
 
 def _sheet(name: str, rows: list[tuple[str, str]], headings: tuple[str, str]) -> Sheet:

@@ -1,4 +1,4 @@
-"""The warehouse's files: finding them, and opening one whatever an analyst does with it.
+"""Finds the warehouse's files, and opens one for reading even while an analyst has it locked.
 
     warehouse.duckdb -> warehouses/000012/warehouse.duckdb
 
@@ -16,7 +16,7 @@ import duckdb
 
 from mtassay.core.errors import InputError
 from mtassay.core.output_folder import OutputFolder
-from warehouse.sql import identifier, literal
+from warehouse.sql import Connection, identifier, literal
 
 FORMAT_VERSION = 1
 
@@ -31,33 +31,33 @@ def published_files(out: OutputFolder) -> list[Path]:
     return sorted(files, key=lambda file: file.resolve() != out.warehouse.resolve())
 
 
-def attach(connection: duckdb.DuckDBPyConnection, file: Path, name: str) -> bool:
-    """Attach a warehouse for reading, which keeps writers out; False if a writer is in."""
+def attach(connection: Connection, file: Path, name: str) -> bool:
+    """Attach a warehouse read-only, which locks writers out; False if a writer has it open."""
     try:
         connection.execute(f"ATTACH {literal(file)} AS {identifier(name)} (READ_ONLY)")
     except duckdb.Error as error:
         if "Could not set lock" in str(error):
             return False
-        raise InputError(f"cannot be opened; move it away to start afresh. {error}", file) from None
+        raise InputError(f"cannot be opened; move it away to start again. {error}", file) from None
     try:
         ((version,),) = connection.sql(f"SELECT {identifier(name)}.format_version()").fetchall()
     except duckdb.CatalogException:
-        raise InputError("is not a warehouse of mtassay's; move it away", file) from None
+        raise InputError("is not an mtassay warehouse; move it away", file) from None
     check_format(version, file)
     return True
 
 
 @contextmanager
-def attached(connection: duckdb.DuckDBPyConnection, file: Path, name: str) -> Iterator[None]:
-    """Attach a warehouse for reading; a copy of it, while an analyst holds the file itself."""
+def attached(connection: Connection, file: Path, name: str) -> Iterator[None]:
+    """Attach a warehouse read-only, or a copy of it if an analyst has it locked."""
     with TemporaryDirectory() as folder:
         if not attach(connection, file, name):
-            attach(connection, copy_of(file, Path(folder)), name)
+            attach(connection, copy_database(file, Path(folder)), name)
         yield
 
 
 @contextmanager
-def reading(out: OutputFolder) -> Iterator[duckdb.DuckDBPyConnection]:
+def reading(out: OutputFolder) -> Iterator[Connection]:
     """A read-only connection to the newest warehouse."""
     if not out.warehouse.exists():
         raise InputError("there is no warehouse yet; `mtassay run` makes it", out.warehouse)
@@ -66,14 +66,13 @@ def reading(out: OutputFolder) -> Iterator[duckdb.DuckDBPyConnection]:
         yield connection
 
 
-def with_log(file: Path) -> tuple[Path, Path]:
-    """A database's file and its write-ahead log."""
+def file_and_wal(file: Path) -> tuple[Path, Path]:
     return file, file.with_name(f"{file.name}.wal")
 
 
-def copy_of(file: Path, folder: Path) -> Path:
+def copy_database(file: Path, folder: Path) -> Path:
     """Copy a database, with its write-ahead log, into a folder."""
-    for part in with_log(file):
+    for part in file_and_wal(file):
         if part.exists():
             shutil.copyfile(part, folder / part.name)
     return folder / file.name

@@ -1,4 +1,4 @@
-"""The record of runs and scores, which outlives the cache and every warehouse file.
+"""Stores the history of runs and scores, which outlives the cache and every warehouse file.
 
 Each run is one JSON file in `history/runs/`, which is never changed.
 """
@@ -36,12 +36,12 @@ class Run(msgspec.Struct):
     input_hashes: dict[str, str]
     computed: int
     reused: int
-    # Those that differ from the last that were recorded.
+    # Only the scores that changed since they were last recorded.
     scores: list[Score]
     format_version: int = FORMAT_VERSION
 
 
-class _AnyFormat(msgspec.Struct):
+class _FormatVersion(msgspec.Struct):
     format_version: int
 
 
@@ -56,11 +56,11 @@ class History:
         by_system = {(s.corpus, s.reference, s.metric, s.system): s for s in past}
         by_engine = {(s.corpus, s.reference, s.metric, s.engine): s for s in past}
         for score in scores:
-            sheet = score.corpus, score.reference, score.metric
-            last = by_system.get((*sheet, score.system))
+            key = score.corpus, score.reference, score.metric
+            last = by_system.get((*key, score.system))
             if last and isclose(last.score, score.score) and last.test_set == score.test_set:
                 continue
-            before = last or by_engine.get((*sheet, score.engine), score)
+            before = last or by_engine.get((*key, score.engine), score)
             yield msgspec.structs.replace(score, test_set_changed=before.test_set != score.test_set)
 
     def save(self, run: Run) -> None:
@@ -68,7 +68,7 @@ class History:
             scratch.write_bytes(msgspec.json.encode(run))
 
     def tables(self, *newer: Run) -> dict[str, pa.Table]:
-        """`runs` and `score_history`, with runs that are not saved yet."""
+        """`runs` and `score_history`, including the `newer` runs, which are not saved yet."""
         runs, scores = [], []
         for run in [*self.runs, *newer]:
             row = msgspec.structs.asdict(run)
@@ -83,7 +83,7 @@ class History:
 def _read(path: Path) -> Run:
     data = path.read_bytes()
     try:
-        check_format(msgspec.json.decode(data, type=_AnyFormat).format_version, path)
+        check_format(msgspec.json.decode(data, type=_FormatVersion).format_version, path)
         return msgspec.json.decode(data, type=Run)
     except msgspec.DecodeError as error:
         raise InputError(f"is damaged ({error}); restore it or move it away", path) from error

@@ -1,29 +1,23 @@
-"""Creating the declared tables and views in an empty database, each with its comments."""
+"""Creates the declared tables and views in an empty database, with their descriptions."""
 
 import re
 from collections.abc import Mapping, Sequence
 from graphlib import TopologicalSorter
 
-from duckdb import DuckDBPyConnection as Connection
-
 from warehouse import catalog
 from warehouse.files import FORMAT_VERSION
 from warehouse.schema import Table, View
-from warehouse.sql import identifier, literal
+from warehouse.sql import Connection, identifier, literal
 
 _READ_RELATION = re.compile(r"\b(?:FROM|JOIN)\s+(\w+)", re.IGNORECASE)
 _MACROS = {
     "format_version": "The version of this warehouse's format.",
-    "published_names": "What mtassay made here. Later runs carry everything else along.",
+    "published_names": "The objects that mtassay made. Later runs keep all others.",
 }
 
 
-def published_tables() -> list[Table]:
-    return [table for table in catalog.tables().values() if table.published]
-
-
-def lay_out(connection: Connection) -> None:
-    tables, views = published_tables(), _in_order(catalog.views())
+def create_schema(connection: Connection) -> None:
+    tables, views = catalog.published_tables(), _in_dependency_order(catalog.views())
     for table in tables:
         create_table(connection, table)
     for view in views:
@@ -37,7 +31,7 @@ def lay_out(connection: Connection) -> None:
 
 
 def create_table(connection: Connection, table: Table) -> None:
-    columns = {column.name: column.description for column in table.columns if column.published}
+    columns = table.published_columns
     connection.from_arrow(table.schema.empty_table().select(columns)).create(identifier(table.name))
     _comment(connection, "TABLE", table.name, table.description, columns)
 
@@ -50,8 +44,7 @@ def _comment(
     connection.execute(";".join(f"COMMENT ON {t} IS {literal(d)}" for t, d in targets.items()))
 
 
-def _in_order(views: Mapping[str, View]) -> Sequence[View]:
-    """Each view after those that it reads."""
+def _in_dependency_order(views: Mapping[str, View]) -> Sequence[View]:
     sources = {
         name: sorted((views.keys() - {name}) & set(_READ_RELATION.findall(view.query)))
         for name, view in views.items()

@@ -1,4 +1,4 @@
-"""What the last run did, kept so that the next can see at once whether it has anything to do."""
+"""The run manifest: a record of the last run, from which the next knows if it is up to date."""
 
 from pathlib import Path
 
@@ -13,17 +13,19 @@ from warehouse.files import attach, published_files
 
 
 class RunManifest(msgspec.Struct):
+    # A fingerprint of the project's files and settings.
     state: str
     # The stamps of files outside the corpora that decide results, such as dictionaries.
     watched: dict[str, tuple[int, ...]]
+    # The folder of the warehouse file that the run published.
     warehouse: str
     # The corpora, groups and systems that were computed, by asset.
     computed: dict[str, list[str]]
     reused: int
     faults: list[str]
-    # Whether slow models were put off to a second pass.
+    # Whether slow models were deferred to a second pass.
     pending: bool
-    # Whether a run on the same files would give the same: not if a model could not be reached.
+    # False if a rerun on the same files might differ, as when a model could not be reached.
     settled: bool
 
     def save(self, out: OutputFolder) -> None:
@@ -32,48 +34,50 @@ class RunManifest(msgspec.Struct):
 
 
 def last_receipt(out: OutputFolder) -> RunManifest | None:
-    """The receipt of the warehouse that is there now."""
+    """The last run's manifest; None if there is none, or it describes another warehouse file."""
     try:
-        receipt = msgspec.json.decode(_path(out).read_bytes(), type=RunManifest)
+        manifest = msgspec.json.decode(_path(out).read_bytes(), type=RunManifest)
     except FileNotFoundError, ValueError:
         return None
-    return receipt if receipt.warehouse == warehouse_name(out) and out.warehouse.exists() else None
+    return (
+        manifest if manifest.warehouse == warehouse_name(out) and out.warehouse.exists() else None
+    )
 
 
 def is_current(project: Project) -> bool:
     """Whether the warehouse was made from the project as it is now."""
-    receipt = last_receipt(project.out)
+    manifest = last_receipt(project.out)
     return (
-        receipt is not None
+        manifest is not None
         and not project.faults
-        and receipt.state == project_state(project)
-        and all(stamp(Path(path)) == seen for path, seen in receipt.watched.items())
+        and manifest.state == project_state(project)
+        and all(stamp(Path(path)) == seen for path, seen in manifest.watched.items())
     )
 
 
 def is_finished(project: Project) -> bool:
-    """Whether the warehouse is current, and its run lived to write the report."""
-    report, receipt = project.out.report, _path(project.out)
+    """Whether the warehouse is current, and its run got as far as writing the report."""
+    report, manifest = project.out.report, _path(project.out)
     return (
         is_current(project)
         and report.exists()
-        and report.stat().st_mtime_ns >= receipt.stat().st_mtime_ns
+        and report.stat().st_mtime_ns >= manifest.stat().st_mtime_ns
     )
 
 
 def is_up_to_date(project: Project) -> bool:
     """Whether a run would change nothing."""
-    receipt = last_receipt(project.out)
-    settled = receipt is not None and receipt.settled
-    return settled and is_finished(project) and not _has_something_to_carry(project.out)
+    manifest = last_receipt(project.out)
+    cacheable = manifest is not None and manifest.settled
+    return cacheable and is_finished(project) and not _has_released_file(project.out)
 
 
 def warehouse_name(out: OutputFolder) -> str:
     return out.warehouse.resolve().parent.name
 
 
-def _has_something_to_carry(out: OutputFolder) -> bool:
-    """Whether an analyst has let go of an older file."""
+def _has_released_file(out: OutputFolder) -> bool:
+    """Whether an analyst has closed an older file, whose user objects can now be copied."""
     older = published_files(out)[1:]
     if not older:
         return False

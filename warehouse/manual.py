@@ -1,4 +1,4 @@
-"""`python -m warehouse.manual > docs/tables.md` writes the reference from the declarations."""
+"""Writes docs/tables.md from the declarations: `python -m warehouse.manual > docs/tables.md`."""
 
 from collections.abc import Iterator, Mapping
 
@@ -14,20 +14,11 @@ def _lines() -> Iterator[str]:
     yield "`make docs` writes this page from the declarations in `warehouse/tables/`."
     yield "Key columns are in bold. [The warehouse](warehouse.md) has example queries.\n"
     entries = {
-        **{
-            table.name: _entry(
-                table.description,
-                {c.name: c.description for c in table.columns if c.published},
-                table.key,
-            )
-            for table in catalog.tables().values()
-            if table.published
-        },
-        **{
-            view.name: _entry(f"A view. {view.description}", view.columns, ())
-            for view in catalog.views().values()
-        },
+        table.name: _entry(table.description, table.published_columns, table.key)
+        for table in catalog.published_tables()
     }
+    for view in catalog.views().values():
+        entries[view.name] = _entry(f"A view. {view.description}", view.columns, ())
     yield " · ".join(f"[{name}](#{name})" for name in sorted(entries))
     for name in sorted(entries):
         yield f"\n## {name}\n\n{entries[name]}"

@@ -1,18 +1,16 @@
-"""Building a new warehouse file, and putting it in the old one's place in one step."""
+"""Publishes a run's tables as a new warehouse file, and switches the link to it atomically."""
 
 import shutil
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from duckdb import DuckDBPyConnection as Connection
-
 from mtassay.core.errors import InputError
 from mtassay.core.files import atomic_write, remove, stamp
 from mtassay.core.output_folder import OutputFolder
-from warehouse.files import attach, attached, published_files, with_log
+from warehouse.files import attach, attached, file_and_wal, published_files
 from warehouse.master import Content, update_master
-from warehouse.sql import identifier, literal, scratch_connection
-from warehouse.user_objects import carry
+from warehouse.sql import Connection, identifier, literal, scratch_connection
+from warehouse.user_objects import copy_user_objects
 
 _NEW = "warehouse"
 
@@ -43,32 +41,32 @@ def publish(
             if stale and out.warehouse.exists():
                 _keep_stale_rows(connection, out.warehouse.resolve(), stale, contents)
             # The older files stay attached until they are gone, so that nobody writes to them.
-            carried = [f for n, f in enumerate(older) if _carry_from(connection, f, f"older_{n}")]
-            if out.warehouse in older and out.warehouse not in carried:
+            migrated = [f for n, f in enumerate(older) if _migrate(connection, f, f"older_{n}")]
+            if out.warehouse in older and out.warehouse not in migrated:
                 raise InputError("is in use, and is not a link; close it first", out.warehouse)
             connection.execute(f"CHECKPOINT {_NEW}; USE memory; DETACH {_NEW}")
         with atomic_write(out.warehouse, durable=False) as link:
             link.symlink_to((folder / out.warehouse.name).relative_to(out.folder))
-        for old in carried:
-            remove(with_log(old)[1] if old == out.warehouse else old.parent)
+        for old in migrated:
+            remove(file_and_wal(old)[1] if old == out.warehouse else old.parent)
 
 
-def _carry_from(connection: Connection, file: Path, name: str) -> bool:
-    """Whether nothing is left in an older file; if so, it is held against writers."""
+def _migrate(connection: Connection, file: Path, name: str) -> bool:
+    """Copy an older file's user objects. If True, the file is locked and safe to delete."""
     if not attach(connection, file, name):
         return False
-    before = list(map(stamp, with_log(file)))
-    if not carry(connection, file, name, _NEW):
+    before = list(map(stamp, file_and_wal(file)))
+    if not copy_user_objects(connection, file, name, _NEW):
         return False
-    # Copying a file makes a process lose its lock on it, so an analyst may have come in since.
+    # Copying a file makes a process lose its lock on it, so an analyst may have opened it since.
     connection.execute(f"DETACH {name}")
-    return attach(connection, file, name) and list(map(stamp, with_log(file))) == before
+    return attach(connection, file, name) and list(map(stamp, file_and_wal(file))) == before
 
 
 def _keep_stale_rows(
     connection: Connection, last: Path, stale: Collection[str], contents: Mapping[str, Content]
 ) -> None:
-    """Copy the columns that both releases have, for the tables that come from the cache."""
+    """Copy the stale corpora's rows of cached tables, in the columns that both files have."""
     with attached(connection, last, "last_good"):
         shared = connection.execute(
             """

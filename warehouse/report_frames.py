@@ -1,18 +1,16 @@
-"""Reading the published tables that the report's sentences and figures rest on."""
+"""Reads from the warehouse the tables that the report's sentences and figures need."""
 
 from collections.abc import Mapping
 
-import duckdb
+from duckdb import DuckDBPyRelation
 
 from mtassay.report.figures import figures
-from mtassay.report.labels import ERROR_CLASSES, labelled
+from mtassay.report.labels import ERROR_CLASSES, with_labels
 from mtassay.report.results import Results
 from warehouse import catalog
-from warehouse.sql import identifier
+from warehouse.sql import Connection, identifier
 
-type Connection = duckdb.DuckDBPyConnection
-
-# A table past this is abridged, so that a page stays small with many engines or corpora.
+# A table with more rows is abridged, so that a page stays small with many engines or corpora.
 MAX_ROWS = 60_000
 # What the sentences and the page's controls read, beside the figures' tables.
 _ALSO_READ = (
@@ -22,7 +20,7 @@ _ALSO_READ = (
 )
 # The sentences need these whole.
 _NEVER_ABRIDGED = ("corpora", "systems", "metrics", "standings", "system_scores", "gate_verdicts")
-# A figure of examples shows the first so many of each corpus: the count, the order, and in words.
+# Tables of examples: how many rows to keep of each corpus, in which order, and what to call them.
 _EXAMPLES = {
     "alignment_links": (200, "confidence, system, article, link", "least certain links"),
     "effort": (2000, "hash(segment, system)", "of a sample"),
@@ -30,6 +28,7 @@ _EXAMPLES = {
     "rework": (200, "error_score DESC, segment, system", "worst"),
     "warnings": (500, "asset, system, message", "first"),
 }
+# The query for each table that is not read as it stands.
 _SOURCES = {
     "alignment_links": "FROM alignment_links WHERE confidence < 0.9 AND NOT corrected",
     "corpora": """
@@ -59,40 +58,40 @@ _SOURCES = {
     "runs": "SELECT evaluated_at FROM runs ORDER BY evaluated_at DESC LIMIT 1",
 }
 _CLASS_ORDER = f"list_position({list(ERROR_CLASSES)}, {{}})"
-# The others go by place, if they have one, and then by all their columns.
+# Other tables are sorted by position, if they have one. Ties are broken by all columns.
 _ORDERS = {
     "anova_verdicts": "effect <> 'system'",
     "engine_groups": "signed_mean",
-    "error_profile": f"place, {_CLASS_ORDER.format('kind')}",
-    "error_changes": f"place, {_CLASS_ORDER.format('kind')}",
+    "error_profile": f"position, {_CLASS_ORDER.format('kind')}",
+    "error_changes": f"position, {_CLASS_ORDER.format('kind')}",
     "similarity_summary": "partners DESC, system_a, mean_cosine DESC",
     "scorecards": "length(translator), translator",
     "time_savings": "system <> 'all', saving DESC",
-    "standings": "verdict DESC, place",
+    "standings": "verdict DESC, position",
     "error_impact": "estimate DESC",
-    "length_scores": "place, band_start",
-    "word_accuracy": "place, band_start",
-    "pos_composition": "place NULLS FIRST",
+    "length_scores": "position, band_start",
+    "word_accuracy": "position, band_start",
+    "pos_composition": "position NULLS FIRST",
     "corpora": "members NULLS FIRST",
-    "confusions": "place, occurrences DESC",
+    "confusions": "position, occurrences DESC",
     "judge_importances": "importance DESC",
     "annotation_scores": "score",
     "human_standings": "win_share DESC",
     "metric_agreement": "kendall_tau DESC",
-    "finding_counts": "place, findings DESC",
+    "finding_counts": "position, findings DESC",
     "time_correlations": "abs(spearman) DESC",
     "judge_ranking": "rank",
-    "gate_segments": "place, rank",
-    "score_history": "place, evaluated_at",
+    "gate_segments": "position, rank",
+    "score_history": "position, evaluated_at",
     "system_quality": "error_score",
 }
-# An engine's place by each metric: the ranked, then those apart, then the older versions.
-_PLACES = """
-    CREATE OR REPLACE TEMP TABLE places AS
+# An engine's position by each metric: ranked engines, then unranked ones, then older versions.
+_POSITIONS = """
+    CREATE OR REPLACE TEMP TABLE positions AS
     SELECT corpus, reference, metric, system, metrics.verdict,
         row_number() OVER (
             PARTITION BY corpus, reference, metric ORDER BY rank NULLS LAST, note NULLS LAST, system
-        )::INTEGER AS place
+        )::INTEGER AS position
     FROM system_scores
     JOIN metrics USING (corpus, reference, metric)
     LEFT JOIN standings USING (corpus, reference, metric, system)
@@ -100,12 +99,12 @@ _PLACES = """
 
 
 def read_results(connection: Connection, project: str, *, whole: bool = False) -> Results:
-    """The frames; a large one is abridged, unless all are wanted `whole`."""
-    connection.execute(_PLACES)
-    columns = described_columns()
+    """Read the tables. Large ones are abridged, unless `whole` is true."""
+    connection.execute(_POSITIONS)
+    columns = catalog.column_descriptions()
     frames, abridged = {}, {}
     for name in dict.fromkeys([*_ALSO_READ, *(figure.table for figure in figures().values())]):
-        query = _with_places(name, columns[name])
+        query = _with_positions(name, columns[name])
         limit = _EXAMPLES[name][0] if name in _EXAMPLES else MAX_ROWS
         rows = _sorted(connection, name, query)
         if whole or name in _NEVER_ABRIDGED:
@@ -115,62 +114,56 @@ def read_results(connection: Connection, project: str, *, whole: bool = False) -
         if len(frames[name]) > limit:
             query, abridged[name] = _abridged(name, query, columns[name], len(frames["corpora"]))
             frames[name] = _sorted(connection, name, query).to_arrow_table()
-    return Results(project, labelled(frames), {name: columns[name] for name in frames}, abridged)
+    return Results(project, with_labels(frames), {name: columns[name] for name in frames}, abridged)
 
 
-def described_columns() -> dict[str, Mapping[str, str]]:
-    """The descriptions of the published columns, by table or view."""
-    tables = {
-        table.name: {c.name: c.description for c in table.columns if c.published}
-        for table in catalog.tables().values()
-        if table.published
-    }
-    return tables | {view.name: view.columns for view in catalog.views().values()}
-
-
-def _with_places(name: str, columns: Mapping[str, str]) -> str:
+def _with_positions(name: str, columns: Mapping[str, str]) -> str:
+    """The table's query, with the leaderboard position of each engine that a row names."""
     source = _SOURCES.get(name, f"FROM {identifier(name)}")
-    sheet = "{0}.reference = own.reference AND {0}.metric = own.metric"
-    same = f"{{0}}.corpus = own.corpus AND {sheet if 'metric' in columns else '{0}.verdict'}"
+    same_metric = "{0}.reference = own.reference AND {0}.metric = own.metric"
+    same = f"{{0}}.corpus = own.corpus AND {same_metric if 'metric' in columns else '{0}.verdict'}"
 
     def joined(alias: str, column: str) -> str:
-        return f"LEFT JOIN places {alias} ON {same.format(alias)} AND {alias}.system = own.{column}"
+        return (
+            f"LEFT JOIN positions {alias} ON {same.format(alias)} AND {alias}.system = own.{column}"
+        )
 
     if "system_a" in columns:
         return f"""
-            SELECT own.*, greatest(a.place, b.place) AS place, a.place place_a, b.place place_b
+            SELECT own.*, greatest(a.position, b.position) AS position,
+                a.position AS position_a, b.position AS position_b
             FROM ({source}) own {joined("a", "system_a")} {joined("b", "system_b")}
         """
     if "system" in columns:
-        return f"SELECT own.*, a.place FROM ({source}) own {joined('a', 'system')}"
+        return f"SELECT own.*, a.position FROM ({source}) own {joined('a', 'system')}"
     return source
 
 
 def _abridged(name: str, query: str, columns: Mapping[str, str], corpora: int) -> tuple[str, str]:
-    """A query for some of each corpus's rows, and which rows those are."""
+    """A query for some of each corpus's rows, and a phrase that says which."""
     if name in _EXAMPLES:
         limit, order, which = _EXAMPLES[name]
         note = f"no more than the {limit:,} {which}"
     else:
         limit = MAX_ROWS // corpora
-        note = f"{limit:,} rows at most, those of the deciding metric and the best engines first"
-        verdicts = "SELECT (corpus, reference, metric) FROM metrics WHERE verdict"
+        note = f"{limit:,} rows at most, those of the primary metric and the best engines first"
+        primary = "SELECT (corpus, reference, metric) FROM metrics WHERE verdict"
         keys = {
-            "metric": f"(corpus, reference, metric) NOT IN ({verdicts})",
+            "metric": f"(corpus, reference, metric) NOT IN ({primary})",
             "compared": "compared DESC",
-            "system": "place NULLS FIRST",
-            "system_a": "place NULLS FIRST",
+            "system": "position NULLS FIRST",
+            "system_a": "position NULLS FIRST",
         }
         order = ", ".join([*(keys[c] for c in keys if c in columns), *map(identifier, columns)])
     numbered = f"row_number() OVER (PARTITION BY corpus ORDER BY {order})"
     return f"FROM ({query}) QUALIFY {numbered} <= {limit}", note
 
 
-def _sorted(connection: Connection, name: str, query: str) -> duckdb.DuckDBPyRelation:
+def _sorted(connection: Connection, name: str, query: str) -> DuckDBPyRelation:
     rows = connection.sql(query)
     first = (
         _EXAMPLES[name][1]
         if name in _EXAMPLES
-        else _ORDERS.get(name, "place" * ("place" in rows.columns))
+        else _ORDERS.get(name, "position" * ("position" in rows.columns))
     )
     return rows.order(", ".join(filter(None, [first, *map(identifier, rows.columns)])))

@@ -1,16 +1,13 @@
-"""Reading the segments that the report embeds: all of them, or the outliers and a sample."""
-
-import duckdb
+"""Reads the segments that the report embeds: all of them, or the outliers and a sample."""
 
 from mtassay.report.results import Texts
-
-type Connection = duckdb.DuckDBPyConnection
+from warehouse.sql import Connection
 
 # What all corpora's segments may add to the page, in bytes.
 BUDGET = 15_000_000
-# What a row weighs in the page, compressed, beside its text. These err on the heavy side.
+# The compressed bytes that a row adds to the page, apart from its text. These are overestimates.
 _TRANSLATION_BYTES, _SCORE_BYTES, _RESIDUAL_BYTES, _EDIT_BYTES, _FINDING_BYTES = 8, 4, 1, 6, 30
-# Outliers may take this much of a corpus's share, so that a sample of the ordinary remains.
+# Outliers may take this much of a corpus's share, so that ordinary segments are sampled too.
 _OUTLIER_SHARE = 0.6
 
 # Counting the largest tables by segment would be most of the report's time. So scores are spread
@@ -22,7 +19,7 @@ _COSTS = f"""
         SELECT corpus, sum(len(bands)) AS residuals FROM residual_series GROUP BY corpus
     ),
     changes AS (SELECT corpus, count(*) AS edits FROM edits GROUP BY corpus),
-    faults AS (SELECT corpus, segment, count(*) AS findings FROM findings GROUP BY corpus, segment),
+    found AS (SELECT corpus, segment, count(*) AS findings FROM findings GROUP BY corpus, segment),
     texts AS (
         SELECT corpus, segment, count(*) AS texts, sum(strlen(text)) AS size,
             texts / sum(texts) OVER (PARTITION BY corpus) AS share_of_texts,
@@ -37,7 +34,7 @@ _COSTS = f"""
     ])::BIGINT AS bytes
     FROM segments
     LEFT JOIN texts USING (corpus, segment)
-    LEFT JOIN faults USING (corpus, segment)
+    LEFT JOIN found USING (corpus, segment)
     LEFT JOIN scores USING (corpus)
     LEFT JOIN pairs USING (corpus)
     LEFT JOIN changes USING (corpus)
@@ -103,7 +100,7 @@ _FRAMES = {
 
 
 def read_texts(connection: Connection, budget: int = BUDGET) -> dict[str, Texts]:
-    """By corpus. The smallest goes first, and leaves to the others what it does not need."""
+    """Read each corpus's texts, smallest first, so that its unused budget passes to the others."""
     connection.execute(_COSTS)
     sizes = (
         "SELECT corpus, count(*), sum(bytes) FROM costs GROUP BY corpus ORDER BY sum(bytes), corpus"
@@ -113,13 +110,13 @@ def read_texts(connection: Connection, budget: int = BUDGET) -> dict[str, Texts]
     for corpus, total, cost in corpora:
         share = min(cost, budget // (len(corpora) - len(texts)))
         budget -= share
-        place = {"corpus": corpus}
+        params = {"corpus": corpus}
         connection.execute(
-            _CHOSEN, place | {"share": share, "for_outliers": share * _OUTLIER_SHARE}
+            _CHOSEN, params | {"share": share, "for_outliers": share * _OUTLIER_SHARE}
         )
-        connection.execute(_NUMBERED, place)
+        connection.execute(_NUMBERED, params)
         frames = {
-            name: connection.sql(q, params=place).to_arrow_table() for name, q in _FRAMES.items()
+            name: connection.sql(q, params=params).to_arrow_table() for name, q in _FRAMES.items()
         }
         texts[corpus] = Texts(total, **frames)
     return texts

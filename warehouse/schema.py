@@ -1,4 +1,7 @@
-"""How a table or a view is declared. Arrow types, SQL, comments and docs all derive from this."""
+"""The classes that declare a table or a view, and the columns that many tables share.
+
+Arrow schemas, SQL, comments in the warehouse and docs/tables.md all derive from the declarations.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,9 +14,9 @@ TEXT = pa.string()
 INTEGER = pa.int32()
 COUNT = pa.int64()
 NUMBER = pa.float64()
-FLAG = pa.bool_()
+BOOL = pa.bool_()
 DATE = pa.date32()
-MOMENT = pa.timestamp("us")
+TIMESTAMP = pa.timestamp("us")
 
 type Frame = pd.DataFrame | pa.Table | Mapping[str, Any]
 
@@ -23,7 +26,7 @@ class Column:
     name: str
     type: pa.DataType
     description: str
-    # False for what only other assets need: it stays in the cache.
+    # False for a column that only other assets need: it stays in the cache.
     published: bool = True
 
 
@@ -39,13 +42,29 @@ REFERENCE = Column(
 METRIC = Column("metric", TEXT, "The metric's name.")
 
 
+def interval(name: str) -> tuple[Column, Column]:
+    """The columns `<name>_low` and `<name>_high`."""
+    return (
+        Column(f"{name}_low", NUMBER, f"The lower end of the 95% interval of {name}."),
+        Column(f"{name}_high", NUMBER, f"The upper end of the 95% interval of {name}."),
+    )
+
+
+def with_interval(name: str, description: str) -> tuple[Column, ...]:
+    return Column(name, NUMBER, description), *interval(name)
+
+
+def descriptions(*columns: Column) -> dict[str, str]:
+    return {column.name: column.description for column in columns}
+
+
 @dataclass(frozen=True)
 class Table:
     name: str
     # Says what one row stands for: "One row for each ...".
     description: str
     columns: tuple[Column, ...]
-    # The columns that tell rows apart.
+    # The columns that identify a row.
     key: tuple[str, ...]
     # False for a table that only passes rows from one asset to another.
     published: bool = True
@@ -53,6 +72,16 @@ class Table:
     @property
     def schema(self) -> pa.Schema:
         return pa.schema([(column.name, column.type) for column in self.columns])
+
+    @property
+    def published_columns(self) -> dict[str, str]:
+        """The description of each column that reaches the warehouse."""
+        return descriptions(*(column for column in self.columns if column.published))
+
+    def describe(self, *names: str) -> dict[str, str]:
+        """The descriptions of these columns, for a view that passes them on."""
+        known = descriptions(*self.columns)
+        return {name: known[name] for name in names}
 
     def rows(self, frame: Frame, **constants: object) -> Rows:
         """Rows for this table; `constants` fill columns that hold one value throughout."""
@@ -70,7 +99,7 @@ class View:
 
 @dataclass(frozen=True)
 class Rows:
-    """Some rows on their way into a table."""
+    """A frame of rows that an asset yields for a table."""
 
     table: Table
     frame: Frame
@@ -86,12 +115,12 @@ class Rows:
         columns = [
             pa.repeat(pa.scalar(constants[field.name], field.type), len(frame))
             if field.name in constants
-            else _typed(frame[field.name], field.type)
+            else _cast(frame[field.name], field.type)
             for field in schema
         ]
         return pa.table(columns, schema=schema)
 
 
-def _typed(values: pd.Series | pa.ChunkedArray, kind: pa.DataType) -> pa.Array | pa.ChunkedArray:
+def _cast(values: pd.Series | pa.ChunkedArray, kind: pa.DataType) -> pa.Array | pa.ChunkedArray:
     array = pa.array(values, from_pandas=True) if isinstance(values, pd.Series) else values
     return pa.nulls(len(array), kind) if array.null_count == len(array) else array.cast(kind)

@@ -1,20 +1,23 @@
-"""The cache: each piece of work leaves Parquet files, found again by the hash of its inputs."""
+"""The cache of results. A shard is one asset's Parquet files for one partition.
+
+It is found again by its key, the hash of its inputs.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 
-import duckdb
 import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from mtassay.core.files import atomic_write, digest, remove
 from warehouse.schema import Table
-from warehouse.sql import identifier, parquet, scratch_connection
+from warehouse.sql import Connection, identifier, parquet, scratch_connection
 
-# Small pieces wait, to cost one write. A larger one, such as a metric's scores, is read alone.
+# Smaller batches are buffered. A larger one, such as a metric's scores, ends a row group, so
+# that it can be read alone.
 _MIN_ROW_GROUP_BYTES = 100_000
 _MAX_ROW_GROUP = 131_072
 
@@ -34,16 +37,16 @@ class Shard(msgspec.Struct):
     key: str
     # By table; a table without rows has no part.
     parts: dict[str, Part] = msgspec.field(default_factory=dict)
-    # Reasons and remedies.
+    # The reason and remedy for each thing that was skipped.
     skipped: list[tuple[str, str]] = msgspec.field(default_factory=list)
-    # Checks and their messages.
+    # The name and message of each failed check.
     flags: list[tuple[str, str]] = msgspec.field(default_factory=list)
-    # False where a passing lack left something out, so that the next run must try again.
+    # False if a temporary failure left rows out, so that the next run tries again.
     lasting: bool = True
 
 
 class ShardWriter:
-    """Takes a shard's rows piece by piece, so that no table need fit in memory."""
+    """Writes a shard's rows batch by batch, so that no table need fit in memory."""
 
     def __init__(self, folder: Path, key: str, stack: ExitStack) -> None:
         self.shard = Shard(key)
@@ -51,7 +54,7 @@ class ShardWriter:
         self._folder = folder
         self._stack = stack
         self._writers: dict[str, pq.ParquetWriter] = {}
-        self._waiting: dict[str, pa.Table] = {}
+        self._buffered: dict[str, pa.Table] = {}
 
     def add(self, table: Table, rows: pa.Table) -> None:
         if len(rows) == 0:
@@ -63,18 +66,18 @@ class ShardWriter:
                 scratch, table.schema, compression="lz4", write_statistics=False
             )
             self._writers[table.name] = self._stack.enter_context(writer)
-        if table.name in self._waiting:
-            rows = pa.concat_tables([self._waiting[table.name], rows])
-        self._waiting[table.name] = rows
+        if table.name in self._buffered:
+            rows = pa.concat_tables([self._buffered[table.name], rows])
+        self._buffered[table.name] = rows
         if rows.nbytes >= _MIN_ROW_GROUP_BYTES:
             self._write(table.name)
 
     def flush(self) -> None:
-        for name in list(self._waiting):
+        for name in list(self._buffered):
             self._write(name)
 
     def _write(self, name: str) -> None:
-        self._writers[name].write_table(self._waiting.pop(name), _MAX_ROW_GROUP)
+        self._writers[name].write_table(self._buffered.pop(name), _MAX_ROW_GROUP)
 
 
 class ShardStore:
@@ -85,14 +88,14 @@ class ShardStore:
         """The shard with this key, unless it is missing or damaged."""
         try:
             shard = msgspec.json.decode(self._index(key).read_bytes(), type=Shard)
-            whole = all(digest(self.path(part)) == part.digest for part in shard.parts.values())
+            intact = all(digest(self.path(part)) == part.digest for part in shard.parts.values())
         except FileNotFoundError, ValueError:
             return None
-        return shard if whole and shard.lasting else None
+        return shard if intact and shard.lasting else None
 
     @contextmanager
     def create(self, key: str) -> Iterator[ShardWriter]:
-        """Write a shard. Its index comes last, so a shard that can be found is whole."""
+        """Write a shard. Its index is written last, so a shard that can be found is complete."""
         with ExitStack() as stack:
             writer = ShardWriter(self.folder, key, stack)
             yield writer
@@ -127,5 +130,5 @@ class ShardStore:
         return Part(path.name, digest(path), rows, rows - keys)
 
     @cached_property
-    def _connection(self) -> duckdb.DuckDBPyConnection:
+    def _connection(self) -> Connection:
         return scratch_connection(self.folder)

@@ -1,9 +1,11 @@
-"""Putting names and paths into SQL, and the connection on which warehouses are built."""
+"""SQL helpers: quoting names, values and Parquet paths, and opening a DuckDB connection."""
 
 import glob
 from pathlib import Path
 
 import duckdb
+
+type Connection = duckdb.DuckDBPyConnection
 
 # Past this DuckDB spills to disk, so that publishing a large corpus takes little memory.
 _MEMORY_LIMIT = "512MB"
@@ -18,12 +20,12 @@ def literal(value: str | Path) -> str:
 
 
 def parquet(paths: list[Path]) -> str:
-    """A table function that reads these files, whatever patterns their paths look like."""
+    """A table function that reads these files, even if their paths contain glob characters."""
     files = ", ".join(literal(glob.escape(str(path))) for path in paths)
     return f"read_parquet([{files}], hive_partitioning = false)"
 
 
-def scratch_connection(spill_folder: Path) -> duckdb.DuckDBPyConnection:
+def scratch_connection(spill_folder: Path) -> Connection:
     """A database in memory, to which files are attached."""
     return duckdb.connect(
         config={

@@ -1,4 +1,4 @@
-"""Carrying what analysts made in an older warehouse into the new one."""
+"""Copies the tables, views and macros that analysts made in an older warehouse to the new one."""
 
 import logging
 from itertools import count
@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import duckdb
 
-from warehouse.files import copy_of
-from warehouse.sql import identifier, literal
+from warehouse.files import copy_database
+from warehouse.sql import Connection, identifier, literal
 
 log = logging.getLogger("mtassay.warehouse")
 
-# Every object of a database, with its definition. Views come first, as they rest on the others.
+# Every object of a database, with its definition. Views come first, as they depend on the others.
 _OBJECTS = """
     WITH objects AS (
         SELECT database_name, schema_name, view_name AS name, 'VIEW' AS kind, sql, comment
@@ -44,60 +44,61 @@ class _Object(NamedTuple):
     has_comment: bool
 
     @property
-    def place(self) -> tuple[str, str, bool]:
-        """What two objects cannot share."""
+    def key(self) -> tuple[str, str, bool]:
+        """Two objects with the same key clash."""
         return self.schema.casefold(), self.name.casefold(), self.kind in _RELATIONS
 
-    def within(self, database: str) -> str:
+    def qualified_name(self, database: str) -> str:
         return ".".join(map(identifier, (database, self.schema, self.name)))
 
 
-def carry(connection: duckdb.DuckDBPyConnection, file: Path, old: str, new: str) -> bool:
+def copy_user_objects(connection: Connection, file: Path, old: str, new: str) -> bool:
     """Copy the analysts' objects of the attached `old` into `new`; False if any is left behind."""
     ours, theirs = _ours_and_theirs(connection, old)
     if not theirs:
         return True
-    # DuckDB copies a whole database with its constraints, indexes and comments; so ours go first.
+    # DuckDB keeps constraints, indexes and comments only if it copies a whole database. So work
+    # on a copy of the file, and drop our own objects from it first.
     with TemporaryDirectory(dir=file.parent) as folder:
-        connection.execute(f"ATTACH {literal(copy_of(file, Path(folder)))} AS carried")
+        connection.execute(f"ATTACH {literal(copy_database(file, Path(folder)))} AS carried")
         try:
             for found in ours:
-                connection.execute(f"DROP {found.kind} {found.within('carried')}")
-            _settle_clashes(connection, theirs, new)
+                connection.execute(f"DROP {found.kind} {found.qualified_name('carried')}")
+            _resolve_clashes(connection, theirs, new)
             _copy_all_or_nothing(connection, new)
         except duckdb.Error as error:
-            log.warning("What analysts made in %s stays there: %s", file, error)
+            log.warning(
+                "Analysts' objects in %s could not be copied, and stay there: %s", file, error
+            )
             return False
         finally:
             connection.execute("DETACH carried")
     return True
 
 
-def _ours_and_theirs(
-    connection: duckdb.DuckDBPyConnection, database: str
-) -> tuple[list[_Object], list[_Object]]:
-    """An object of ours that an analyst has replaced has lost its comment, and is theirs."""
+def _ours_and_theirs(connection: Connection, database: str) -> tuple[list[_Object], list[_Object]]:
+    """mtassay's objects and the analysts'. One of ours with no comment was replaced by theirs."""
     ((names,),) = connection.sql(f"SELECT {identifier(database)}.published_names()").fetchall()
     objects = _objects(connection, database)
     ours = [o for o in objects if o.schema == "main" and o.name in names and o.has_comment]
     return ours, [found for found in objects if found not in ours]
 
 
-def _objects(connection: duckdb.DuckDBPyConnection, database: str) -> list[_Object]:
+def _objects(connection: Connection, database: str) -> list[_Object]:
     return [_Object(*row) for row in connection.execute(_OBJECTS, [database]).fetchall()]
 
 
-def _settle_clashes(connection: duckdb.DuckDBPyConnection, theirs: list[_Object], new: str) -> None:
-    """Of two objects with one name, keep both, unless they are the same."""
-    present = {found.place: found for found in _objects(connection, new)}
-    taken = {place[1] for place in [*present, *(found.place for found in theirs)]}
+def _resolve_clashes(connection: Connection, theirs: list[_Object], new: str) -> None:
+    """If two objects share a name, rename the older; or drop it if they are identical."""
+    present = {found.key: found for found in _objects(connection, new)}
+    taken = {key[1] for key in [*present, *(found.key for found in theirs)]}
     for found in theirs:
-        rival = present.get(found.place)
-        if rival is None:
+        existing = present.get(found.key)
+        if existing is None:
             continue
-        old = found.within("carried")
-        if rival.definition == found.definition and (
-            found.kind != "TABLE" or _same_rows(connection, old, rival.within(new))
+        old = found.qualified_name("carried")
+        if existing.definition == found.definition and (
+            found.kind != "TABLE" or _same_rows(connection, old, existing.qualified_name(new))
         ):
             connection.execute(f"DROP {found.kind} {old}")
         else:
@@ -107,12 +108,12 @@ def _settle_clashes(connection: duckdb.DuckDBPyConnection, theirs: list[_Object]
             log.warning("Two tables or views are called %s; the older is %s.", found.name, name)
 
 
-def _same_rows(connection: duckdb.DuckDBPyConnection, one: str, other: str) -> bool:
+def _same_rows(connection: Connection, one: str, other: str) -> bool:
     query = f"(FROM {one} EXCEPT ALL FROM {other}) UNION ALL (FROM {other} EXCEPT ALL FROM {one})"
     return not connection.sql(query).limit(1).fetchall()
 
 
-def _copy_all_or_nothing(connection: duckdb.DuckDBPyConnection, new: str) -> None:
+def _copy_all_or_nothing(connection: Connection, new: str) -> None:
     connection.begin()
     try:
         connection.execute(f"COPY FROM DATABASE carried TO {identifier(new)}")

@@ -1,1 +1,4 @@
-"""Published tables in, a page or a workbook out."""
+"""Presents results: the written answer, the figures, the HTML report and the exported files.
+
+It computes no statistic, and it is given its tables: the `warehouse` package reads them.
+"""

@@ -1,21 +1,31 @@
-"""The answer for one corpus, in sentences made from the tables."""
+"""Writes the sentences that say which engine is best in a corpus, and how sure that is."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from mtassay.report.changes import Change, changes
-from mtassay.report.corroboration import metrics_say, people_say
-from mtassay.report.results import Results, Row
-from mtassay.report.wording import counted, listed, metric_name, p_value, reference_name, score
+from mtassay.report.changes import Change, version_changes
+from mtassay.report.corroboration import human_agreement, metric_agreement
+from mtassay.report.results import Results, Row, metric_key
+from mtassay.report.wording import (
+    join_names,
+    metric_name,
+    p_value,
+    pluralise,
+    reference_name,
+    score,
+)
 
 
 @dataclass(frozen=True)
 class Answer:
+    """The summary that opens the report and the exports."""
+
     corpus: str
     headline: str
+    # The best score, and whether its lead is significant.
     lead: str
     # Why the corpus could not be read, if these are an earlier run's results.
-    fault: str | None
+    error: str | None
     left_out: list[str]
     # The best engine and those that it does not significantly beat.
     leaders: list[str] = field(default_factory=list)
@@ -27,7 +37,7 @@ class Answer:
 
     @property
     def sentences(self) -> list[str]:
-        stale = [f"These results are out of date: {self.fault}"] if self.fault else []
+        stale = [f"These results are out of date: {self.error}"] if self.error else []
         changed = [change.sentence for change in self.changes]
         parts = [
             *stale,
@@ -42,18 +52,19 @@ class Answer:
 
 
 def answer(results: Results, corpus: str) -> Answer:
-    (about,) = results.rows("corpora", corpus=corpus)
+    (corpus_row,) = results.rows("corpora", corpus=corpus)
     standings = results.rows("standings", corpus=corpus, verdict=True)
     ranked = [row for row in standings if row["rank"] is not None]
-    left_out = list(_left_out(results, about, standings))
+    left_out = list(_left_out(results, corpus_row, standings))
     if not ranked:
-        return Answer(corpus, *_unranked(results, about, standings), about["fault"], left_out)
+        return Answer(
+            corpus, *_unranked(results, corpus_row, standings), corpus_row["fault"], left_out
+        )
     best = ranked[0]
-    sheet = {name: best[name] for name in ("corpus", "reference", "metric")}
     tests = {
         row[other]: row
         for own, other in (("system_a", "system_b"), ("system_b", "system_a"))
-        for row in results.rows("comparisons", **sheet, **{own: best["system"]})
+        for row in results.rows("comparisons", **metric_key(best), **{own: best["system"]})
     }
     leaders = [
         row["system"]
@@ -64,25 +75,25 @@ def answer(results: Results, corpus: str) -> Answer:
         corpus,
         _headline(leaders, len(ranked), len(standings)),
         " ".join(_lead(ranked, leaders, tests)),
-        about["fault"],
+        corpus_row["fault"],
         left_out,
         leaders,
         {row["system"]: row for row in standings},
-        " ".join(metrics_say(results, best, leaders)) if len(ranked) > 1 else "",
-        " ".join(people_say(results, best)) if len(ranked) > 1 else "",
-        changes(results, corpus),
-        is_group=about["members"] is not None,
+        " ".join(metric_agreement(results, best, leaders)) if len(ranked) > 1 else "",
+        " ".join(human_agreement(results, best)) if len(ranked) > 1 else "",
+        version_changes(results, corpus),
+        is_group=corpus_row["members"] is not None,
     )
 
 
-def _unranked(results: Results, about: Row, standings: list[Row]) -> tuple[str, str]:
+def _unranked(results: Results, corpus_row: Row, standings: list[Row]) -> tuple[str, str]:
     if standings:
         return "No engine can be ranked.", "Each is listed apart, for the reason given below."
-    if about["fault"] and not about["segments"]:
-        return "This corpus could not be read.", "Mend the fault above, and run again."
-    if about["members"]:
+    if corpus_row["fault"] and not corpus_row["segments"]:
+        return "This corpus could not be read.", "Fix the error above, and run again."
+    if corpus_row["members"]:
         return "This group has no scores.", "Its corpora must share a metric and an engine."
-    roles = {row["role"] for row in results.rows("systems", corpus=about["corpus"])}
+    roles = {row["role"] for row in results.rows("systems", corpus=corpus_row["corpus"])}
     if "engine" not in roles:
         return "There is no engine to assess yet.", "Put an engine's output in engines/."
     if "reference" not in roles:
@@ -90,7 +101,7 @@ def _unranked(results: Results, about: Row, standings: list[Row]) -> tuple[str, 
             "The engines cannot be ranked without a reference.",
             "Put a human translation in references/. The quality checks need none.",
         )
-    return "The deciding metric has no scores.", "What was skipped, and why, is listed below."
+    return "The primary metric has no scores.", "What was skipped, and why, is listed below."
 
 
 def _headline(leaders: list[str], ranked: int, engines: int) -> str:
@@ -100,14 +111,14 @@ def _headline(leaders: list[str], ranked: int, engines: int) -> str:
         return f"{leaders[0]} is the best of {ranked} engines."
     if len(leaders) == ranked:
         return f"There is no clear winner among the {ranked} engines."
-    return f"{listed(leaders)} are tied for the lead."
+    return f"{join_names(leaders)} are tied for the lead."
 
 
 def _lead(ranked: list[Row], leaders: list[str], tests: dict[str, Row]) -> Iterator[str]:
     best, metric = ranked[0], ranked[0]["metric"]
     yield (
         f"{best['system']} scores {score(best['score'], metric)} {metric_name(metric)} on "
-        f"{counted(best['segments'], 'segment')}, against {reference_name(best['reference'])}."
+        f"{pluralise(best['segments'], 'segment')}, against {reference_name(best['reference'])}."
     )
     if len(ranked) == 1:
         yield "There is nothing to compare it with: add a second engine or version."
@@ -122,31 +133,34 @@ def _lead(ranked: list[Row], leaders: list[str], tests: dict[str, Row]) -> Itera
     else:
         yield f"Its lead of {gap} over {second} is significant{p}: it is unlikely to be chance."
         if len(leaders) > 1:
-            yield f"But the test cannot show it to be better than {listed(leaders[1:])}."
+            yield f"But the test cannot show it to be better than {join_names(leaders[1:])}."
     if 1 < len(leaders) < len(ranked):
         beaten = [row["system"] for row in ranked if row["system"] not in leaders]
-        yield f"{best['system']} is significantly better than {listed(beaten)}."
+        yield f"{best['system']} is significantly better than {join_names(beaten)}."
 
 
-def _left_out(results: Results, about: Row, standings: list[Row]) -> Iterator[str]:
-    apart: dict[str, list[str]] = {}
+def _left_out(results: Results, corpus_row: Row, standings: list[Row]) -> Iterator[str]:
+    unranked: dict[str, list[str]] = {}
     for row in standings:
         if row["note"]:
-            apart.setdefault(row["note"], []).append(row["system"])
-    for note, systems in apart.items():
-        yield f"{listed(systems)} {'is' if len(systems) == 1 else 'are'} {note}."
+            unranked.setdefault(row["note"], []).append(row["system"])
+    for note, systems in unranked.items():
+        yield f"{join_names(systems)} {'is' if len(systems) == 1 else 'are'} {note}."
     used = next((row["segments"] for row in standings if row["rank"] is not None), None)
-    if used is not None and used < about["segments"]:
+    if used is not None and used < (size := corpus_row["segments"]):
         yield (
-            f"The ranking leaves out {about['segments'] - used:,} of the {about['segments']:,} "
+            f"The ranking leaves out {size - used:,} of the {size:,} "
             "segments, which lack a reference or some engine's translation."
         )
-    for flag, fault in (("truncated", "too long for it"), ("copies_source", "left untranslated")):
+    for column, problem in (
+        ("truncated", "too long for it"),
+        ("copies_source", "left untranslated"),
+    ):
         counts: dict[str, dict[str, int]] = {}
-        for row in results.rows("model_flag_counts", corpus=about["corpus"]):
+        for row in results.rows("model_flag_counts", corpus=corpus_row["corpus"]):
             # The same output is flagged once for each reference.
             by_system = counts.setdefault(row["metric"], {})
-            by_system[row["system"]] = max(row[flag], by_system.get(row["system"], 0))
+            by_system[row["system"]] = max(row[column], by_system.get(row["system"], 0))
         for metric, by_system in counts.items():
             if total := sum(by_system.values()):
-                yield f"Trust {metric_name(metric)} less on {counted(total, 'output')} {fault}."
+                yield f"Trust {metric_name(metric)} less on {pluralise(total, 'output')} {problem}."

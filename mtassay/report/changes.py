@@ -1,11 +1,9 @@
-"""What changed between each engine's newest version and the one before."""
+"""Describes, in a sentence each, how engines' newest versions differ from their previous ones."""
 
 from dataclasses import dataclass
 
-from mtassay.report.results import Results, Row
-from mtassay.report.wording import counted, metric_name, p_value, score
-
-_FAILED = ("worse", "accepted")
+from mtassay.report.results import Results, Row, metric_key
+from mtassay.report.wording import metric_name, p_value, pluralise, score
 
 
 @dataclass(frozen=True)
@@ -18,8 +16,8 @@ class Change:
     sentence: str
 
 
-def changes(results: Results, corpus: str) -> list[Change]:
-    """The worse first. The gate says what is worse; only the two-sided test can say better."""
+def version_changes(results: Results, corpus: str) -> list[Change]:
+    """Regressions first. The gate decides "worse"; only the two-sided test can say "better"."""
     gates = results.rows("gate_verdicts", corpus=corpus, against="previous")
     found = [_change(results, gate) for gate in gates if gate["baseline"] is not None]
     return sorted(found, key=lambda change: change.trend != "worse")
@@ -29,32 +27,31 @@ def _change(results: Results, gate: Row) -> Change:
     system, baseline, metric = gate["system"], gate["baseline"], gate["metric"]
     delta = "" if gate["delta"] is None else score(gate["delta"], metric, "+")
     if gate["verdict"] == "lost" or (gate["verdict"] == "accepted" and gate["lost_segments"]):
-        lost = counted(gate["lost_segments"], "segment")
+        lost = pluralise(gate["lost_segments"], "segment")
         return Change(system, "worse", delta, f"{system} lost {lost} that {baseline} translates.")
     if gate["verdict"] == "untested":
         return Change(system, "same", delta, f"{system} {gate['reason']}")
-    figures = (
+    scores = (
         f"{metric_name(metric)} went from {score(gate['baseline_score'], metric)} "
         f"to {score(gate['score'], metric)}"
     )
-    test = _test(results, gate)
-    if gate["verdict"] in _FAILED:
+    test = _two_sided_test(results, gate)
+    if gate["verdict"] in ("worse", "accepted"):
         trend, p = "worse", gate["p_value"]
     elif test and test["winner"]:
         trend, p = "better" if test["winner"] == system else "worse", test["p_value"]
     else:
-        sentence = f"{system} shows no significant change from {baseline}: {figures}."
+        sentence = f"{system} shows no significant change from {baseline}: {scores}."
         return Change(system, "same", delta, sentence)
-    sentence = f"{system} is significantly {trend} than {baseline}: {figures} ({p_value(p)})."
+    sentence = f"{system} is significantly {trend} than {baseline}: {scores} ({p_value(p)})."
     if trend == "worse" and gate["passed"]:
         sentence += " The gate lets it pass."
     return Change(system, trend, delta, sentence)
 
 
-def _test(results: Results, gate: Row) -> Row | None:
-    sheet = {name: gate[name] for name in ("corpus", "reference", "metric")}
+def _two_sided_test(results: Results, gate: Row) -> Row | None:
     pair = gate["system"], gate["baseline"]
     for a, b in pair, pair[::-1]:
-        for row in results.rows("comparisons", system_a=a, system_b=b, **sheet):
+        for row in results.rows("comparisons", system_a=a, system_b=b, **metric_key(gate)):
             return row
     return None

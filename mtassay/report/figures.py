@@ -1,4 +1,4 @@
-"""The report's sections and figures, which the files in `sections/` declare."""
+"""Loads the declarations of the report's sections and figures from `sections/*.toml`."""
 
 from functools import cache
 from importlib.resources import files
@@ -8,9 +8,8 @@ import msgspec
 
 from mtassay.report.charts import specs
 from mtassay.report.charts.parts import Spec
-from mtassay.report.results import Results, Row
+from mtassay.report.results import METRIC_KEY, Results, Row
 
-_SCOPE = ("corpus", "reference", "metric")
 _SECTIONS = ("answer", "engines", "residuals", "segments", "why", "people", "notes")
 
 
@@ -23,36 +22,37 @@ class Figure(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     # The heading of each column that is shown.
     columns: dict[str, str]
     note: str
-    # What to add to get it. Without this, a figure with no rows is left out.
-    lacking: str = ""
-    # `kind` names a function of `charts`, and the rest are its arguments.
+    # What the user must add to get rows. Without it, an empty figure is not mentioned.
+    remedy: str = ""
+    # `kind` names a function of `charts.specs`, and the rest are its arguments.
     chart: dict[str, Any] = {}
-    # Columns whose value the reader chooses, each with the value to begin with if it is there.
-    picks: dict[str, str] = {}
+    # Columns that the reader filters with a menu, each with its default value.
+    menus: dict[str, str] = {}
+    # Rows must have all the values in `where`, and none of those in `unless`.
     where: dict[str, Any] = {}
     unless: dict[str, Any] = {}
-    # The parts of the scope that it does not follow.
+    # Which of the reader's choices (reference, metric) it ignores, to show all their rows.
     across: tuple[str, ...] = ()
     # The chart shows this many engines at most; the table, all.
     top: int = 30
     # The chart is drawn only if this column has several values.
-    varying: str = ""
+    must_vary: str = ""
     # Whether it is narrow enough to share a row with another.
-    half: bool = False
+    half_width: bool = False
 
     @property
     def spec(self) -> Spec | None:
         return specs.spec(top=self.top, **self.chart) if self.chart else None
 
     def rows(self, results: Results, scope: Row) -> list[Row]:
-        """What the page shows before the reader has picked anything."""
-        followed = set(results.frames[self.table].column_names) - {*self.across, *self.picks}
-        chosen = {name: scope.get(name, "") for name in _SCOPE if name in followed}
+        """The rows shown for a metric row (`scope`), with each menu at its default."""
+        filtered_by = set(results.frames[self.table].column_names) - {*self.across, *self.menus}
+        chosen = {name: scope.get(name, "") for name in METRIC_KEY if name in filtered_by}
         rows = results.rows(self.table, **chosen, **self.where)
         rows = [row for row in rows if not row.items() & self.unless.items()]
-        for column, first in self.picks.items():
+        for column, default in self.menus.items():
             values = [row[column] for row in rows]
-            wanted = next((v for v in (scope.get(column, first), *values) if v in values), None)
+            wanted = next((v for v in (scope.get(column, default), *values) if v in values), None)
             rows = [row for row in rows if row[column] == wanted]
         return rows
 

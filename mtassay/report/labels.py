@@ -1,11 +1,11 @@
-"""Words for the codes in the published tables."""
+"""Replaces the codes in the published tables with readable labels, such as "wrong word"."""
 
 from collections.abc import Callable, Mapping
 
 import pyarrow as pa
 
 from mtassay.metrics.registry import BUILT_IN
-from mtassay.report.wording import listed, metric_name
+from mtassay.report.wording import join_names, metric_name
 
 ERROR_CLASSES = {
     "exa": "exact match",
@@ -27,32 +27,39 @@ _CLASS_COLUMNS = {
 _PREDICTORS = {"levenshtein": "character edits", "word_levenshtein": "word edits"}
 
 
-def labelled(frames: Mapping[str, pa.Table]) -> dict[str, pa.Table]:
-    """Classes and predictors in words, ties in brief, and each metric's label and order."""
-    sheets = frames["metrics"].to_pylist()
-    arrows = {row["metric"]: " ↑" if row["higher_is_better"] else " ↓" for row in sheets}
-    done = {}
+def with_labels(frames: Mapping[str, pa.Table]) -> dict[str, pa.Table]:
+    """Spell out error classes and predictors, shorten lists of ties, and label metrics.
+
+    Each column of metrics gains two more: `<column>_label` and `<column>_order`.
+    """
+    metric_rows = frames["metrics"].to_pylist()
+    arrows = {row["metric"]: " ↑" if row["higher_is_better"] else " ↓" for row in metric_rows}
+    labelled = {}
     for name, frame in frames.items():
         if column := _CLASS_COLUMNS.get(name):
-            frame = _mapped(frame, column, column, lambda code: ERROR_CLASSES.get(code, code))
-        frame = _mapped(
+            frame = _map_column(frame, column, column, lambda code: ERROR_CLASSES.get(code, code))
+        frame = _map_column(
             frame, "predictor", "predictor", lambda p: _PREDICTORS.get(p, metric_name(p))
         )
-        frame = _mapped(frame, "tied_with", "tied_with", lambda names: listed(names.split(", ")))
+        frame = _map_column(
+            frame, "tied_with", "tied_with", lambda names: join_names(names.split(", "))
+        )
         for column in ("metric", "metric_a", "metric_b"):
-            frame = _mapped(
+            frame = _map_column(
                 frame, column, f"{column}_label", lambda m: metric_name(m) + arrows.get(m, "")
             )
-            frame = _mapped(frame, column, f"{column}_order", metric_order)
-        done[name] = frame
-    return done
+            frame = _map_column(frame, column, f"{column}_order", _metric_order)
+        labelled[name] = frame
+    return labelled
 
 
-def metric_order(metric: str) -> int:
+def _metric_order(metric: str) -> int:
     return (*BUILT_IN, metric).index(metric)
 
 
-def _mapped(frame: pa.Table, column: str, into: str, function: Callable[[str], object]) -> pa.Table:
+def _map_column(
+    frame: pa.Table, column: str, into: str, function: Callable[[str], object]
+) -> pa.Table:
     if column not in frame.column_names or not len(frame):
         return frame
     encoded = frame[column].combine_chunks().dictionary_encode()

@@ -1,4 +1,4 @@
-"""What the report and the exports are made from: the published tables, as frames."""
+"""The input of the report and the exports: published tables as Arrow frames, with look-ups."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,12 +12,20 @@ from mtassay.metrics.registry import canonical
 
 type Row = dict[str, Any]
 
+# The key of the table `metrics`. A "metric row" is a row of that table: it stands for one corpus
+# scored by one metric against one reference.
+METRIC_KEY = ("corpus", "reference", "metric")
+
+
+def metric_key(row: Row) -> Row:
+    return {name: row[name] for name in METRIC_KEY}
+
 
 @dataclass(frozen=True)
 class Texts:
-    """One corpus down to the word. `row` in a frame is a row's index in `translations`."""
+    """A corpus's texts, scores and edits. A frame's `row` is an index into `translations`."""
 
-    # Of the whole corpus, which `segments` may be a sample of.
+    # The number of segments in the corpus; `segments` may hold only a sample.
     total: int
     segments: pa.Table
     translations: pa.Table
@@ -30,11 +38,11 @@ class Texts:
 @dataclass(frozen=True)
 class Results:
     project: str
-    # By table. Rows about engines have `place`, the leaderboard's order, and are sorted by it.
+    # By table. Rows about engines have, and are sorted by, their `position` in the leaderboard.
     frames: Mapping[str, pa.Table]
     # By table and then by column.
     descriptions: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    # For each table that is too large to be here whole, which of its rows are.
+    # For each table that is too large to include whole, a phrase that says which rows are kept.
     abridged: Mapping[str, str] = field(default_factory=dict)
 
     def rows(self, table: str, **equal: object) -> list[Row]:
@@ -49,18 +57,18 @@ class Results:
         return self.frames["corpora"]["corpus"].to_pylist()
 
     def verdict(self, corpus: str) -> Row | None:
-        """The row of `metrics` that decides the corpus's leaderboard, if it has been scored."""
+        """The metric row that ranks the corpus's leaderboard; None if the corpus has no scores."""
         return next(iter(self.rows("metrics", corpus=corpus, verdict=True)), None)
 
     def sheets(
         self, corpora: Sequence[str], metric: str | None, reference: str | None
     ) -> list[Row]:
-        """For each corpus that has one, its row of `metrics`. None stands for the verdict's."""
+        """Each corpus's metric row, if it has one. None means the primary metric or reference."""
         found = []
         for corpus in corpora:
-            verdict = self.verdict(corpus) or {}
-            name = canonical(metric) if metric else verdict.get("metric", "")
-            references = [reference] if reference else [verdict.get("reference"), "none"]
+            primary = self.verdict(corpus) or {}
+            name = canonical(metric) if metric else primary.get("metric", "")
+            references = [reference] if reference else [primary.get("reference"), "none"]
             rows = self.rows("metrics", corpus=corpus, metric=name)
             found += [row for row in rows if row["reference"] in references][:1]
         if not found:

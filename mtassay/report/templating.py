@@ -1,4 +1,4 @@
-"""The templates, in which every value is escaped."""
+"""Loads the Jinja templates in `templates/`, with every value escaped."""
 
 import jinja2
 

@@ -1,4 +1,4 @@
-"""Names and numbers as a reader expects to see them."""
+"""Formats metrics' names, scores, p-values and lists for the report's text."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from mtassay.metrics.registry import all_metrics, metric_class
 from mtassay.report.results import Row
 
-SMALLEST_P = 0.001
+_SMALLEST_P = 0.001
 P_COLUMN = re.compile(r"^p_|_p$|_p_value$")
 _NAMED_IN_A_LIST = 4
 _REFERENCE_NAMES = {
@@ -25,15 +25,16 @@ def reference_name(reference: str) -> str:
     return _REFERENCE_NAMES.get(reference, f"the reference “{reference}”")
 
 
-def measure(sheet: Row) -> str:
-    """A row of `metrics` as an axis's title."""
-    direction = "higher" if sheet["higher_is_better"] else "lower"
-    return f"{metric_name(sheet['metric'])} ({direction} is better)"
+def axis_title(metric_row: Row) -> str:
+    """A metric row as an axis title, such as "TER (lower is better)"."""
+    direction = "higher" if metric_row["higher_is_better"] else "lower"
+    return f"{metric_name(metric_row['metric'])} ({direction} is better)"
 
 
-def caption(sheet: Row) -> str:
-    """What must be said beside a score: the metric, its direction, the reference, the signature."""
-    return f"{measure(sheet)} against {reference_name(sheet['reference'])}: {sheet['signature']}"
+def caption(metric_row: Row) -> str:
+    """The caption of a score: its metric, direction, reference and signature."""
+    reference = reference_name(metric_row["reference"])
+    return f"{axis_title(metric_row)} against {reference}: {metric_row['signature']}"
 
 
 def decimals(metric: str) -> int:
@@ -45,17 +46,17 @@ def score(value: float, metric: str, sign: str = "") -> str:
 
 
 def p_value(p: float) -> str:
-    """With spaces that do not break."""
-    parts = ("<", str(SMALLEST_P)) if p < SMALLEST_P else ("=", f"{p:.3f}")
+    """ "p = 0.012" or "p < 0.001", with no-break spaces."""
+    parts = ("<", str(_SMALLEST_P)) if p < _SMALLEST_P else ("=", f"{p:.3f}")
     return "\N{NO-BREAK SPACE}".join(("p", *parts))
 
 
-def listed(names: Sequence[str]) -> str:
-    """Names as a sentence lists them; of many names, the first few and a count."""
+def join_names(names: Sequence[str]) -> str:
+    """ "a, b and c". A long list gives the first few names and a count of the rest."""
     if len(names) > _NAMED_IN_A_LIST + 1:
         names = [*names[:_NAMED_IN_A_LIST], f"{len(names) - _NAMED_IN_A_LIST} others"]
     return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
-def counted(number: int, noun: str) -> str:
+def pluralise(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

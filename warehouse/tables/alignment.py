@@ -1,9 +1,9 @@
-"""How articles were aligned with their source."""
+"""Tables of the sentence alignment between source articles and their translations."""
 
 from warehouse.schema import (
     ARTICLE,
+    BOOL,
     CORPUS,
-    FLAG,
     INTEGER,
     NUMBER,
     SEGMENT,
@@ -26,8 +26,8 @@ ALIGNMENT_LINKS = Table(
         Column("target_sentences", TEXT, "The system's sentences, in the same form."),
         Column("kind", TEXT, "matched (1-to-1), split, merged, omitted or added."),
         Column("confidence", NUMBER, "The probability that exactly these sentences are linked."),
-        Column("kept", FLAG, "Whether it gave a row of translations, or was joined to one."),
-        Column("corrected", FLAG, "Whether it comes from the corpus's links.csv."),
+        Column("kept", BOOL, "Whether it gave a row of translations, or was joined to one."),
+        Column("corrected", BOOL, "Whether it comes from the corpus's links.csv."),
         Column("segment", INTEGER, "The segment of its first source sentence."),
         Column("source_text", TEXT, "The text of the source sentences."),
         Column("target_text", TEXT, "The text of the system's sentences."),
@@ -37,7 +37,7 @@ ALIGNMENT_LINKS = Table(
 
 ALIGNED_SENTENCES = Table(
     "aligned_sentences",
-    "One row for each source sentence and system of articles that translates it.",
+    "One row for each source sentence and aligned system that translates it.",
     (CORPUS, SYSTEM, SEGMENT, Column("text", TEXT, "The translation.")),
     key=("corpus", "system", "segment"),
     published=False,
@@ -45,19 +45,19 @@ ALIGNED_SENTENCES = Table(
 
 ALIGNMENT_COVERAGE = View(
     "alignment_coverage",
-    "One row for each system of articles: how much of the source it has rows for, and why not all.",
+    "One row for each aligned system: its coverage of the source, and the reasons for gaps.",
     {
         "corpus": "The corpus.",
         "system": SYSTEM.description,
         "segments": "The source's segments.",
-        "covered": "Those for which the system has a row.",
+        "covered": "The segments for which the system has a row.",
         "coverage": "Their share, from 0 to 1.",
-        "missing_articles": "The source's articles that the system lacks.",
+        "missing_articles": "The source's articles that the system has no file for.",
         "split": "Rows that join several sentences of the system.",
         "omitted": "Empty rows, for sentences that it left out.",
-        "added": "Sentences of the system that translate nothing.",
+        "added": "Sentences of the system that have no source sentence.",
         "merged": "Source sentences with no row because it merged them.",
-        "dropped": "Those with no row because their link is doubtful, or split under strict.",
+        "dropped": "Sentences with no row: their link is doubtful, or split in strict mode.",
     },
     """
     WITH sources AS (

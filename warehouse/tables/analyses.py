@@ -1,14 +1,14 @@
-"""Analyses of segment scores: variance, normality and correlation."""
+"""Tables of the analyses of segment scores: ANOVA, post-hoc tests, normality and correlation."""
 
-from warehouse.schema import CORPUS, FLAG, INTEGER, NUMBER, REFERENCE, TEXT, Column, Table
-from warehouse.tables.standings import ENGINE, PAIR, SEGMENT_COUNT, SHEET, SHEET_KEY
+from warehouse.schema import BOOL, CORPUS, INTEGER, NUMBER, REFERENCE, TEXT, Column, Table
+from warehouse.tables.standings import ENGINE, METRIC_COLUMNS, METRIC_KEY, PAIR, SEGMENT_COUNT
 
 ANOVA = Table(
     "anova",
     "One row for each effect, metric and reference: a repeated-measures ANOVA of segment means "
-    "(not of corpus scores), on the segments common to all engines, with runaway scores capped.",
+    "(not of corpus scores), on the segments common to all engines, with extreme scores capped.",
     (
-        *SHEET,
+        *METRIC_COLUMNS,
         Column("effect", TEXT, "system, vendor, approach or vendor:approach."),
         Column("f", NUMBER, "The F statistic; NULL if the differences never vary."),
         Column("df1", INTEGER, "The effect's degrees of freedom, uncorrected."),
@@ -24,14 +24,14 @@ ANOVA = Table(
         Column("levels", TEXT, "What is compared: the engines, vendors or approaches."),
         Column(
             "confounded",
-            FLAG,
+            BOOL,
             "Whether the vendors differ in their approaches, or these are unknown, so that a "
             "vendor effect may be one of approach, and the reverse.",
         ),
         SEGMENT_COUNT,
         Column("capped", INTEGER, "On how many of the segments an engine's score was capped."),
     ),
-    key=(*SHEET_KEY, "effect"),
+    key=(*METRIC_KEY, "effect"),
 )
 
 POST_HOC = Table(
@@ -39,7 +39,7 @@ POST_HOC = Table(
     "One row for each pair of engines, metric and reference: a paired t-test of segment means, "
     "on the ANOVA's segments and capped scores.",
     (
-        *SHEET,
+        *METRIC_COLUMNS,
         *PAIR,
         Column("mean_difference", NUMBER, "system_a's mean segment score minus system_b's."),
         Column("t", NUMBER, "The t statistic; NULL if the difference never varies."),
@@ -47,7 +47,7 @@ POST_HOC = Table(
         Column("p_raw", NUMBER, "The two-sided p-value of this pair alone."),
         Column("p_bonferroni", NUMBER, "p_raw times the number of pairs, at most 1."),
     ),
-    key=(*SHEET_KEY, "system_a", "system_b"),
+    key=(*METRIC_KEY, "system_a", "system_b"),
 )
 
 HOMOGENEOUS_GROUPS = Table(
@@ -55,32 +55,32 @@ HOMOGENEOUS_GROUPS = Table(
     "One row for each group and member. Two engines share a group if and only if post_hoc cannot "
     "tell their segment means apart, so an engine may be in several.",
     (
-        *SHEET,
+        *METRIC_COLUMNS,
         Column("group_number", INTEGER, "The group; 1 holds the engine with the best mean."),
         ENGINE,
         Column("mean", NUMBER, "The mean of the capped scores on the ANOVA's segments."),
         Column("capped", INTEGER, "How many of the engine's scores there were capped."),
     ),
-    key=(*SHEET_KEY, "group_number", "system"),
+    key=(*METRIC_KEY, "group_number", "system"),
 )
 
 NORMALITY = Table(
     "normality",
     "One row for each engine, metric and reference: the Shapiro-Wilk test of its segment scores.",
     (
-        *SHEET,
+        *METRIC_COLUMNS,
         ENGINE,
-        Column("statistic", NUMBER, "W; NULL for under three segments or constant scores."),
+        Column("statistic", NUMBER, "W; NULL for fewer than three segments or constant scores."),
         Column("p_value", NUMBER, "Small if the scores are not normal; rough past 5,000 segments."),
         SEGMENT_COUNT,
     ),
-    key=(*SHEET_KEY, "system"),
+    key=(*METRIC_KEY, "system"),
 )
 
 CORRELATIONS = Table(
     "correlations",
-    "One row for each reference, scope and pair of metrics: how alike they order translations. "
-    "Metrics that need no reference are also paired with those on the verdict's reference.",
+    "One row for each reference, scope and pair of metrics: how similarly they order translations. "
+    "Metrics that need no reference are also paired with those on the primary reference.",
     (
         CORPUS,
         REFERENCE,

@@ -1,4 +1,4 @@
-"""Why an engine fails: the edits between its output and the reference, by class."""
+"""Tables of automatic error analysis: the edits from an output to the reference, by class."""
 
 from warehouse.schema import (
     CORPUS,
@@ -13,13 +13,16 @@ from warehouse.schema import (
     Column,
     Table,
     View,
+    descriptions,
 )
 
 _ENGINE = (CORPUS, REFERENCE, SYSTEM)
 _ENGINE_KEY = ("corpus", "reference", "system")
 _KIND = Column("kind", TEXT, "The error class, named as its column in error_counts.")
 _AGAINST = Column(
-    "reference_system", TEXT, "The translation compared with: of several, TERp's cheapest."
+    "reference_system",
+    TEXT,
+    "The translation compared with: of several, the one with the lowest TERp cost.",
 )
 _LOW = Column("ci_low", NUMBER, "The lower end of its 95% bootstrap interval.")
 _HIGH = Column("ci_high", NUMBER, "The upper end of that interval.")
@@ -34,8 +37,8 @@ ERROR_COUNTS = Table(
         _AGAINST,
         Column("reference_words", INTEGER, "The reference's words and punctuation marks."),
         Column("exa", INTEGER, "Exact matches."),
-        Column("mis", INTEGER, "Reference words that the output lacks."),
-        Column("ext", INTEGER, "Output words that the reference lacks."),
+        Column("mis", INTEGER, "Reference words missing from the output."),
+        Column("ext", INTEGER, "Output words that are not in the reference."),
         Column("lex", INTEGER, "Substitutions."),
         Column("inf", INTEGER, "Words with the right lemma or stem in another form."),
         Column("reo", INTEGER, "Shifts, each of one word or several."),
@@ -47,7 +50,7 @@ ERROR_COUNTS = Table(
 
 EDITS = Table(
     "edits",
-    "One row for each word that is no exact match, each paraphrase and each shift. "
+    "One row for each word that is not an exact match, each paraphrase and each shift. "
     "A missing word has an empty span in the output, and an extra word in the reference.",
     (
         *_ENGINE,
@@ -55,10 +58,12 @@ EDITS = Table(
         Column("number", INTEGER, "From 1, in the reference's order, with the shifts last."),
         _KIND,
         _AGAINST,
-        Column("output_start", INTEGER, "The offset of its first character in the output, from 0."),
-        Column("output_end", INTEGER, "The offset after its last character in the output."),
-        Column("reference_start", INTEGER, "The offset of its first character in the reference."),
-        Column("reference_end", INTEGER, "The offset after its last character in the reference."),
+        Column(
+            "output_start", INTEGER, "The offset of its first char_offset in the output, from 0."
+        ),
+        Column("output_end", INTEGER, "The offset after its last char_offset in the output."),
+        Column("reference_start", INTEGER, "The offset of its first char_offset in the reference."),
+        Column("reference_end", INTEGER, "The offset after its last char_offset in the reference."),
     ),
     key=(*_ENGINE_KEY, "segment", "number"),
 )
@@ -80,7 +85,7 @@ ERROR_PROFILE = Table(
         *_ENGINE,
         _KIND,
         Column("errors", COUNT, "The class's total in error_counts; for exa, the matches."),
-        Column("rate", NUMBER, "That total for every 100 reference words."),
+        Column("rate", NUMBER, "That total per 100 reference words."),
         _LOW,
         _HIGH,
         Column("segments", INTEGER, "The segments counted."),
@@ -99,7 +104,7 @@ ERROR_CHANGES = Table(
         Column("vanished", COUNT, "The baseline's errors beyond the system's in the same segment."),
         Column("persisted", COUNT, "The errors that both have: in each segment, the lesser count."),
         Column("appeared", COUNT, "The system's errors beyond the baseline's in the same segment."),
-        Column("delta", NUMBER, "The system's rate for 100 reference words minus the baseline's."),
+        Column("delta", NUMBER, "The system's rate per 100 reference words minus the baseline's."),
         _LOW,
         _HIGH,
         Column("segments", INTEGER, "The segments that both have."),
@@ -109,20 +114,15 @@ ERROR_CHANGES = Table(
 
 LIMITED_SCORES = Table(
     "limited_scores",
-    "One row for each segment score whose search for shifts met its work limit.",
+    "One row for each segment score whose search for shifts reached its work limit.",
     (*_ENGINE, METRIC, SEGMENT),
     key=(*_ENGINE_KEY, "metric", "segment"),
 )
 
-
-def _described(*columns: Column) -> dict[str, str]:
-    return {column.name: column.description for column in columns}
-
-
 EDIT_WORDS = View(
     "edit_words",
     "One row for each edit, with its words.",
-    _described(*EDITS.columns[:7], _WRITTEN, _EXPECTED),
+    descriptions(*EDITS.columns[:7], _WRITTEN, _EXPECTED),
     """
     SELECT
         edits.corpus, edits.reference, edits.system, edits.segment, number, kind, reference_system,
@@ -144,30 +144,30 @@ ERRORS_BY_POS = View(
     "errors_by_pos",
     "One row for each engine, reference, class of error and part of speech, where there are tags.",
     {
-        **_described(*_ENGINE, _KIND),
+        **descriptions(*_ENGINE, _KIND),
         "upos": "The tag of the edit's first reference word; for an extra word, its own.",
         "errors": "The edits.",
         "share": "Their share, from 0 to 1, of the engine's tagged edits of this class.",
     },
     """
-    WITH places AS (
+    WITH spans AS (
         SELECT
             corpus, reference, system, segment, number, kind,
-            CASE WHEN kind = 'ext' THEN system ELSE reference_system END AS holder,
-            CASE WHEN kind = 'ext' THEN output_start ELSE reference_start END AS place
+            CASE WHEN kind = 'ext' THEN system ELSE reference_system END AS tagged_system,
+            CASE WHEN kind = 'ext' THEN output_start ELSE reference_start END AS char_offset
         FROM edits
     ),
     tagged AS (
         -- The words of a contraction share one span, and the first stands for it.
-        SELECT places.corpus, reference, places.system, kind, arg_min(upos, tokens.position) AS upos
-        FROM places
+        SELECT spans.corpus, reference, spans.system, kind, arg_min(upos, tokens.position) AS upos
+        FROM spans
         JOIN tokens
-            ON tokens.corpus = places.corpus
-            AND tokens.system = places.holder
-            AND tokens.segment = places.segment
-            AND tokens.start <= places.place
-            AND places.place < tokens."end"
-        GROUP BY places.corpus, reference, places.system, places.segment, number, kind
+            ON tokens.corpus = spans.corpus
+            AND tokens.system = spans.tagged_system
+            AND tokens.segment = spans.segment
+            AND tokens.start <= spans.char_offset
+            AND spans.char_offset < tokens."end"
+        GROUP BY spans.corpus, reference, spans.system, spans.segment, number, kind
     )
     SELECT
         corpus, reference, system, kind, upos,

@@ -1,8 +1,8 @@
-"""Whether each engine's newest version is worse than an earlier one."""
+"""Tables of the regression gate: whether an engine's newest version is worse than before."""
 
 from warehouse.schema import (
+    BOOL,
     CORPUS,
-    FLAG,
     INTEGER,
     METRIC,
     NUMBER,
@@ -43,20 +43,20 @@ VERSION_TESTS = Table(
 
 GATE_VERDICTS = Table(
     "gate_verdicts",
-    "One row for each engine's newest version and what it must not be worse than.",
+    "One row for each engine's newest version and each baseline that it is tested against.",
     (
         *_MEASURED,
         Column("p_value", NUMBER, "p_raw after Holm's correction over all engines and corpora."),
         Column("verdict", TEXT, "passed, worse, lost, accepted, or untested: nothing to compare."),
-        Column("passed", FLAG, "False if the verdict is worse or lost."),
-        Column("reason", TEXT, "The verdict in words."),
+        Column("passed", BOOL, "False if the verdict is worse or lost."),
+        Column("reason", TEXT, "The gate status in words."),
     ),
     key=_KEY,
 )
 
 GATE_SEGMENTS = Table(
     "gate_segments",
-    "One row for each of the segments that a newest version lost, or in which it fell most.",
+    "One row for each of the segments that a newest version left out, or whose score fell most.",
     (
         CORPUS,
         _NEWEST,

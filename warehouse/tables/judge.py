@@ -1,11 +1,11 @@
-"""The judge that is learnt from human preferences: how good it is, and what it prefers."""
+"""Tables of the judge, a classifier trained on human preferences: its accuracy and choices."""
 
 import pyarrow as pa
 
 from mtassay.judge.features.catalogue import MEASURES
 from warehouse.schema import (
+    BOOL,
     CORPUS,
-    FLAG,
     INTEGER,
     NUMBER,
     SEGMENT,
@@ -14,8 +14,8 @@ from warehouse.schema import (
     Column,
     Table,
     View,
+    with_interval,
 )
-from warehouse.tables.human.judgements import with_interval
 
 _EXPERIMENT = Column("experiment", TEXT, "An entry of [[judge.experiments]], or default.")
 _MODEL = Column("model", TEXT, "default, fused, svm or forest, or the plain bleu or chrf score.")
@@ -41,9 +41,9 @@ JUDGE_EVALUATION = Table(
         *with_interval("precision_b", "Of the pairs given to b, the share that people gave to b."),
         *with_interval("recall_b", "Of the pairs that people gave to b, the share given to b."),
         *with_interval("mcc", "Matthews correlation."),
-        *with_interval("kendall_tau", "WMT12's Kendall tau, in which a tie counts against."),
+        *with_interval("kendall_tau", "WMT12's Kendall tau, in which a tie counts as wrong."),
         *with_interval("tau_gain", "kendall_tau minus chrF's on the same pairs."),
-        Column("beats_chrf", FLAG, "Whether the whole interval of tau_gain lies above 0."),
+        Column("beats_chrf", BOOL, "Whether the whole interval of tau_gain lies above 0."),
     ),
     key=("corpus", "experiment", "model", "validation"),
 )
@@ -58,9 +58,9 @@ JUDGE_EXPERIMENTS = Table(
         Column("engines", TEXT, "The engines on side a against those on side b, or all."),
         Column("embeddings", TEXT, "For fused: learnt, or the file of word vectors."),
         Column("features", TEXT, "The groups of features."),
-        Column("smote", FLAG, "Whether SMOTE balanced the training pairs."),
+        Column("smote", BOOL, "Whether SMOTE balanced the training pairs."),
         Column("selection", TEXT, "none, rfecv, information_gain or chi_square."),
-        Column("pca", FLAG, "Whether features were reduced to 95% of their variance."),
+        Column("pca", BOOL, "Whether features were reduced to 95% of their variance."),
         Column("pairs", INTEGER, "How many human pairs it has."),
         Column("share_a", NUMBER, "The share of them in which people preferred a."),
     ),
@@ -105,8 +105,8 @@ JUDGE_IMPORTANCES = Table(
 
 JUDGE_PAIRS = Table(
     "judge_pairs",
-    "One row for each human pair that the default judge learns from: no tie, and two texts. "
-    "The columns after probability are its features, NULL where they are not at hand.",
+    "One row for each human pair that the default judge learns from: no tie, and distinct texts. "
+    "The columns after probability are its features, NULL where they are unavailable.",
     (
         CORPUS,
         Column("pair", INTEGER, "The pair's number, from 1."),
@@ -114,8 +114,8 @@ JUDGE_PAIRS = Table(
         _SYSTEM_A,
         _SYSTEM_B,
         Column("rater", TEXT, "Who ranked the two; NULL where the pair comes from scores."),
-        Column("a_preferred", FLAG, "Whether people preferred a."),
-        Column("probability", NUMBER, "That a is better, from a judge that did not see the pair."),
+        Column("a_preferred", BOOL, "Whether people preferred a."),
+        Column("probability", NUMBER, "The probability that a is better, predicted out of fold."),
         *(
             Column(name, pa.float32(), description)
             for measure in MEASURES
@@ -133,8 +133,8 @@ PREFERENCES = Table(
         SEGMENT,
         _SYSTEM_A,
         _SYSTEM_B,
-        Column("probability", NUMBER, "That a is better, says the default judge."),
-        Column("out_of_fold", FLAG, "Whether the segment's fold was held out, as it has pairs."),
+        Column("probability", NUMBER, "The default judge's probability that a is better."),
+        Column("out_of_fold", BOOL, "True if the segment has human pairs, and so was held out."),
     ),
     key=("corpus", "segment", "system_a", "system_b"),
 )
@@ -147,7 +147,7 @@ JUDGE_RANKING = Table(
         SYSTEM,
         Column("rank", INTEGER, "1 is best."),
         *with_interval("win_probability", "Its mean probability of beating another engine."),
-        Column("segments", INTEGER, "On how many segments it met another engine."),
+        Column("segments", INTEGER, "On how many segments it was compared with another engine."),
     ),
     key=("corpus", "system"),
 )
@@ -161,7 +161,7 @@ PREFERRED_OUTPUTS = Table(
         SYSTEM,
         Column("text", TEXT, "The preferred output."),
         Column("runner_up", TEXT, "The engine version that comes second."),
-        Column("probability", NUMBER, "That it is better than the runner-up; 0.5 for a tie."),
+        Column("probability", NUMBER, "Its probability of beating the runner-up; 0.5 for a tie."),
     ),
     key=("corpus", "segment"),
 )

@@ -1,11 +1,11 @@
-"""What the pretrained models give: annotations and scores."""
+"""Tables from pretrained models: Stanza's tags, and flags on learned metrics' scores."""
 
 import pyarrow as pa
 
 from warehouse.schema import (
+    BOOL,
     CORPUS,
     COUNT,
-    FLAG,
     INTEGER,
     METRIC,
     NUMBER,
@@ -16,18 +16,19 @@ from warehouse.schema import (
     Column,
     Table,
     View,
+    descriptions,
 )
 
-TAGGED = Column("system", TEXT, "The reference, engine version or post-edit; or source.")
+_TEXT_NAME = Column("system", TEXT, "The reference, engine version or post-edit; or source.")
 
 TOKENS = Table(
     "tokens",
     "One row for each word that Stanza finds in a source segment or a translation of it.",
     (
         CORPUS,
-        TAGGED,
+        _TEXT_NAME,
         SEGMENT,
-        Column("position", INTEGER, "The word's place in the segment, from 1."),
+        Column("position", INTEGER, "The word's position in the segment, from 1."),
         Column("word", TEXT, "The word. A contraction such as German 'zum' is two: zu, dem."),
         Column("lemma", TEXT, "Its dictionary form; NULL where the model has no lemmatiser."),
         Column("upos", TEXT, "Its Universal Dependencies part of speech, such as NOUN."),
@@ -50,12 +51,12 @@ POS_COMPOSITION = Table(
     "One row for each part of speech in the source or a translation.",
     (
         CORPUS,
-        TAGGED,
+        _TEXT_NAME,
         Column("upos", TEXT, "The Universal Dependencies part of speech."),
         Column("tokens", COUNT, "How many of the text's words have it."),
         Column("share", NUMBER, "Their share of the text's words, from 0 to 1."),
         Column("segments", pa.list_(INTEGER), "The segments that have it.", published=False),
-        Column("counts", pa.list_(INTEGER), "How often each of them does.", published=False),
+        Column("counts", pa.list_(INTEGER), "Its count in each of them.", published=False),
     ),
     key=("corpus", "system", "upos"),
 )
@@ -70,7 +71,9 @@ POS_TESTS = Table(
         Column("segments", INTEGER, "The segments in which both have words. Only these count."),
         Column("chi_square", NUMBER, "Pearson's statistic for the table of text by tag."),
         Column("df", INTEGER, "Its degrees of freedom."),
-        Column("p_value", NUMBER, "Its p-value. It takes words as independent, so it is cautious."),
+        Column(
+            "p_value", NUMBER, "Its p-value. It treats words as independent, and is conservative."
+        ),
         Column("p_paired", NUMBER, "The p-value of a test that pairs the two texts by segment."),
         Column("cramers_v", NUMBER, "The size of the difference, from 0 to 1."),
         Column("overused", TEXT, "The tag that the engine most clearly has more of."),
@@ -88,8 +91,8 @@ MODEL_FLAGS = Table(
         METRIC,
         SYSTEM,
         SEGMENT,
-        Column("truncated", FLAG, "The model read only the start of a text that was too long."),
-        Column("copies_source", FLAG, "The output is the source, left untranslated."),
+        Column("truncated", BOOL, "The model read only the start of a text that was too long."),
+        Column("copies_source", BOOL, "The output is the source, left untranslated."),
     ),
     key=("corpus", "reference", "metric", "system", "segment"),
 )
@@ -98,7 +101,7 @@ MODEL_FLAG_COUNTS = View(
     "model_flag_counts",
     "One row for each engine, reference and model metric that has rows in model_flags.",
     {
-        **{column.name: column.description for column in (CORPUS, REFERENCE, METRIC, SYSTEM)},
+        **descriptions(CORPUS, REFERENCE, METRIC, SYSTEM),
         "truncated": "How many segments were too long for the model.",
         "copies_source": "How many outputs copy the source.",
     },

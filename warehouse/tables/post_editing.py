@@ -1,19 +1,20 @@
-"""How long people took over their translations, how much they changed, and how well they did."""
+"""Tables of post-editing and human translation: time, edit effort and quality."""
 
 from warehouse.schema import (
     ARTICLE,
+    BOOL,
     CORPUS,
     COUNT,
     DATE,
-    FLAG,
     INTEGER,
     NUMBER,
     SEGMENT,
     TEXT,
     Column,
     Table,
+    interval,
 )
-from warehouse.tables.quality import BELOW_BAR, ERROR_INTERVAL, ERROR_RATE, MARKS
+from warehouse.tables.quality import BELOW_BAR, ERROR_RATE, GRADES
 
 TRANSLATOR = Column("translator", TEXT, "Who did the work, where that is known.")
 TASK = Column("task", TEXT, "translation (from scratch), post_edit, or review (of a post-edit).")
@@ -24,8 +25,8 @@ _SUMMARY = (
     Column("words", COUNT, "Their source words."),
     Column("seconds", NUMBER, "All the time that was recorded, breaks included."),
     TIMED,
-    Column("breaks", COUNT, "The segments whose time was taken for a break."),
-    Column("words_per_hour", NUMBER, "Source words an hour, over the timed segments."),
+    Column("breaks", COUNT, "The segments whose time was long enough to count as a break."),
+    Column("words_per_hour", NUMBER, "Source words per hour, over the timed segments."),
     Column("median_seconds", NUMBER, "The median time of a timed segment."),
     Column("median_seconds_per_word", NUMBER, "The median of its time for each source word."),
     Column("changed_share", NUMBER, "The share of segments that were changed at all, 0 to 1."),
@@ -35,17 +36,10 @@ _SUMMARY = (
     Column("median_hter", NUMBER, "The median of the segments' HTER."),
     Column("error_score_before", NUMBER, "As error_score, for the text before it was edited."),
     ERROR_RATE,
-    *ERROR_INTERVAL,
-    *MARKS,
+    *interval("error_score"),
+    *GRADES,
     BELOW_BAR,
 )
-
-
-def _interval(name: str) -> tuple[Column, Column]:
-    return (
-        Column(f"{name}_low", NUMBER, f"The lower end of the 95% interval of {name}."),
-        Column(f"{name}_high", NUMBER, f"The upper end of the 95% interval of {name}."),
-    )
 
 
 EFFORT = Table(
@@ -56,7 +50,7 @@ EFFORT = Table(
         SEGMENT,
         Column("system", TEXT, "The post-edit, such as google.pe."),
         Column("parent", TEXT, "The system that it edits: an engine's version, or a post-edit."),
-        Column("engine", TEXT, "The engine that it goes back to."),
+        Column("engine", TEXT, "The engine that it derives from."),
         Column("task", TEXT, "post_edit, or review for a post-edit of a post-edit."),
         ARTICLE,
         TRANSLATOR,
@@ -65,10 +59,10 @@ EFFORT = Table(
         Column("seconds", NUMBER, "The time that was recorded."),
         Column("timing", TEXT, "ok, zero or break; NULL for no time. Only ok counts for speed."),
         Column("seconds_per_word", NUMBER, "The time for each source word."),
-        Column("words_per_hour", NUMBER, "Source words an hour; NULL where the time is 0."),
+        Column("words_per_hour", NUMBER, "Source words per hour; NULL where the time is 0."),
         Column("levenshtein", INTEGER, "The characters that were inserted, deleted or replaced."),
         Column("word_levenshtein", INTEGER, "The same in words, with case and punctuation kept."),
-        Column("edits", INTEGER, "TER's edits: as in words, but a shift is one and case is free."),
+        Column("edits", INTEGER, "TER's word edits: a shift counts as one, and case is ignored."),
         Column("edited_words", INTEGER, "The post-edit's words, as TER counts them."),
         Column("hter", NUMBER, "The edits as a percentage of the post-edit's words."),
         Column("error_score_before", NUMBER, "The error score of the text that was edited."),
@@ -82,11 +76,11 @@ HUMAN_WORK = Table(
     "One row for each segment that a person post-edited, reviewed or translated on record.",
     (
         *EFFORT.columns,
-        Column("origin", TEXT, "The engine version that the text goes back to."),
+        Column("origin", TEXT, "The engine version that the text derives from."),
         PERIOD,
         Column("own_words", INTEGER, "The words of the person's text."),
         Column("own_words_before", INTEGER, "The words of the text that was edited."),
-        Column("passed", FLAG, "Whether the person's text reaches the bar."),
+        Column("passed", BOOL, "Whether the person's text reaches [quality] min_quality."),
     ),
     key=EFFORT.key,
     published=False,
@@ -94,7 +88,7 @@ HUMAN_WORK = Table(
 
 EFFORT_SUMMARY = Table(
     "effort_summary",
-    "One row for each task: in all, and for each engine, translator, article and period.",
+    "One row for each task: overall, and for each engine, translator, article and period.",
     (
         CORPUS,
         TASK,
@@ -107,7 +101,7 @@ EFFORT_SUMMARY = Table(
 
 TRENDS = Table(
     "trends",
-    "One row for each task and period: in all, and for each engine and translator.",
+    "One row for each task and period: overall, and for each engine and translator.",
     (
         CORPUS,
         TASK,
@@ -127,16 +121,16 @@ SCORECARDS = Table(
         TRANSLATOR,
         TASK,
         *_SUMMARY,
-        *_interval("words_per_hour"),
-        *_interval("hter"),
+        *interval("words_per_hour"),
+        *interval("hter"),
         Column("error_change", NUMBER, "error_score − error_score_before: below 0, quality rose."),
-        *_interval("error_change"),
+        *interval("error_change"),
         Column("improved", COUNT, "The segments whose error score fell."),
         Column("worsened", COUNT, "The segments whose error score rose."),
         Column(
             "standing",
             TEXT,
-            "better or worse, where the error score's interval lies clear of that of everyone else "
+            "better or worse, where the error score's interval does not overlap everyone else's "
             "on the task, and each has 30 segments; else NULL.",
         ),
     ),
@@ -152,11 +146,11 @@ TIME_SAVINGS = Table(
         Column("post_edited_segments", COUNT, "The timed segments of post-editing."),
         Column("translated_segments", COUNT, "The timed segments of translating from scratch."),
         Column("saving", NUMBER, "The percentage of time saved on a segment of the same length."),
-        *_interval("saving"),
-        Column("p_value", NUMBER, "Of the hypothesis that nothing is saved."),
+        *interval("saving"),
+        Column("p_value", NUMBER, "The p-value of the null hypothesis of no saving."),
         Column(
             "within_translators",
-            FLAG,
+            BOOL,
             "Whether people are compared with themselves; false if nobody did both tasks.",
         ),
     ),
@@ -172,9 +166,11 @@ TIME_CORRELATIONS = Table(
         Column("predictor", TEXT, "levenshtein, word_levenshtein, hter, or a metric's name."),
         Column("reference", TEXT, "What the engine's output was compared with."),
         TIMED,
-        Column("spearman", NUMBER, "The rank correlation within translators, sign as it comes."),
-        *_interval("spearman"),
-        Column("p_value", NUMBER, "Of the hypothesis that it is 0."),
+        Column(
+            "spearman", NUMBER, "The rank correlation within translators, with its sign unchanged."
+        ),
+        *interval("spearman"),
+        Column("p_value", NUMBER, "The p-value of the null hypothesis of no correlation."),
         Column("pooled_spearman", NUMBER, "The rank correlation with translators ignored."),
     ),
     key=("corpus", "outcome", "predictor", "reference"),

@@ -1,12 +1,12 @@
-"""What the quality checks find in each translation, with no reference."""
+"""Tables of the reference-free quality checks: their findings, scores and grades."""
 
 from dataclasses import replace
 
 from warehouse.schema import (
     ARTICLE,
+    BOOL,
     CORPUS,
     COUNT,
-    FLAG,
     INTEGER,
     NUMBER,
     SEGMENT,
@@ -15,26 +15,24 @@ from warehouse.schema import (
     Column,
     Table,
     View,
+    descriptions,
+    interval,
 )
 
 ROLE = Column("role", TEXT, "The system's role: reference, engine or post_edit.")
-KIND = Column("kind", TEXT, "The kind of fault, such as misspelling or number.")
+KIND = Column("kind", TEXT, "The kind of finding, such as misspelling or number.")
 CHECK_NAME = Column("check_name", TEXT, "The check, as [quality] disable names it.")
 SEGMENT_ERROR_SCORE = Column("error_score", NUMBER, "The sum of the findings' weights.")
 ERROR_RATE = Column(
     "error_score",
     NUMBER,
-    "The sum of the findings' weights for each 100 words; a shorter text counts as 100.",
+    "The sum of the findings' weights per 100 words; a shorter text counts as 100.",
 )
-ERROR_INTERVAL = (
-    Column("error_score_low", NUMBER, "The lower end of the error score's 95% interval."),
-    Column("error_score_high", NUMBER, "The upper end of the error score's 95% interval."),
-)
-MARKS = (
+GRADES = (
     Column("quality", NUMBER, "1 + 4·exp(−0.7·error_score): 5 is best."),
     Column("grade", INTEGER, "5 at an error score of 0, 4 up to 0.5, 3 up to 1, 2 up to 2, or 1."),
 )
-BELOW_BAR = Column("below_bar", COUNT, "The segments whose quality is below the bar.")
+BELOW_BAR = Column("below_bar", COUNT, "The segments whose quality is below [quality] min_quality.")
 NOT_CHECKED = Column("not_checked", TEXT, "The checks that could not run; NULL if all did.")
 _TOTALS = (
     Column("segments", COUNT, "The segments that were checked."),
@@ -42,13 +40,13 @@ _TOTALS = (
     Column("findings", COUNT, "Their findings."),
     BELOW_BAR,
     ERROR_RATE,
-    *MARKS,
+    *GRADES,
     NOT_CHECKED,
 )
 
 FINDINGS = Table(
     "findings",
-    "One row for each fault that a quality check finds in a translation.",
+    "One row for each problem that a quality check finds in a translation.",
     (
         CORPUS,
         SEGMENT,
@@ -58,7 +56,7 @@ FINDINGS = Table(
         Column("severity", TEXT, "critical, major or minor."),
         Column("weight", NUMBER, "What it adds to the error score."),
         Column("start", INTEGER, "The offset of its first character in the translation, from 0."),
-        Column("end", INTEGER, "The offset after its last. What is lost spans the whole segment."),
+        Column("end", INTEGER, "The offset after its last. An omission spans the whole segment."),
         Column("message", TEXT, "What is wrong, in plain words."),
         Column("fix", TEXT, "What to put between the offsets; NULL where that is not known."),
         CHECK_NAME,
@@ -76,8 +74,8 @@ QUALITY = Table(
         Column("words", INTEGER, "The translation's words."),
         Column("findings", INTEGER, "Its findings."),
         SEGMENT_ERROR_SCORE,
-        *MARKS,
-        Column("passed", FLAG, "Whether the quality reaches [quality] min_quality."),
+        *GRADES,
+        Column("passed", BOOL, "Whether the quality reaches [quality] min_quality."),
         NOT_CHECKED,
     ),
     key=("corpus", "segment", "system"),
@@ -91,7 +89,7 @@ CHECKS_NOT_RUN = Table(
         SYSTEM,
         CHECK_NAME,
         KIND,
-        Column("reason", TEXT, "What was lacking."),
+        Column("reason", TEXT, "What was missing."),
         Column("remedy", TEXT, "How to supply it."),
     ),
     key=("corpus", "system", "check_name"),
@@ -99,7 +97,7 @@ CHECKS_NOT_RUN = Table(
 
 REWORK = Table(
     "rework",
-    "One row for each segment and system whose quality is below the bar.",
+    "One row for each segment and system whose quality is below [quality] min_quality.",
     (
         CORPUS,
         SEGMENT,
@@ -109,8 +107,8 @@ REWORK = Table(
         Column("translator", TEXT, "Who made the translation, where that is known."),
         Column("text", TEXT, "The translation."),
         SEGMENT_ERROR_SCORE,
-        *MARKS,
-        Column("reasons", TEXT, "The kind and message of each finding, the gravest first."),
+        *GRADES,
+        Column("reasons", TEXT, "The kind and message of each finding, the most severe first."),
     ),
     key=("corpus", "segment", "system"),
 )
@@ -129,15 +127,15 @@ ARTICLE_QUALITY = Table(
 SYSTEM_QUALITY = Table(
     "system_quality",
     "One row for each system, of any role.",
-    (CORPUS, SYSTEM, ROLE, *_TOTALS, *ERROR_INTERVAL),
+    (CORPUS, SYSTEM, ROLE, *_TOTALS, *interval("error_score")),
     key=("corpus", "system"),
 )
 
 FINDING_COUNTS = View(
     "finding_counts",
-    "One row for each system, kind of fault and severity that was found.",
+    "One row for each system, kind of finding and severity that was found.",
     {
-        **{column.name: column.description for column in (CORPUS, SYSTEM, KIND)},
+        **descriptions(CORPUS, SYSTEM, KIND),
         "severity": "critical, major or minor.",
         "findings": "How many findings there are.",
         "segments": "How many segments have one.",

@@ -1,9 +1,9 @@
-"""On which segments two engines differ."""
+"""Tables of residuals: the differences between two engines' scores on each segment."""
 
 import pyarrow as pa
 
-from warehouse.schema import CORPUS, FLAG, INTEGER, NUMBER, SEGMENT, TEXT, Column, Table, View
-from warehouse.tables.standings import MEMBER_CORPUS, METRICS, SHEET, SHEET_KEY, described
+from warehouse.schema import BOOL, CORPUS, INTEGER, NUMBER, SEGMENT, TEXT, Column, Table, View
+from warehouse.tables.standings import MEMBER_CORPUS, METRIC_COLUMNS, METRIC_KEY, METRICS
 
 OUTLIER_Z = 2
 _COMPARED = (
@@ -33,7 +33,7 @@ RESIDUAL_SERIES = Table(
     "One row for each compared pair, metric, reference and member corpus: what the view residuals "
     "unpacks. Means and deviations are over all members; a deviation is 0 if nothing varies.",
     (
-        *SHEET,
+        *METRIC_COLUMNS,
         *_COMPARED,
         MEMBER_CORPUS,
         *(column for column in METRICS.columns if column.name in ("higher_is_better", "verdict")),
@@ -44,23 +44,23 @@ RESIDUAL_SERIES = Table(
         Column("segment_numbers", pa.list_(INTEGER), "The pair's segments; NULL for 1, 2, 3, …"),
         Column("residuals", pa.list_(NUMBER), "Each segment's residual."),
         Column("bands", pa.list_(pa.int8()), "Each segment's band, from 0."),
-        Column("capped", pa.list_(FLAG), "Whether each had a capped score; NULL if none had."),
+        Column("capped", pa.list_(BOOL), "Whether each had a capped score; NULL if none had."),
     ),
-    key=(*SHEET_KEY, "baseline", "system", "member_corpus"),
+    key=(*METRIC_KEY, "baseline", "system", "member_corpus"),
 )
 
 RESIDUALS = View(
     "residuals",
     "One row for each segment, compared pair, metric and reference.",
     {
-        **described(RESIDUAL_SERIES, *RESIDUAL_SERIES.key),
+        **RESIDUAL_SERIES.describe(*RESIDUAL_SERIES.key),
         "segment": SEGMENT.description,
         "residual": "The system's score minus the baseline's, both capped.",
         "z": "Sample standard deviations from the pair's mean residual.",
-        "z_length": "The same, among segments of like reference length.",
+        "z_length": "The same, among segments of similar reference length.",
         "outlier": f"better or worse for the system if z is beyond ±{OUTLIER_Z}; else NULL.",
         "capped": "Whether either score was above the metric's cap.",
-        **described(METRICS, "verdict"),
+        **METRICS.describe("verdict"),
     },
     f"""
     WITH unpacked AS (

@@ -1,23 +1,23 @@
-"""What the runs did, and what they left out."""
+"""Tables about runs: their corpora, skipped work, warnings and the history of scores."""
 
 from warehouse.schema import (
+    BOOL,
     CORPUS,
-    FLAG,
     INTEGER,
     METRIC,
-    MOMENT,
     NUMBER,
     REFERENCE,
     SYSTEM,
     TEXT,
+    TIMESTAMP,
     Column,
     Table,
 )
 
 _RUN = Column("run_id", TEXT, "Dagster's id of the run.")
-_EVALUATED_AT = Column("evaluated_at", MOMENT, "When the run published, in UTC.")
-_ASSET = Column("asset", TEXT, "The asset, which is named as its table.")
-_ONLY_SYSTEM = Column("system", TEXT, "The system, where it concerns one alone.")
+_EVALUATED_AT = Column("evaluated_at", TIMESTAMP, "When the run published, in UTC.")
+_ASSET = Column("asset", TEXT, "The asset, which has the name of its table.")
+_ONLY_SYSTEM = Column("system", TEXT, "The system, if the warning concerns only one.")
 
 CORPORA = Table(
     "corpora",
@@ -26,8 +26,8 @@ CORPORA = Table(
         CORPUS,
         Column("source_language", TEXT, "The source's language; NULL for a group."),
         Column("target_language", TEXT, "The translations' language; NULL for a group."),
-        Column("members", TEXT, "A group's corpora, with commas between; NULL for a corpus."),
-        Column("stale", FLAG, "True if its rows are those of the last run that could read it."),
+        Column("members", TEXT, "A group's corpora, separated by commas; NULL for a corpus."),
+        Column("stale", BOOL, "True if its rows are those of the last run that could read it."),
         Column("fault", TEXT, "Why it could not be read."),
     ),
     key=("corpus",),
@@ -40,8 +40,8 @@ SKIPPED = Table(
         CORPUS,
         _ASSET,
         Column("reason", TEXT, "Why it was not computed."),
-        Column("remedy", TEXT, "What would let it be."),
-        Column("partly", FLAG, "Whether the asset made other rows all the same."),
+        Column("remedy", TEXT, "What to do so that it is computed."),
+        Column("partly", BOOL, "Whether the asset still made some rows."),
     ),
     key=("corpus", "asset", "reason"),
 )
@@ -68,7 +68,7 @@ RUNS = Table(
         Column("mtassay_version", TEXT, "The release that ran."),
         Column("format_version", INTEGER, "The version of the format that it wrote."),
         Column("input_hashes", TEXT, "A JSON object: the SHA-256 of each input file or folder."),
-        Column("computed", INTEGER, "How many pieces of work it computed."),
+        Column("computed", INTEGER, "How many partitions of assets it computed."),
         Column("reused", INTEGER, "How many it found in the cache."),
     ),
     key=("run_id",),
@@ -86,7 +86,7 @@ SCORE_HISTORY = Table(
         Column("score", NUMBER, "The corpus score, as system_scores had it."),
         Column("signature", TEXT, "The settings that decided it."),
         Column("test_set", TEXT, "A hash of the source and the human references."),
-        Column("test_set_changed", FLAG, "True if the engine's score before had another test set."),
+        Column("test_set_changed", BOOL, "True if the engine's last score had another test set."),
         _RUN,
         _EVALUATED_AT,
     ),

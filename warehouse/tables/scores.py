@@ -1,4 +1,4 @@
-"""Scores of single segments."""
+"""Tables of the metrics' scores for single segments."""
 
 from dataclasses import replace
 
@@ -37,7 +37,7 @@ LEXICAL_SCORES = replace(
     description="The rows of segment_scores that need no model, with their statistics.",
     columns=(
         *SEGMENT_SCORES.columns,
-        Column("statistics", pa.list_(NUMBER), "What adds up to a corpus score."),
+        Column("statistics", pa.list_(NUMBER), "Additive statistics, summed for a corpus score."),
         Column("signature", TEXT, "The settings that decide the score."),
         Column("reference_words", INTEGER, "The length of the reference."),
     ),

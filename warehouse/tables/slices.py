@@ -1,7 +1,13 @@
-"""Scores on parts of a corpus."""
+"""Tables of scores on parts of a corpus: by article, domain and sentence length."""
 
 from warehouse.schema import INTEGER, NUMBER, TEXT, Column, Table
-from warehouse.tables.standings import ENGINE, MEMBER_CORPUS, SEGMENT_COUNT, SHEET, SHEET_KEY
+from warehouse.tables.standings import (
+    ENGINE,
+    MEMBER_CORPUS,
+    METRIC_COLUMNS,
+    METRIC_KEY,
+    SEGMENT_COUNT,
+)
 
 _SCORE = (
     ENGINE,
@@ -12,25 +18,25 @@ _SCORE = (
 ARTICLE_SCORES = Table(
     "article_scores",
     "One row for each article, engine version, metric and reference.",
-    (*SHEET, MEMBER_CORPUS, Column("article", TEXT, "The article."), *_SCORE),
-    key=(*SHEET_KEY, "member_corpus", "article", "system"),
+    (*METRIC_COLUMNS, MEMBER_CORPUS, Column("article", TEXT, "The article."), *_SCORE),
+    key=(*METRIC_KEY, "member_corpus", "article", "system"),
 )
 
 DOMAIN_SCORES = Table(
     "domain_scores",
     "One row for each domain, engine version, metric and reference.",
-    (*SHEET, Column("domain", TEXT, "The domain."), *_SCORE),
-    key=(*SHEET_KEY, "domain", "system"),
+    (*METRIC_COLUMNS, Column("domain", TEXT, "The domain."), *_SCORE),
+    key=(*METRIC_KEY, "domain", "system"),
 )
 
 LENGTH_SCORES = Table(
     "length_scores",
     "One row for each band of reference length, engine version, metric and reference.",
     (
-        *SHEET,
+        *METRIC_COLUMNS,
         Column("band", TEXT, "The reference's length in words: 0-9, 10-19, and so on to 60+."),
-        Column("band_start", INTEGER, "The least length in the band, to sort by."),
+        Column("band_start", INTEGER, "The shortest length in the band, to sort by."),
         *_SCORE,
     ),
-    key=(*SHEET_KEY, "band", "system"),
+    key=(*METRIC_KEY, "band", "system"),
 )

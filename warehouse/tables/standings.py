@@ -1,8 +1,8 @@
-"""Which engine is better, and whether the difference is real."""
+"""Tables of corpus scores, significance tests between engines, and the leaderboard."""
 
 from warehouse.schema import (
+    BOOL,
     CORPUS,
-    FLAG,
     INTEGER,
     METRIC,
     NUMBER,
@@ -13,8 +13,8 @@ from warehouse.schema import (
     View,
 )
 
-SHEET = (CORPUS, REFERENCE, METRIC)
-SHEET_KEY = ("corpus", "reference", "metric")
+METRIC_COLUMNS = (CORPUS, REFERENCE, METRIC)
+METRIC_KEY = ("corpus", "reference", "metric")
 ENGINE = Column("system", TEXT, "The engine version.")
 PAIR = (
     Column("system_a", TEXT, "The pair's first engine version by name."),
@@ -25,7 +25,7 @@ MEMBER_CORPUS = Column(
     TEXT,
     "The corpus that holds the text: a member if corpus is a group, and else the same as corpus.",
 )
-SEGMENT_COUNT = Column("segments", INTEGER, "How many segments the row rests on.")
+SEGMENT_COUNT = Column("segments", INTEGER, "How many segments the row is based on.")
 
 _INTERVAL = (
     Column("ci_low", NUMBER, "The lower end of the 95% bootstrap interval; NULL for one segment."),
@@ -39,31 +39,31 @@ _COVERAGE = Column(
 )
 _OWN_REFERENCE = Column(
     "own_reference",
-    FLAG,
+    BOOL,
     "Whether the reference is this engine's own post-edit, which keeps it out of the tests.",
 )
 _VERDICT = Column(
-    "verdict", FLAG, "Whether these are the metric and reference that the leaderboard uses."
+    "verdict", BOOL, "Whether this is the primary metric and reference, as on the leaderboard."
 )
 
 METRICS = Table(
     "metrics",
     "One row for each metric and reference that a corpus is scored with: how to read the scores.",
     (
-        *SHEET,
-        Column("higher_is_better", FLAG, "The metric's direction; false for an error rate."),
+        *METRIC_COLUMNS,
+        Column("higher_is_better", BOOL, "The metric's direction; false for an error rate."),
         Column("cap", NUMBER, "Where ANOVA and residuals cap a segment's score; NULL for no cap."),
         Column("alpha", NUMBER, "The significance level of winners, ties and groups."),
         _VERDICT,
     ),
-    key=SHEET_KEY,
+    key=METRIC_KEY,
 )
 
 SYSTEM_SCORES = Table(
     "system_scores",
     "One row for each engine version, metric and reference, on all of the engine's own segments.",
     (
-        *SHEET,
+        *METRIC_COLUMNS,
         ENGINE,
         Column("score", NUMBER, "The corpus score."),
         *_INTERVAL,
@@ -75,7 +75,7 @@ SYSTEM_SCORES = Table(
         _OWN_REFERENCE,
         Column("signature", TEXT, "Everything that decides the score."),
     ),
-    key=(*SHEET_KEY, "system"),
+    key=(*METRIC_KEY, "system"),
 )
 
 COMPARISONS = Table(
@@ -83,7 +83,7 @@ COMPARISONS = Table(
     "One row for each pair of engines, metric and reference: a two-sided approximate "
     "randomisation test of the corpus scores, on the segments that the two share.",
     (
-        *SHEET,
+        *METRIC_COLUMNS,
         *PAIR,
         Column("delta", NUMBER, "system_a's corpus score minus system_b's."),
         Column("p_raw", NUMBER, "The p-value of this pair alone."),
@@ -92,50 +92,43 @@ COMPARISONS = Table(
         _UNIT,
         SEGMENT_COUNT,
     ),
-    key=(*SHEET_KEY, "system_a", "system_b"),
+    key=(*METRIC_KEY, "system_a", "system_b"),
 )
 
 STANDINGS = Table(
     "standings",
-    "One row for each engine's newest version, metric and reference: its place on the segments "
-    "common to all ranked engines. An engine listed apart is scored on its own segments.",
+    "One row for each engine's newest version, metric and reference: its rank on the segments "
+    "common to all ranked engines. An unranked engine is scored on its own segments.",
     (
-        *SHEET,
-        Column("rank", INTEGER, "The place by score, 1 being best; NULL if listed apart."),
+        *METRIC_COLUMNS,
+        Column("rank", INTEGER, "The rank by score, 1 being best; NULL if unranked."),
         ENGINE,
         Column("score", NUMBER, "The corpus score."),
         *_INTERVAL,
         Column(
             "tied_with",
             TEXT,
-            "The ranked engines that comparisons cannot tell from this one, best first and "
+            "The ranked engines that comparisons finds tied with this one, best first and "
             "separated by commas; NULL if there are none.",
         ),
         SEGMENT_COUNT,
         _COVERAGE,
         _OWN_REFERENCE,
         _VERDICT,
-        Column("note", TEXT, "Why the engine is listed apart; NULL if it is ranked."),
+        Column("note", TEXT, "Why the engine is not ranked; NULL if it is ranked."),
     ),
-    key=(*SHEET_KEY, "system"),
+    key=(*METRIC_KEY, "system"),
 )
 
 
-def described(table: Table, *names: str) -> dict[str, str]:
-    """The descriptions of the columns that a view passes on from `table`."""
-    descriptions = {column.name: column.description for column in table.columns}
-    return {name: descriptions[name] for name in names}
-
-
-_LEADERBOARD_COLUMNS = described(
-    STANDINGS,
+_LEADERBOARD_COLUMNS = STANDINGS.describe(
     *("corpus", "rank", "system", "score", "ci_low", "ci_high", "tied_with", "segments"),
     *("metric", "reference", "note"),
 )
 
 LEADERBOARD = View(
     "leaderboard",
-    "One row for each engine's newest version: its standing on the verdict's metric and reference.",
+    "One row for each engine's newest version: its standing on the primary metric and reference.",
     _LEADERBOARD_COLUMNS,
     f"""
     SELECT {", ".join(_LEADERBOARD_COLUMNS)}
@@ -147,17 +140,17 @@ LEADERBOARD = View(
 
 DISAGREEMENTS = View(
     "disagreements",
-    "One row for each pair of ranked engines and each metric that concludes otherwise than the "
-    "verdict does, on the verdict's reference or on none.",
+    "One row for each pair of ranked engines and each metric whose conclusion differs from "
+    "the primary metric's, on the primary reference or on none.",
     {
-        **described(COMPARISONS, "corpus", "reference", "metric", "system_a", "system_b"),
-        "kind": "reversed if both metrics name a winner; tie if only the verdict does; "
+        **COMPARISONS.describe("corpus", "reference", "metric", "system_a", "system_b"),
+        "kind": "reversed if both metrics name a winner; tie if only the primary does; "
         "difference if only this metric does.",
         "winner": "This metric's winner; NULL for a tie.",
         "p_value": "This metric's corrected p-value.",
-        "verdict_metric": "The verdict's metric.",
-        "verdict_winner": "The verdict's winner; NULL for a tie.",
-        "verdict_p_value": "The verdict's corrected p-value.",
+        "verdict_metric": "The primary metric.",
+        "verdict_winner": "The primary metric's winner; NULL for a tie.",
+        "verdict_p_value": "The primary metric's corrected p-value.",
     },
     """
     WITH ranked AS (

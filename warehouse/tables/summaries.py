@@ -1,21 +1,21 @@
-"""Views that sum up other tables as the report shows them."""
+"""Views that summarise other tables in the form that the report shows."""
 
 from warehouse.schema import View
 from warehouse.tables.analyses import ANOVA, HOMOGENEOUS_GROUPS
 from warehouse.tables.residuals import RESIDUAL_SERIES
-from warehouse.tables.standings import SHEET_KEY, described
+from warehouse.tables.standings import METRIC_KEY
 from warehouse.tables.words import SIMILARITY
 
 RESIDUAL_BANDS = View(
     "residual_bands",
     "One row for each pair of engines, metric and reference: the mean and spread of its residuals. "
-    "A pair that is not in compared_pairs has those of post_hoc, on the ANOVA's segments.",
+    "A pair that is not in compared_pairs takes them from post_hoc, on the ANOVA's segments.",
     {
-        **described(RESIDUAL_SERIES, *SHEET_KEY, "baseline", "system"),
+        **RESIDUAL_SERIES.describe(*METRIC_KEY, "baseline", "system"),
         "compared": "Whether the pair has rows in residuals.",
         "mean": "The mean of the system's segment scores minus the baseline's, both capped.",
         "sd": "Their sample standard deviation; NULL where it is not known.",
-        "segments": "How many segments the row rests on.",
+        "segments": "How many segments the row is based on.",
     },
     """
     WITH of_residuals AS (
@@ -44,14 +44,14 @@ RESIDUAL_BANDS = View(
 
 ANOVA_VERDICTS = View(
     "anova_verdicts",
-    "One row for each row of anova: the p-value that Mauchly's test says to read, and its verdict.",
+    "One row for each row of anova: the p-value to report, given Mauchly's test of sphericity.",
     {
-        **described(ANOVA, *SHEET_KEY, "effect", "f", "df1", "df2", "mauchly_w", "mauchly_p"),
+        **ANOVA.describe(*METRIC_KEY, "effect", "f", "df1", "df2", "mauchly_w", "mauchly_p"),
         "sphericity": "holds, violated, untested (too few segments), or trivial (two levels).",
-        **described(ANOVA, "epsilon_gg"),
+        **ANOVA.describe("epsilon_gg"),
         "p_value": "anova's p_gg where sphericity is violated or untested, and else its p_value.",
         "significant": "Whether that p-value is under alpha.",
-        **described(ANOVA, "partial_eta_squared", "confounded", "segments", "capped"),
+        **ANOVA.describe("partial_eta_squared", "confounded", "segments", "capped"),
     },
     """
     WITH judged AS (
@@ -80,7 +80,7 @@ ENGINE_GROUPS = View(
     "engine_groups",
     "One row for each engine, metric and reference in homogeneous_groups, with all its groups.",
     {
-        **described(HOMOGENEOUS_GROUPS, *SHEET_KEY, "system", "mean", "capped"),
+        **HOMOGENEOUS_GROUPS.describe(*METRIC_KEY, "system", "mean", "capped"),
         "group_numbers": "Its groups, separated by commas; 1 holds the best mean.",
     },
     """
@@ -96,7 +96,7 @@ SIMILARITY_SUMMARY = View(
     "similarity_summary",
     "One row for each pair of human texts: how alike they are over their shared segments.",
     {
-        **described(SIMILARITY, "corpus", "system_a", "system_b"),
+        **SIMILARITY.describe("corpus", "system_a", "system_b"),
         "mean_cosine": "The mean of the segments' cosines.",
         "lower_quartile": "The cosine that a quarter of the segments are under.",
         "upper_quartile": "The cosine that a quarter of the segments are over.",

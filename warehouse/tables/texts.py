@@ -1,4 +1,4 @@
-"""What was read from a corpus's folder."""
+"""Tables of what was read from a corpus's folder: segments, translations and human ratings."""
 
 from warehouse.schema import (
     ARTICLE,
@@ -35,7 +35,7 @@ SYSTEMS = Table(
         CORPUS,
         SYSTEM,
         Column("role", TEXT, "reference, engine or post_edit."),
-        Column("engine", TEXT, "The engine; for a post-edit, the one that it goes back to."),
+        Column("engine", TEXT, "The engine; for a post-edit, the one that it derives from."),
         Column("version", TEXT, "What follows @ in the name; a date for an overwritten output."),
         Column(
             "age", INTEGER, "0 for an engine's newest version, 1 for the one before, and so on."
@@ -62,8 +62,8 @@ TRANSLATIONS = Table(
     key=("corpus", "segment", "system"),
 )
 
-_ROW = Column("number", INTEGER, "The row's place among those read from the file, from 1.")
-_IDENTITY = Column("identity", TEXT, "What the row is known by in later runs.", published=False)
+_ROW = Column("number", INTEGER, "The row's number among those read from the file, from 1.")
+_IDENTITY = Column("identity", TEXT, "A key that identifies it across runs.", published=False)
 _RATER = Column("rater", TEXT, "Who judged.")
 
 JUDGEMENTS = Table(
@@ -75,8 +75,8 @@ JUDGEMENTS = Table(
         SEGMENT,
         SYSTEM,
         _RATER,
-        Column("ranking", TEXT, "The screen: the translations that were ranked together."),
-        Column("rank", INTEGER, "The rank on that screen; 1 is best."),
+        Column("ranking", TEXT, "An id shared by the translations that were ranked together."),
+        Column("rank", INTEGER, "The rank in that ranking; 1 is best."),
         Column("score", NUMBER, "The score; high is best."),
         _IDENTITY,
     ),
@@ -92,7 +92,7 @@ ERROR_ANNOTATIONS = Table(
         SEGMENT,
         SYSTEM,
         _RATER,
-        Column("category", TEXT, "The kind of error; NULL for a translation read and found clean."),
+        Column("category", TEXT, "The kind of error; NULL for a translation with no errors."),
         Column("severity", TEXT, "Its severity, as the rater gave it."),
         Column("start", INTEGER, "The offset of its first character, from 0."),
         Column("end", INTEGER, "The offset after its last character."),

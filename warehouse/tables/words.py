@@ -1,4 +1,4 @@
-"""What the texts' words show, with no metric. Words are lower-cased, and punctuation is none."""
+"""Tables of word statistics that need no metric. Case and punctuation are ignored."""
 
 from warehouse.schema import CORPUS, COUNT, INTEGER, NUMBER, SEGMENT, TEXT, Column, Table
 from warehouse.tables.standings import ENGINE
@@ -46,7 +46,7 @@ WORD_ACCURACY = Table(
         Column("reference", TEXT, "The human reference."),
         ENGINE,
         Column("band", TEXT, "How often a word is in the whole reference: 0, 1, … 5-9, … 1000+."),
-        Column("band_start", INTEGER, "The least frequency in the band, to sort by."),
+        Column("band_start", INTEGER, "The lowest frequency in the band, to sort by."),
         Column(
             "matches", COUNT, "Output words that their segment's reference has, each used once."
         ),

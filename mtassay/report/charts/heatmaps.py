@@ -1,6 +1,14 @@
-"""The kinds of chart that are grids of shaded numbers."""
+"""Vega-Lite heatmaps: engines by metric or category, correlations, and pairwise tests."""
 
-from mtassay.report.charts.parts import ROW, SCORE_FORMAT, Spec, formatted, layer, names, sorted_by
+from mtassay.report.charts.parts import (
+    ROW_HEIGHT,
+    SCORE_FORMAT,
+    Spec,
+    format_expression,
+    layer,
+    name_axis,
+    sorted_by,
+)
 from mtassay.report.charts.theme import ACCENT, MUTED, WARM
 
 # How dark a heatmap's cell is, from 0 to 1, given its column's `least` and `most`.
@@ -17,18 +25,18 @@ def heatmap(
     column: str,
     shade: str,
     row: str = "datum.system",
-    form: str = "",
+    number_format: str = "",
     order: str = "",
     warm: bool = False,
 ) -> Spec:
-    """A number in each cell, shaded. `row` and `column` are expressions."""
+    """A shaded number in each cell. `row` and `column` are Vega expressions."""
     extent = [{"op": "min", "field": "value", "as": "least"}, {"op": "count", "as": "count"}]
     extent.append({"op": "max", "field": "value", "as": "most"})
     opacity = {"field": "shade", "type": "quantitative", "legend": None}
-    columns = names("column", orient="top", labelAngle=0, labelLimit=76)
+    columns = name_axis("column", orient="top", labelAngle=0, labelLimit=76)
     return {
         "width": {"step": 78},
-        "height": ROW,
+        "height": ROW_HEIGHT,
         "transform": [
             {"calculate": f"datum.{value}", "as": "value"},
             {"filter": "isValid(datum.value)"},
@@ -36,9 +44,9 @@ def heatmap(
             {"calculate": column, "as": "column"},
             {"joinaggregate": extent, "groupby": ["column"]},
             {"calculate": f"({_SHADES[shade]}) || 0", "as": "shade"},
-            {"calculate": formatted(value, form), "as": "shown"},
+            {"calculate": format_expression(value, number_format), "as": "shown"},
         ],
-        "encoding": {"x": columns | sorted_by(order), "y": names("row")},
+        "encoding": {"x": columns | sorted_by(order), "y": name_axis("row")},
         "layer": [
             layer(
                 "rect",
@@ -50,7 +58,7 @@ def heatmap(
     }
 
 
-def pairs(value: str, a: str, b: str) -> Spec:
+def correlations(value: str, a: str, b: str) -> Spec:
     """A heatmap of a correlation that is stored once for each pair of metrics."""
     is_a = f"datum.side == '{a}'"
     other = f"{is_a} ? datum.{b}_label : datum.{a}_label"
@@ -64,28 +72,28 @@ def pairs(value: str, a: str, b: str) -> Spec:
     return chart
 
 
-def matrix() -> Spec:
+def significance() -> Spec:
     """Each engine against each other, from rows of `comparisons`."""
     outcomes = ["▲ row is better", "▼ row is worse", "= not significant"]
     is_a = "datum.side == 'system_a'"
     outcome = f"{outcomes}[!isValid(datum.winner) ? 2 : datum.winner == datum.row ? 0 : 1]"
     delta = f"format({is_a} ? datum.delta : 0 - datum.delta, '+' + {SCORE_FORMAT})"
     colours = {"domain": outcomes, "range": [ACCENT, WARM, MUTED]}
-    columns = names("column", orient="top", labelAngle=-35, labelAlign="left")
+    columns = name_axis("column", orient="top", labelAngle=-35, labelAlign="left")
     return {
         "width": {"step": 68},
-        "height": ROW,
+        "height": ROW_HEIGHT,
         "transform": [
             {"fold": ["system_a", "system_b"], "as": ["side", "row"]},
             {"calculate": f"{is_a} ? datum.system_b : datum.system_a", "as": "column"},
-            {"calculate": f"{is_a} ? datum.place_a : datum.place_b", "as": "row_place"},
-            {"calculate": f"{is_a} ? datum.place_b : datum.place_a", "as": "column_place"},
+            {"calculate": f"{is_a} ? datum.position_a : datum.position_b", "as": "row_position"},
+            {"calculate": f"{is_a} ? datum.position_b : datum.position_a", "as": "column_position"},
             {"calculate": outcome, "as": "outcome"},
             {"calculate": f"slice(datum.outcome, 0, 2) + {delta}", "as": "shown"},
         ],
         "encoding": {
-            "x": columns | sorted_by("column_place"),
-            "y": names("row") | sorted_by("row_place"),
+            "x": columns | sorted_by("column_position"),
+            "y": name_axis("row") | sorted_by("row_position"),
         },
         "layer": [
             layer("rect", {"color": {"field": "outcome", "scale": colours}}, opacity=0.25),

@@ -1,10 +1,10 @@
-"""The pieces of Vega-Lite that the kinds of chart share."""
+"""Builders of the Vega-Lite fragments that charts share: layers, axes and number formats."""
 
 from typing import Any
 
 type Spec = dict[str, Any]
 
-ROW = {"step": 28}
+ROW_HEIGHT = {"step": 28}
 # The parameter that holds a score's format.
 SCORE_FORMAT = "digits"
 
@@ -16,12 +16,12 @@ def layer(mark: str, encoding: Spec, **properties: object) -> Spec:
     }
 
 
-def numbers(field: str, title: str = "", **scale: object) -> Spec:
+def number_axis(field: str, title: str = "", **scale: object) -> Spec:
     axis = {"title": title or {"expr": "measure"}}
     return {"field": field, "type": "quantitative", "axis": axis, "scale": {"zero": False, **scale}}
 
 
-def names(field: str, **axis: object) -> Spec:
+def name_axis(field: str, **axis: object) -> Spec:
     return {"field": field, "type": "nominal", "sort": None, "axis": {"title": None, **axis}}
 
 
@@ -29,5 +29,5 @@ def sorted_by(field: str) -> Spec:
     return {"sort": {"field": field, "op": "min"}} if field else {}
 
 
-def formatted(field: str, form: str) -> str:
-    return f"format(datum.{field}, {repr(form) if form else SCORE_FORMAT})"
+def format_expression(field: str, number_format: str) -> str:
+    return f"format(datum.{field}, {repr(number_format) if number_format else SCORE_FORMAT})"

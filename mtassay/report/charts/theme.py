@@ -1,4 +1,4 @@
-"""How charts look on white. The page's style sheet recolours their text and rules for the dark."""
+"""Charts' colours, shapes and fonts, on white. The page's CSS recolours them in dark mode."""
 
 INK = "#1d2430"
 MUTED = "#7b8594"

@@ -1,4 +1,4 @@
-"""The leaderboard, ANOVA and post-hoc tables as Markdown and LaTeX."""
+"""Writes the leaderboard, ANOVA and post-hoc tables as Markdown or LaTeX, for a paper."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from mtassay.report.results import Results, Row
 
 _FIGURES = ("standings", "anova", "groups", "post-hoc")
 _SCORES = ("score", "ci_low", "ci_high", "mean", "mean_difference")
-# What a page has no room for; the captions and the report have it.
+# Columns that do not fit a printed page; the captions and the report cover them.
 _OMITTED = ("significant", "mauchly_w")
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]|~$]|^[#+=-]")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -46,14 +46,14 @@ class _Table:
     numeric: list[bool]
 
 
-def markdown(results: Results, sheets: Sequence[Row]) -> str:
-    """The tables of each of these rows of `metrics`."""
+def markdown(results: Results, metric_rows: Sequence[Row]) -> str:
+    """The tables for each of these metric rows."""
     blocks = []
-    for sheet in sheets:
-        blocks.append(f"## {_markdown(sheet['corpus'])}")
-        if sheet["verdict"]:
-            blocks.append(" ".join(map(_markdown, answer(results, sheet["corpus"]).sentences)))
-        for table in _tables(results, sheet):
+    for metric_row in metric_rows:
+        blocks.append(f"## {_markdown(metric_row['corpus'])}")
+        if metric_row["verdict"]:
+            blocks.append(" ".join(map(_markdown, answer(results, metric_row["corpus"]).sentences)))
+        for table in _tables(results, metric_row):
             grid = tabulate(
                 [[_markdown(cell) for cell in row] for row in table.cells],
                 table.headings,
@@ -65,18 +65,18 @@ def markdown(results: Results, sheets: Sequence[Row]) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def latex(results: Results, sheets: Sequence[Row]) -> str:
-    """The same, to be `\\input`. A long table breaks across pages."""
+def latex(results: Results, metric_rows: Sequence[Row]) -> str:
+    """The same tables, as a file to `\\input`. A long table breaks across pages."""
     lines = [r"% Needs \usepackage{booktabs,longtable}."]
-    for sheet in sheets:
-        for table in _tables(results, sheet):
+    for metric_row in metric_rows:
+        for table in _tables(results, metric_row):
             longest = [max(map(len, column)) for column in zip(*table.cells, strict=True)]
             columns = "".join(
                 "r" if numeric else _LATEX_WRAP[1] if length > _LATEX_WRAP[0] else "l"
                 for numeric, length in zip(table.numeric, longest, strict=True)
             )
             head = [r"\toprule", _latex_row(table.headings), r"\midrule"]
-            caption = _latex(f"{table.title}, {sheet['corpus']}. {table.caption}")
+            caption = _latex(f"{table.title}, {metric_row['corpus']}. {table.caption}")
             size, gap = ("footnotesize", 3) if len(longest) <= _LATEX_COLUMNS else ("scriptsize", 2)
             lines += [
                 *("", rf"\begingroup\{size}\setlength{{\tabcolsep}}{{{gap}pt}}"),
@@ -90,24 +90,24 @@ def latex(results: Results, sheets: Sequence[Row]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _tables(results: Results, sheet: Row) -> Iterator[_Table]:
-    (about,) = results.rows("corpora", corpus=sheet["corpus"])
-    stale = "Out of date: the last run could not read the corpus. " * about["stale"]
+def _tables(results: Results, metric_row: Row) -> Iterator[_Table]:
+    (corpus_row,) = results.rows("corpora", corpus=metric_row["corpus"])
+    stale = "Out of date: the last run could not read the corpus. " * corpus_row["stale"]
     for figure in map(figures().__getitem__, _FIGURES):
-        if rows := figure.rows(results, sheet):
+        if rows := figure.rows(results, metric_row):
             columns = _columns(figure, rows)
             yield _Table(
                 figure.title,
-                f"{stale}{wording.caption(sheet)}. {figure.note}",
+                f"{stale}{wording.caption(metric_row)}. {figure.note}",
                 [figure.columns[column] for column in columns],
-                [[_cell(c, row[c], sheet["metric"]) for c in columns] for row in rows],
+                [[_cell(c, row[c], metric_row["metric"]) for c in columns] for row in rows],
                 [any(type(row[c]) in (int, float) for row in rows) for c in columns],
             )
 
 
 def _columns(figure: Figure, rows: list[Row]) -> list[str]:
-    filled = (name for name in figure.columns if any(row[name] is not None for row in rows))
-    return [name for name in filled if name not in _OMITTED]
+    non_empty = (name for name in figure.columns if any(row[name] is not None for row in rows))
+    return [name for name in non_empty if name not in _OMITTED]
 
 
 def _cell(column: str, value: object, metric: str) -> str:
@@ -132,6 +132,6 @@ def _latex(text: str) -> str:
 
 
 def _latex_row(cells: Sequence[str]) -> str:
-    # A wrapped cell would be justified. \raggedright takes over \\, so the row ends otherwise.
+    # A wrapped cell would be justified. \raggedright redefines \\, hence \tabularnewline.
     written = (r"\raggedright " * (len(cell) > _LATEX_WRAP[0]) + _latex(cell) for cell in cells)
     return " & ".join(written) + r" \tabularnewline"

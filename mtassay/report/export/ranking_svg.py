@@ -1,4 +1,7 @@
-"""A ranking as a plain SVG. Every run draws these, and Vega would take a second to start."""
+"""Draws the small SVG rankings that Dagster's web UI shows for the report asset.
+
+It fills in a template, because starting Vega would add 0.7 s to every run.
+"""
 
 from mtassay.report import wording
 from mtassay.report.charts import theme
@@ -7,25 +10,30 @@ from mtassay.report.results import Results, Row
 from mtassay.report.templating import template
 
 
-def sketch(figure: Figure, results: Results, sheet: Row) -> str | None:
-    """For a figure with an interval for each engine; None if it has no rows."""
-    value, ends = figure.chart["value"], figure.chart["ends"]
-    rows = [row for row in figure.rows(results, sheet) if row[value] is not None]
+def sketch(figure: Figure, results: Results, metric_row: Row) -> str | None:
+    """Draw a figure of the kind `intervals`; None if it has no rows."""
+    value, interval = figure.chart["value"], figure.chart["interval"]
+    rows = [row for row in figure.rows(results, metric_row) if row[value] is not None]
     if not rows:
         return None
     shown = rows[: figure.top]
     # One segment has no interval.
-    points = [[row[value] if row[c] is None else row[c] for c in (value, *ends)] for row in shown]
+    points = [
+        [row[value] if row[c] is None else row[c] for c in (value, *interval)] for row in shown
+    ]
     least, most = min(map(min, points)), max(map(max, points))
-    form = figure.chart.get("form") or f".{wording.decimals(sheet['metric'])}f"
-    measure = figure.chart.get("title") or wording.measure(sheet)
-    return template("sketch.svg").render(
+    number_format = (
+        figure.chart.get("number_format") or f".{wording.decimals(metric_row['metric'])}f"
+    )
+    axis_title = figure.chart.get("title") or wording.axis_title(metric_row)
+    return template("ranking.svg").render(
         title=figure.title,
-        subtitle=measure + f" · the first {len(shown)} of {len(rows)}" * (len(shown) < len(rows)),
+        subtitle=axis_title
+        + f" · the first {len(shown)} of {len(rows)}" * (len(shown) < len(rows)),
         rows=[
             (
                 row["system"],
-                format(row[value], form),
+                format(row[value], number_format),
                 [(x - least) / (most - least or 1) for x in xs],
             )
             for row, xs in zip(shown, points, strict=True)

@@ -1,19 +1,16 @@
-"""Tables as a formatted Excel workbook, in which users' text is never a formula.
+"""Writes tables as a formatted Excel workbook, in which users' text is never a formula.
 
-XlsxWriter makes all but the rows under the headings, which are then put into its archive.
+XlsxWriter writes the styles and the headings; `xlsx_rows` adds the data rows.
 """
 
 import logging
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from io import BytesIO
 from itertools import chain, groupby
 from pathlib import Path
-from shutil import copyfileobj
 from tempfile import TemporaryDirectory
 from typing import Any
-from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, ZipFile
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -21,19 +18,17 @@ import xlsxwriter
 from xlsxwriter.worksheet import Worksheet
 
 from mtassay.core.files import atomic_write
-from mtassay.report.export.xlsx_rows import MAX_CELL, SheetRows
-from mtassay.report.wording import P_COLUMN, counted
+from mtassay.report.export.xlsx_rows import MAX_CELL, SheetRows, insert_rows
+from mtassay.report.wording import P_COLUMN, pluralise
 
 log = logging.getLogger(__name__)
 
 # Excel's limits.
 MAX_ROWS = 1_048_576
-_MAX_NAME, _MAX_HELP = 31, 255
+_MAX_NAME, _MAX_DESCRIPTION = 31, 255
 _WIDTHS = (9, 60)
 _DATE_WIDTH = 17
 _ROWS_MEASURED = 200
-# Higher levels take three times as long, for a fifth less.
-_COMPRESSION = 1
 _STYLES: dict[str, dict[str, Any]] = {
     "heading": {"bold": True, "font_color": "white", "bg_color": "#1d63b5"},
     "plain": {},
@@ -41,7 +36,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "number": {"num_format": "0.00##"},
     "p": {"num_format": "[=0]0;[<0.001]0.0E+00;0.000"},
     "date": {"num_format": "yyyy-mm-dd"},
-    "moment": {"num_format": "yyyy-mm-dd hh:mm"},
+    "timestamp": {"num_format": "yyyy-mm-dd hh:mm"},
 }
 
 
@@ -54,15 +49,14 @@ class Sheet:
 
 
 def write_workbook(path: Path, sheets: Iterable[Sheet]) -> None:
-    """A table too long for one sheet goes on in the next. A text too long for a cell is cut."""
-    frame = BytesIO()
+    """A table too long for one sheet continues in the next. A text too long for a cell is cut."""
+    skeleton = BytesIO()
     with atomic_write(path) as scratch, TemporaryDirectory() as folder:
-        with xlsxwriter.Workbook(frame, {"in_memory": True}) as book:
+        with xlsxwriter.Workbook(skeleton, {"in_memory": True}) as book:
             writer = _Writer(book, Path(folder))
             for sheet in sheets:
                 writer.add(sheet)
-        with ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=_COMPRESSION) as archive:
-            _fill(archive, ZipFile(frame), writer.bodies)
+        insert_rows(skeleton, writer.row_files, scratch)
 
 
 class _Writer:
@@ -72,12 +66,12 @@ class _Writer:
             name: book.add_format(style | {"valign": "top", "xf_index": number})
             for number, (name, style) in enumerate(_STYLES.items(), 1)
         }
-        # The file of each worksheet's rows, by its name in the archive.
-        self.bodies: dict[str, Path] = {}
+        # The temporary file of each worksheet's rows, by the worksheet's path in the archive.
+        self.row_files: dict[str, Path] = {}
 
     def add(self, sheet: Sheet) -> None:
         cut = part = 0
-        for part, pieces in groupby(_paged(sheet.batches), key=lambda piece: piece[0]):
+        for part, pieces in groupby(_split_by_sheet(sheet.batches), key=lambda piece: piece[0]):
             suffix = f" ({part})" * (part > 1)
             page = self._book.add_worksheet(sheet.name[: _MAX_NAME - len(suffix)] + suffix)
             cut += self._write(page, sheet, (batch for _, batch in pieces))
@@ -86,24 +80,24 @@ class _Writer:
                 "%s has more rows than Excel's limit, so it takes %d sheets.", sheet.name, part
             )
         if cut:
-            cells = counted(cut, "cell")
+            cells = pluralise(cut, "cell")
             log.warning(
                 "%s: %s cut to Excel's limit of %d characters.", sheet.name, cells, MAX_CELL
             )
 
     def _write(self, page: Worksheet, sheet: Sheet, batches: Iterator[pa.RecordBatch]) -> int:
-        """Fill a worksheet, and tell how many texts were cut."""
+        """Fill a worksheet, and return how many texts were cut."""
         first = next(batches)
-        rows = SheetRows(self._head(page, sheet, first[:_ROWS_MEASURED]))
-        name = f"sheet{len(self.bodies) + 1}.xml"
-        self.bodies[f"xl/worksheets/{name}"] = self._folder / name
+        rows = SheetRows(self._write_headings(page, sheet, first[:_ROWS_MEASURED]))
+        name = f"sheet{len(self.row_files) + 1}.xml"
+        self.row_files[f"xl/worksheets/{name}"] = self._folder / name
         with (self._folder / name).open("wb") as body:
             body.writelines(map(rows.xml, chain([first], batches)))
         page.autofilter(0, 0, rows.rows, first.num_columns - 1)
         return rows.cut
 
-    def _head(self, page: Worksheet, sheet: Sheet, sample: pa.RecordBatch) -> list[int]:
-        """Write the headings, and give the number of each column's style."""
+    def _write_headings(self, page: Worksheet, sheet: Sheet, sample: pa.RecordBatch) -> list[int]:
+        """Write the headings, and return the index of each column's style."""
         page.freeze_panes(1, 0)
         styles = []
         for column, (field, values) in enumerate(zip(sample.schema, sample.columns, strict=True)):
@@ -111,49 +105,32 @@ class _Writer:
             # The filter's button takes room beside the heading.
             width = max(_WIDTHS[0], len(field.name) + 4, (longest or 0) + 1)
             style = _style(field, wraps=width > _WIDTHS[1])
-            width = _DATE_WIDTH if style in ("date", "moment") else min(width, _WIDTHS[1])
+            width = _DATE_WIDTH if style in ("date", "timestamp") else min(width, _WIDTHS[1])
             page.set_column(column, column, width)
             page.write_string(0, column, field.name, self._styles["heading"])
-            if help_ := sheet.descriptions.get(field.name):
-                options = {"validate": "any", "input_message": help_[:_MAX_HELP]}
+            if description := sheet.descriptions.get(field.name):
+                options = {"validate": "any", "input_message": description[:_MAX_DESCRIPTION]}
                 page.data_validation(0, column, 0, column, options)
             styles.append(self._styles[style].xf_index)
         return styles
 
 
-def _paged(batches: pa.RecordBatchReader) -> Iterator[tuple[int, pa.RecordBatch]]:
-    """Rows with the number of their worksheet, from 1. An empty table has one too."""
+def _split_by_sheet(batches: pa.RecordBatchReader) -> Iterator[tuple[int, pa.RecordBatch]]:
+    """Yield batches with their worksheet's number, from 1. An empty table yields one batch."""
     done = 0
     for batch in batches:
         while len(batch):
-            page, filled = divmod(done, MAX_ROWS - 1)
-            piece = batch[: MAX_ROWS - 1 - filled]
+            page, used = divmod(done, MAX_ROWS - 1)
+            piece = batch[: MAX_ROWS - 1 - used]
             yield page + 1, piece
             done, batch = done + len(piece), batch[len(piece) :]
     if not done:
         yield 1, pa.RecordBatch.from_pylist([], batches.schema)
 
 
-def _fill(archive: ZipFile, frame: ZipFile, bodies: Mapping[str, Path]) -> None:
-    for name in frame.namelist():
-        content = frame.read(name)
-        if name not in bodies:
-            archive.writestr(name, content)
-            continue
-        # The filter covers every cell.
-        (extent,) = re.findall(rb'<autoFilter ref="([^"]*)', content)
-        content = re.sub(rb'(?<=<dimension ref=")[^"]*', extent, content)
-        end = content.index(b"</sheetData>")
-        huge = bodies[name].stat().st_size > ZIP64_LIMIT // 2
-        with archive.open(name, "w", force_zip64=huge) as sheet, bodies[name].open("rb") as body:
-            sheet.write(content[:end])
-            copyfileobj(body, sheet)
-            sheet.write(content[end:])
-
-
 def _style(field: pa.Field, wraps: bool) -> str:
     if pa.types.is_floating(field.type):
         return "p" if P_COLUMN.search(field.name) else "number"
     if pa.types.is_temporal(field.type):
-        return "date" if pa.types.is_date(field.type) else "moment"
+        return "date" if pa.types.is_date(field.type) else "timestamp"
     return "wrapped" if wraps else "plain"

@@ -1,4 +1,7 @@
-"""Frames as the page embeds them: JSON by column, deflated, in Base64, which no text can escape."""
+"""Encodes data for embedding in the page: column-wise JSON, deflated, in Base64.
+
+Base64 has no markup characters, so no text can break out of its script element.
+"""
 
 import base64
 import zlib
@@ -11,22 +14,22 @@ import pyarrow.compute as pc
 from mtassay.report.results import Row, Texts
 from mtassay.report.wording import decimals
 
-# Higher levels take several times as long, for a tenth less.
+# Higher levels take several times as long, for output that is a tenth smaller.
 _LEVEL = 2
 _DECIMALS = 6
 
 
-def compressed(data: bytes) -> str:
+def compress(data: bytes) -> str:
     return base64.b64encode(zlib.compress(data, _LEVEL)).decode("ascii")
 
 
-def packed(value: object) -> str:
-    """Plain values, with frames anywhere among them."""
-    return compressed(msgspec.json.encode(value, enc_hook=_by_column))
+def pack(value: object) -> str:
+    """Encode a JSON value, which may hold Arrow tables at any depth."""
+    return compress(msgspec.json.encode(value, enc_hook=_by_column))
 
 
-def packed_texts(texts: Texts) -> str:
-    return packed({**vars(texts), "scores": _score_lists(texts)})
+def pack_texts(texts: Texts) -> str:
+    return pack({**vars(texts), "scores": _score_lists(texts)})
 
 
 def _by_column(frame: pa.Table) -> dict[str, object]:
@@ -40,7 +43,7 @@ def _column(values: pa.Array) -> object:
         if len(encoded.dictionary) * 2 < len(values):
             return {"levels": encoded.dictionary.to_pylist(), "codes": _column(encoded.indices)}
     if pa.types.is_floating(values.type):
-        # JSON has no NaN, so that NULL is written as null again.
+        # JSON has no NaN, so a NULL that NumPy turns into NaN is written as null.
         return np.round(values.to_numpy(zero_copy_only=False), _DECIMALS).tolist()
     if pa.types.is_integer(values.type) and not values.null_count:
         return values.to_numpy().tolist()
@@ -50,9 +53,11 @@ def _column(values: pa.Array) -> object:
 def _score_lists(texts: Texts) -> list[Row]:
     """For each reference and metric, a score or null for every row of the translations."""
     lists = []
-    for number, sheet in enumerate(texts.scores.select(["reference", "metric"]).to_pylist()):
+    for number, metric_row in enumerate(texts.scores.select(["reference", "metric"]).to_pylist()):
         rows, scores = (texts.scores[name][number].values for name in ("rows", "scores"))
         dense = np.full(len(texts.translations), np.nan)
         dense[rows.to_numpy()] = pc.fill_null(scores, np.nan).to_numpy()
-        lists.append(sheet | {"values": np.round(dense, decimals(sheet["metric"])).tolist()})
+        lists.append(
+            metric_row | {"values": np.round(dense, decimals(metric_row["metric"])).tolist()}
+        )
     return lists

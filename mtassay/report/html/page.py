@@ -1,4 +1,7 @@
-"""The report as one HTML file. The answer is in its markup; its script draws the rest."""
+"""Assembles the report as one self-contained HTML file.
+
+The written answer is in the markup; the scripts draw everything else in the browser.
+"""
 
 from collections.abc import Iterator, Mapping
 from importlib.metadata import version
@@ -11,9 +14,8 @@ from mtassay.core.user_cache import cached_bytes
 from mtassay.report import wording
 from mtassay.report.answer import Answer, answer
 from mtassay.report.charts import specs
-from mtassay.report.export.images import BAND_LINES, parameters
 from mtassay.report.figures import sections
-from mtassay.report.html.packing import compressed, packed, packed_texts
+from mtassay.report.html.packing import compress, pack, pack_texts
 from mtassay.report.labels import ERROR_CLASSES
 from mtassay.report.results import Results, Row, Texts
 from mtassay.report.templating import template
@@ -33,22 +35,23 @@ def page(results: Results, texts: Mapping[str, Texts]) -> str:
     return template("page.html").render(
         results=results,
         answers=answers,
+        primary_metric=results.verdict,
         grid=list(_grid(results, answers)),
         sections=sections(),
         wording=wording,
         named_changes=_NAMED_CHANGES,
         evaluated_at=max((run["evaluated_at"] for run in runs), default=None),
         version=mtassay.__version__,
-        summary=packed(_summary(results)),
-        texts={results.corpora.index(name): packed_texts(each) for name, each in texts.items()},
-        library=library_script(),
-        style=_joined("styles", _STYLES, "css"),
-        script=_joined("scripts", _SCRIPTS, "js"),
+        summary=pack(_summary(results)),
+        texts={results.corpora.index(name): pack_texts(each) for name, each in texts.items()},
+        library=_vega_bundle(),
+        style=_concat_files("styles", _STYLES, "css"),
+        script=_concat_files("scripts", _SCRIPTS, "js"),
     )
 
 
 def _summary(results: Results) -> dict[str, object]:
-    sheets = sorted(results.rows("metrics"), key=lambda row: row["metric_order"])
+    metric_rows = sorted(results.rows("metrics"), key=lambda row: row["metric_order"])
     return {
         "frames": results.frames,
         "descriptions": results.descriptions,
@@ -59,16 +62,16 @@ def _summary(results: Results) -> dict[str, object]:
         },
         "classes": ERROR_CLASSES,
         "residual_chart": specs.spec("residuals"),
-        "band_lines": BAND_LINES,
-        "sheets": [
-            sheet
+        "band_lines": specs.BAND_LINES,
+        "metric_rows": [
+            metric_row
             | {
-                "name": wording.metric_name(sheet["metric"]),
-                "decimals": wording.decimals(sheet["metric"]),
-                "caption": wording.caption(sheet),
-                "params": parameters(sheet),
+                "name": wording.metric_name(metric_row["metric"]),
+                "decimals": wording.decimals(metric_row["metric"]),
+                "caption": wording.caption(metric_row),
+                "params": specs.chart_parameters(metric_row),
             }
-            for sheet in sheets
+            for metric_row in metric_rows
         ],
     }
 
@@ -90,17 +93,17 @@ def _grid(results: Results, answers: list[Answer]) -> Iterator[tuple[str, list[R
         yield engine, [cells[engine].get(each.corpus) for each in answers]
 
 
-def _joined(folder: str, names: tuple[str, ...], ending: str) -> str:
-    parts = (files(__package__) / folder / f"{name}.{ending}" for name in names)
+def _concat_files(folder: str, names: tuple[str, ...], suffix: str) -> str:
+    parts = (files(__package__) / folder / f"{name}.{suffix}" for name in names)
     return "\n".join(part.read_text(encoding="utf-8") for part in parts)
 
 
-def library_script() -> str:
+def _vega_bundle() -> str:
     """Vega, Vega-Lite and Vega-Embed, compressed. Bundling takes seconds, so it is done once."""
 
     def bundle() -> bytes:
         import vl_convert
 
-        return compressed(vl_convert.javascript_bundle().encode()).encode()  # type: ignore[call-arg]
+        return compress(vl_convert.javascript_bundle().encode()).encode()  # type: ignore[call-arg]
 
     return cached_bytes(f"charts-{version('vl-convert-python')}.txt", bundle).decode()

@@ -1,6 +1,6 @@
-"""The errors that people marked. Engines are compared on the segments read for all of them."""
+"""Tables of human error annotations. Engines are compared on the segments annotated for all."""
 
-from warehouse.schema import CORPUS, COUNT, FLAG, INTEGER, NUMBER, SYSTEM, TEXT, Column, Table
+from warehouse.schema import BOOL, CORPUS, COUNT, INTEGER, NUMBER, SYSTEM, TEXT, Column, Table
 from warehouse.tables.human.judgements import CI_HIGH, CI_LOW, UNIT
 
 ANNOTATION_COUNTS = Table(
@@ -11,30 +11,30 @@ ANNOTATION_COUNTS = Table(
         SYSTEM,
         Column("category", TEXT, "The kind of error."),
         Column("severity", TEXT, "Its severity, or unrated."),
-        Column("errors", COUNT, "The marks in the segments read for every compared engine."),
-        Column("rate", NUMBER, "Those for every 100 segments, averaged over a segment's raters."),
-        Column("weight", NUMBER, "What one such error weighs."),
+        Column("errors", COUNT, "The errors in the segments annotated for every compared engine."),
+        Column("rate", NUMBER, "Those errors per 100 segments, averaged over a segment's raters."),
+        Column("weight", NUMBER, "The weight of one such error."),
         Column("score", NUMBER, "Their part of the system's score in annotation_scores."),
-        Column("own_errors", COUNT, "The marks in all the segments read for this system."),
+        Column("own_errors", COUNT, "The errors in all the segments annotated for this system."),
     ),
     key=("corpus", "system", "category", "severity"),
 )
 
 ANNOTATION_SCORES = Table(
     "annotation_scores",
-    "One row for each system, of any role, that people read for errors.",
+    "One row for each system, of any role, that people annotated for errors.",
     (
         CORPUS,
         SYSTEM,
-        Column("compared", FLAG, "Whether it is among the compared engines."),
-        Column("segments", INTEGER, "Those of its segments that were read for all of them."),
-        Column("errors", COUNT, "The marks in those segments."),
-        Column("clean_share", NUMBER, "The share of those segments with no mark, from 0 to 1."),
-        Column("score", NUMBER, "Weighted errors a segment, averaged over raters; low is best."),
+        Column("compared", BOOL, "Whether it is among the compared engines."),
+        Column("segments", INTEGER, "Its segments annotated for every compared engine."),
+        Column("errors", COUNT, "The errors in those segments."),
+        Column("clean_share", NUMBER, "The share of those segments with no error, from 0 to 1."),
+        Column("score", NUMBER, "Weighted errors per segment, averaged over raters; low is best."),
         CI_LOW,
         CI_HIGH,
         UNIT,
-        Column("own_segments", INTEGER, "All the segments that were read for this system."),
+        Column("own_segments", INTEGER, "All the segments annotated for this system."),
         Column("own_score", NUMBER, "Its score on those."),
     ),
     key=("corpus", "system"),
@@ -48,12 +48,12 @@ ANNOTATION_TESTS = Table(
         CORPUS,
         Column("category", TEXT, "The category with its subcategories; (all) for every error."),
         Column("engines", INTEGER, "The compared engines."),
-        Column("segments", INTEGER, "The segments that were read for all of them."),
-        Column("errors", COUNT, "The marks in those segments."),
+        Column("segments", INTEGER, "The segments annotated for all of them."),
+        Column("errors", COUNT, "The errors in those segments."),
         Column("statistic", NUMBER, "Cochran's Q, extended to counts."),
         Column("df", INTEGER, "Its degrees of freedom."),
         Column("p_raw", NUMBER, "The p-value."),
-        Column("p_value", NUMBER, "That after Holm's correction across the categories."),
+        Column("p_value", NUMBER, "p_raw after Holm's correction across the categories."),
         Column("fewest", TEXT, "The engine with the fewest such errors, unless several tie."),
         Column("most", TEXT, "The engine with the most, unless several tie."),
         Column("unit", TEXT, "What the test takes to be independent: article or segment."),

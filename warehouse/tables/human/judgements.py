@@ -1,4 +1,4 @@
-"""What people's ranks and scores say: of the systems, of the raters and of the kinds of error."""
+"""Tables that analyse human ranks and scores: standings, rater agreement and error impact."""
 
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ from warehouse.schema import (
 
 CI_LOW = Column("ci_low", NUMBER, "The lower end of its 95% interval.")
 CI_HIGH = Column("ci_high", NUMBER, "The upper end of that interval.")
-UNIT = Column("unit", TEXT, "What is resampled whole: article or segment.")
+UNIT = Column("unit", TEXT, "The resampling unit: article or segment.")
 
 _RANK = Column("rank", INTEGER, "The rank; 1 is best, and tied scores share their best rank.")
 _MODEL = Column("model", TEXT, "full, reduced, or a name in [human.models].")
@@ -28,28 +28,22 @@ _ESTIMATE_ERRORS = (
 )
 
 
-def with_interval(name: str, description: str) -> tuple[Column, ...]:
-    ends = {"low": "lower", "high": "upper"}
-    bounds = (
-        Column(f"{name}_{end}", NUMBER, f"The {word} end of the 95% interval of {name}.")
-        for end, word in ends.items()
-    )
-    return Column(name, NUMBER, description), *bounds
-
-
 HUMAN_RANKS = Table(
     "human_ranks",
-    "One row for each rank on a screen and, in segments that have scores and no screen, "
+    "One row for each rank in a rater's ranking and, in segments with scores but no ranking, "
     "for each system's rank by mean score.",
     (
         CORPUS,
-        Column("number", INTEGER, "The row's place in its corpus, from 1."),
+        Column("number", INTEGER, "The row's number in its corpus, from 1."),
         SEGMENT,
         SYSTEM,
-        Column("ranking", TEXT, "The screen; NULL for a rank that comes from scores."),
+        Column("ranking", TEXT, "The ranking's id; NULL for a rank that comes from scores."),
         _RANK,
         replace(REFERENCE, published=False),
-        *(Column(term, NUMBER, "The count over the reference's length.", False) for term in TERMS),
+        *(
+            Column(term, NUMBER, "The count divided by the reference's length.", False)
+            for term in TERMS
+        ),
     ),
     key=("corpus", "number"),
 )
@@ -79,7 +73,7 @@ HUMAN_STANDINGS = Table(
         CI_HIGH,
         UNIT,
         Column("mean_rank", NUMBER, "The mean of its ranks in human_ranks."),
-        Column("mean_score", NUMBER, "The mean over segments of its mean score, if it has any."),
+        Column("mean_score", NUMBER, "Its mean human score, averaged first within segments."),
     ),
     key=("corpus", "system"),
 )
@@ -111,7 +105,7 @@ ERROR_IMPACT = Table(
     (
         CORPUS,
         _MODEL,
-        Column("term", TEXT, "A class of error_counts, over the reference's length."),
+        Column("term", TEXT, "A class of error_counts, divided by the reference's length."),
         Column("estimate", NUMBER, "Its effect on the log odds of a worse rank."),
         _ESTIMATE_ERRORS[0],
         Column("p_value", NUMBER, "Wald's test, from std_error."),
@@ -129,8 +123,8 @@ ERROR_MODELS = Table(
     (
         CORPUS,
         _MODEL,
-        Column("reference", TEXT, "What errors were counted against: the verdict's reference."),
-        Column("terms", TEXT, "The terms that it has, with commas between; NULL for none."),
+        Column("reference", TEXT, "What errors were counted against: the primary reference."),
+        Column("terms", TEXT, "Its terms, separated by commas; NULL for none."),
         Column("aliased", TEXT, "The terms dropped because the others determine them."),
         Column("absent", TEXT, "The terms dropped because they never vary."),
         Column("eliminated", TEXT, "The terms that backward elimination removed, in order."),

@@ -1,4 +1,4 @@
-"""Metrics against people's judgements: which one to trust, and TERp with tuned costs."""
+"""Tables of metrics' agreement with human judgements, and of TERp's costs tuned to them."""
 
 from warehouse.schema import (
     CORPUS,
@@ -10,8 +10,9 @@ from warehouse.schema import (
     TEXT,
     Column,
     Table,
+    with_interval,
 )
-from warehouse.tables.human.judgements import UNIT, with_interval
+from warehouse.tables.human.judgements import UNIT
 
 _SEGMENTS = Column("segments", INTEGER, "The segments of the pairs.")
 
@@ -28,7 +29,7 @@ METRIC_AGREEMENT = Table(
         *with_interval("pairwise_accuracy", "Tie-calibrated pairwise accuracy, from 0 to 1."),
         Column("tie_threshold", NUMBER, "The gap up to which pairwise_accuracy calls a tie."),
         Column("tied_pairs", COUNT, "The pairs that people tied, which both accuracies count too."),
-        *with_interval("soft_pairwise_accuracy", "Agreement on whole engines, from 0 to 1."),
+        *with_interval("soft_pairwise_accuracy", "System-level agreement, from 0 to 1."),
         _SEGMENTS,
         UNIT,
     ),
@@ -44,7 +45,7 @@ TUNED_COSTS = Table(
         Column("cost", NUMBER, "The tuned cost."),
         Column("current_cost", NUMBER, "The cost in use."),
         Column("lowest", NUMBER, "The lowest cost that a fold of the cross-validation gave."),
-        Column("highest", NUMBER, "The highest."),
+        Column("highest", NUMBER, "The highest cost that a fold gave."),
     ),
     key=("corpus", "kind"),
 )

@@ -4,23 +4,23 @@ function card(texts, segment, systems, pattern = "") {
   const references = [...segment.rows.keys()].filter((name) => texts.systems.get(name)?.role === "reference");
   // A post-edit is shown beside the outputs when they are scored against it.
   const isScoredAgainst = ({ system, parent }) =>
-    system === scope.sheet?.reference || (scope.sheet?.reference === "post_edit" && systems.includes(parent));
+    system === scope.metricRow?.reference || (scope.metricRow?.reference === "post_edit" && systems.includes(parent));
   const postEdits = [...texts.systems.values()].filter(isScoredAgainst).map((row) => row.system);
   const above = distinct([...references, ...postEdits]).filter((name) => segment.rows.has(name));
   const below = systems.filter((name) => !above.includes(name));
-  const place = [segment.domain, segment.article].filter(Boolean).join(" · ");
-  const sourceText = h("p.text", writing("source"), marked(segment.source, searchSpans(segment.source, pattern)));
-  const versions = (names) => names.map((name) => version(texts, segment, name, pattern));
+  const origin = [segment.domain, segment.article].filter(Boolean).join(" · ");
+  const sourceText = h("p.text", language("source"), markSpans(segment.source, searchSpans(segment.source, pattern)));
+  const translations = (names) => names.map((name) => translation(texts, segment, name, pattern));
   return h(
     "article.card",
     { "data-segment": segment.segment },
-    h("header", {}, h("strong", {}, `Segment ${count(segment.segment)}`), h("small", { dir: "auto" }, place)),
-    h("div.texts", {}, h("div.version", {}, h("header", {}, "Source"), sourceText), h("div", {}, versions(above))),
-    below.length > 0 && h("div.texts", {}, versions(below)),
+    h("header", {}, h("strong", {}, `Segment ${count(segment.segment)}`), h("small", { dir: "auto" }, origin)),
+    h("div.texts", {}, h("div.version", {}, h("header", {}, "Source"), sourceText), h("div", {}, translations(above))),
+    below.length > 0 && h("div.texts", {}, translations(below)),
   );
 }
 
-function version(texts, segment, system, pattern) {
+function translation(texts, segment, system, pattern) {
   const row = segment.rows.get(system);
   const role = { reference: "Reference ", post_edit: "Post-edit " }[texts.systems.get(system)?.role];
   const name = h("span", {}, role, h("bdi", {}, system));
@@ -36,7 +36,7 @@ function version(texts, segment, system, pattern) {
     ...local.map((finding) => ({ ...finding, kind: "finding", title: finding.message })),
   ];
   const work = [translator, seconds != null && `${fixed(seconds, 0)} s`].filter(Boolean).join(", ");
-  const told = findings.map(({ kind, severity, message }) =>
+  const findingItems = findings.map(({ kind, severity, message }) =>
     h("li", {}, h("b", {}, `⚑ ${spaced(kind)}, ${severity}: `), message),
   );
   const everyScore = h("ul", { hidden: "" });
@@ -44,23 +44,23 @@ function version(texts, segment, system, pattern) {
     "div.version",
     { "data-system": system },
     h("header", {}, name, scoreButton(texts, row, everyScore) || h("span", {}, work)),
-    h("p.text", writing("target"), marked(text, spans)),
+    h("p.text", language("target"), markSpans(text, spans)),
     everyScore,
-    told.length > 0 && h("ul", {}, told),
+    findingItems.length > 0 && h("ul", {}, findingItems),
   );
 }
 
 /** The translation's score by the chosen metric. Pressing it lists the other metrics'. */
 function scoreButton(texts, row, list) {
-  const score = texts.scoresOf(scope.sheet)[row];
+  const score = texts.scoresOf(scope.metricRow)[row];
   if (score == null) return null;
   const onclick = ({ currentTarget }) => {
-    const sheets = scope.sheets.filter((sheet) => [scope.sheet.reference, "none"].includes(sheet.reference));
-    const scores = sheets.map((sheet) => [sheet, texts.scoresOf(sheet)[row]]).filter(([, value]) => value != null);
-    fill(list, h("li", {}, scores.map(([sheet, value]) => `${sheet.name} ${fixed(value, sheet.decimals)}`).join(" · ")));
+    const metricRows = scope.metricRows.filter((metricRow) => [scope.metricRow.reference, "none"].includes(metricRow.reference));
+    const scores = metricRows.map((metricRow) => [metricRow, texts.scoresOf(metricRow)[row]]).filter(([, value]) => value != null);
+    fill(list, h("li", {}, scores.map(([metricRow, value]) => `${metricRow.name} ${fixed(value, metricRow.decimals)}`).join(" · ")));
     list.hidden = !list.hidden;
     currentTarget.setAttribute("aria-expanded", !list.hidden);
   };
   const attributes = { onclick, title: "Show every metric's score", "aria-expanded": "false" };
-  return h("button.link", attributes, `${scope.sheet.name} `, h("span.score", {}, fixed(score, scope.sheet.decimals)));
+  return h("button.link", attributes, `${scope.metricRow.name} `, h("span.score", {}, fixed(score, scope.metricRow.decimals)));
 }

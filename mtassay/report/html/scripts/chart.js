@@ -11,9 +11,9 @@ const views = new Map();
 let isDrawing = false;
 
 /** An element that will hold the chart. `describe` gives a row's tooltip; `onclick` gets a row. */
-function chart(spec, rows, { sheet, describe, onclick }) {
+function chart(spec, rows, { metricRow, describe, onclick }) {
   const element = h("div.chart");
-  const complete = { ...spec, data: { values: rows }, params: sheet?.params ?? [] };
+  const complete = { ...spec, data: { values: rows }, params: metricRow?.params ?? [] };
   waiting.set(element, () => draw(element, complete, describe, onclick));
   drawWaiting();
   return { element, complete };
@@ -25,7 +25,7 @@ async function drawWaiting() {
   document.body.setAttribute("aria-busy", true);
   await library;
   while (waiting.size) {
-    // Between two charts the page answers the reader.
+    // Yield between charts, so that the page stays responsive.
     await new Promise((resume) => setTimeout(resume));
     const distance = (element) => Math.abs(element.getBoundingClientRect().top);
     const [element] = [...waiting.keys()].sort((a, b) => distance(a) - distance(b));
@@ -67,13 +67,13 @@ function refitCharts() {
 
 /** Buttons that save the chart on white, with its title and with these lines under it. */
 function saveButtons(spec, name, text, subtitle) {
-  async function save(form) {
+  async function save(fileType) {
     await library;
     const titled = { width: SAVED.width, ...spec, padding: SAVED.padding, title: { text, subtitle } };
     const { view, finalize } = await vegaEmbed(h("div"), titled, { actions: false, tooltip: false });
-    const href = await view.toImageURL(form, form === "png" ? SAVED.scale : 1);
-    h("a", { href, download: `${name}.${form}` }).click();
+    const href = await view.toImageURL(fileType, fileType === "png" ? SAVED.scale : 1);
+    h("a", { href, download: `${name}.${fileType}` }).click();
     finalize();
   }
-  return ["svg", "png"].map((form) => h("button.link", { onclick: () => save(form) }, `Save ${form.toUpperCase()}`));
+  return ["svg", "png"].map((fileType) => h("button.link", { onclick: () => save(fileType) }, `Save ${fileType.toUpperCase()}`));
 }

@@ -34,7 +34,7 @@ class Frame {
   }
 
   /** The indexes of the rows that hold `value` in the column by which the frame is sorted. */
-  run(name, value) {
+  indicesOf(name, value) {
     const column = this.columns[name];
     let low = 0;
     for (let high = this.length; low < high; ) {
@@ -54,21 +54,21 @@ const report = JSON.parse(await unpack("summary"));
 const frames = Object.fromEntries(Object.entries(report.frames).map(([name, f]) => [name, new Frame(f)]));
 const corpora = frames.corpora.where();
 
-/** The corpus, and its row of `metrics`, which a corpus that is not scored lacks. */
+/** What the reader has chosen: a corpus, and its row of `metrics` unless it has no scores. */
 const scope = {
   corpus: null,
-  sheet: undefined,
+  metricRow: undefined,
 
-  get about() {
+  get corpusRow() {
     return corpora.find((row) => row.corpus === this.corpus);
   },
-  get sheets() {
-    return report.sheets.filter((sheet) => sheet.corpus === this.corpus);
+  get metricRows() {
+    return report.metric_rows.filter((metricRow) => metricRow.corpus === this.corpus);
   },
   get key() {
-    return { corpus: this.corpus, reference: this.sheet?.reference, metric: this.sheet?.metric };
+    return { corpus: this.corpus, reference: this.metricRow?.reference, metric: this.metricRow?.metric };
   },
-  /** The engine versions, in the leaderboard's order. */
+  /** The engine translations, in the leaderboard's order. */
   get engines() {
     const scored = frames.system_scores.where(this.key);
     const all = frames.systems.where({ corpus: this.corpus, role: "engine" });

@@ -1,4 +1,4 @@
-// Making elements. Strings always become text nodes, so that no user's text is ever parsed.
+// Building DOM elements. Strings always become text nodes, so that no user's text is ever parsed.
 
 /** `h("p.note", {title}, ...children)`. An attribute named on… is a listener. */
 function h(selector, attributes = {}, ...children) {
@@ -17,15 +17,15 @@ function fill(element, ...children) {
   return element;
 }
 
-/** A labelled choice among [value, words] pairs; nothing if there is no choice to make. */
-function choice(label, options, chosen, choose) {
+/** A labelled drop-down of [value, text] pairs; null if there is no choice to make. */
+function menu(label, options, chosen, choose) {
   if (options.length < 2) return null;
   const onchange = (event) => choose(options[event.target.selectedIndex][0]);
   const items = options.map(([value, words]) => h("option", { selected: value === chosen }, words));
   return h("label", {}, label, h("select", { onchange, "data-focus": label }, items));
 }
 
-/** Fill an element afresh, and give the keyboard's focus back to the control that had it. */
+/** Replace an element's content, and give the keyboard's focus back to the control that had it. */
 function refill(element, ...children) {
   const focused = element.contains(document.activeElement) && document.activeElement.dataset.focus;
   fill(element, children);
@@ -49,8 +49,8 @@ function caption(title, note) {
   return h("figcaption", {}, h("h3", {}, title), h("p", {}, note));
 }
 
-/** What is not there, as [title, what to add] pairs. */
-function lacking(items) {
+/** The list of figures that could not be made, from [title, what to add] pairs. */
+function unavailable(items) {
   const lines = items.map(([title, remedy]) => h("li", {}, h("strong", {}, `${title}. `), remedy));
-  return items.length ? h("aside.lacking", {}, h("h3", {}, "Not in this report"), h("ul", {}, lines)) : null;
+  return items.length ? h("aside.unavailable", {}, h("h3", {}, "Not in this report"), h("ul", {}, lines)) : null;
 }

@@ -1,9 +1,9 @@
-// Values as a reader expects to see them.
+// Formatting numbers and table cells, and setting a text's language and direction.
 
 const P_VALUE = /^p_|_p$|_p_value$/;
 const SHARE = /share$|^coverage$/;
 const SCORE = /^(score|baseline_score|ci_low|ci_high|delta|mean|mean_difference|residual)$/;
-const SOURCE_TEXT = /^source(_text)?$/;
+const SOURCE_TEXT = /^provenance(_text)?$/;
 const TARGET_TEXT = /(^|_)text$|^written$|^expected$/;
 const RIGHT_TO_LEFT = ["Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm", "Rohg", "Mand", "Samr"];
 const SMALLEST_P = 0.001;
@@ -18,7 +18,7 @@ function fixed(number, decimals) {
   return numberFormats[decimals].format(number).replace("-", "−");
 }
 
-/** A function that words each value of a column. A score has its metric's `decimals`. */
+/** A function that formats each value of a column. A score has its metric's `decimals`. */
 function formatter(column, values, decimals) {
   const numbers = values.filter((value) => typeof value === "number");
   const usual = numbers.every(Number.isInteger) ? 0 : numbers.every((n) => Math.abs(n) <= 1) ? 3 : 2;
@@ -34,12 +34,12 @@ function formatter(column, values, decimals) {
 }
 
 /** The `lang` and `dir` of a text. The language decides, as a line may begin with a foreign name. */
-function writing(side) {
-  const lang = scope.about[`${side}_language`]?.replaceAll("_", "-");
+function language(side) {
+  const lang = scope.corpusRow[`${side}_language`]?.replaceAll("_", "-");
   if (!lang) return { dir: "auto" };
   return { lang, dir: RIGHT_TO_LEFT.includes(new Intl.Locale(lang).maximize().script) ? "rtl" : "ltr" };
 }
 
-function writingOf(column) {
-  return SOURCE_TEXT.test(column) ? writing("source") : TARGET_TEXT.test(column) ? writing("target") : {};
+function columnLanguage(column) {
+  return SOURCE_TEXT.test(column) ? language("source") : TARGET_TEXT.test(column) ? language("target") : {};
 }

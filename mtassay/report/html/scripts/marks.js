@@ -40,7 +40,7 @@ function searchSpans(text, pattern) {
 }
 
 /** The text, cut wherever a span begins or ends, each piece wrapped in the spans that cover it. */
-function marked(text, spans) {
+function markSpans(text, spans) {
   const characters = [...text];
   const ends = spans.flatMap(({ start, length }) => [start, start + length]);
   const cuts = distinct([0, characters.length, ...ends]).sort((a, b) => a - b);

@@ -9,16 +9,16 @@ const RESIDUAL_COLUMNS = {
   source: "Source",
 };
 
-/** The pair's row of `residual_bands`, turned round if it is stored the other way. */
+/** The pair's row of `residual_bands`, reversed if it is stored the other way. */
 function bandOf(bands, system, baseline) {
   const stored = (a, b) => bands.find((band) => band.system === a && band.baseline === b);
-  const turned = stored(baseline, system);
-  return stored(system, baseline) ?? (turned && { ...turned, mean: -turned.mean, turned: true });
+  const reversed = stored(baseline, system);
+  return stored(system, baseline) ?? (reversed && { ...reversed, mean: -reversed.mean, reversed: true });
 }
 
 function residualPoints(texts, band, system, baseline) {
-  const { cap, higher_is_better: higher, reference, metric } = scope.sheet;
-  const scores = texts.scoresOf(scope.sheet);
+  const { cap, higher_is_better: higher, reference, metric } = scope.metricRow;
+  const scores = texts.scoresOf(scope.metricRow);
   const stored = texts.outliers.where({ reference, metric, system: band.system, baseline: band.baseline });
   const outliers = new Map(stored.map((row) => [row.segment, row]));
   return texts.segments.flatMap(({ segment, source, rows }) => {
@@ -29,7 +29,7 @@ function residualPoints(texts, band, system, baseline) {
     const isOutlier = band.compared ? outliers.has(segment) : beyond;
     const outlier = isOutlier ? (residual > band.mean === higher ? "better" : "worse") : null;
     const z = outliers.get(segment)?.z_length;
-    return [{ segment, source, residual, outlier, z_length: z && (band.turned ? -z : z) }];
+    return [{ segment, source, residual, outlier, z_length: z && (band.reversed ? -z : z) }];
   });
 }
 
@@ -37,7 +37,7 @@ function residualsFigure(texts) {
   const bands = frames.residual_bands.where(scope.key);
   const named = new Set(bands.flatMap((band) => [band.system, band.baseline]));
   const engines = scope.engines.filter((name) => named.has(name));
-  if (!engines.length) return lacking([["Residuals", "Add a reference, and a second engine or version."]]);
+  if (!engines.length) return unavailable([["Residuals", "Add a reference, and a second engine or version."]]);
 
   const element = h("figure", { id: "residual-plot" });
   const note =
@@ -48,8 +48,8 @@ function residualsFigure(texts) {
     if (!partners.includes(baseline)) [baseline] = partners;
     const options = (names) => names.map((name) => [name, name]);
     const controls = [
-      choice("Engine", options(engines), system, (name) => show(name, baseline)),
-      choice("minus the baseline", options(partners), baseline, (name) => show(system, name)) ??
+      menu("Engine", options(engines), system, (name) => show(name, baseline)),
+      menu("minus the baseline", options(partners), baseline, (name) => show(system, name)) ??
         h("small", {}, `minus the baseline ${baseline}`),
     ];
     const body = residualsBody(texts, bandOf(bands, system, baseline), system, baseline);
@@ -61,7 +61,7 @@ function residualsFigure(texts) {
 }
 
 function residualsBody(texts, band, system, baseline) {
-  const { sheet } = scope;
+  const { metricRow } = scope;
   const points = residualPoints(texts, band, system, baseline);
   const size = (point) => Math.abs(point.z_length ?? (point.residual - band.mean) / band.sd);
   const outliers = points.filter((point) => point.outlier).sort((a, b) => size(b) - size(a));
@@ -73,25 +73,25 @@ function residualsBody(texts, band, system, baseline) {
   const open = (number) => inspect(number).scrollIntoView({ block: "nearest" });
   if (points.length) inspect((outliers[0] ?? points[0]).segment);
 
-  const number = (value) => fixed(value, sheet.decimals);
+  const number = (value) => fixed(value, metricRow.decimals);
   const describe = ({ line, segment, residual }) =>
     line ? [[line, number(residual)]] : [["Segment", count(segment)], ["Difference", number(residual)]];
   const onclick = ({ segment }) => segment && open(segment);
-  const drawn = chart(report.residual_chart, [...lines, ...points], { sheet, describe, onclick });
+  const drawn = chart(report.residual_chart, [...lines, ...points], { metricRow, describe, onclick });
   const name = band.compared ? "residuals" : "segment_scores";
   const spread = `mean ${number(band.mean)}${band.sd == null ? "" : `, SD ${number(band.sd)}`}`;
   const remarks = [
     `Lines from residual_bands: ${spread}, on ${count(band.segments)} segments`,
-    sheet.cap != null && `Scores are capped at ${sheet.cap}`,
+    metricRow.cap != null && `Scores are capped at ${metricRow.cap}`,
     !band.compared && "Add this pair to [analysis] pairs for outliers adjusted to length",
   ];
-  const subtitle = [`${scope.corpus} · table ${name} · ${spread}`, sheet.caption];
-  const options = { title: "Outliers", decimals: sheet.decimals, openSegment: open, descriptions: report.descriptions.residuals };
+  const subtitle = [`${scope.corpus} · table ${name} · ${spread}`, metricRow.caption];
+  const options = { title: "Outliers", decimals: metricRow.decimals, openSegment: open, descriptions: report.descriptions.residuals };
   const tally = (kind) => count(outliers.filter((point) => point.outlier === kind).length);
   return [
     drawn.element,
     h("div.actions", {}, saveButtons(drawn.complete, "residuals", `${system} minus ${baseline}`, subtitle)),
-    source(name, sheet, remarks),
+    provenance(name, metricRow, remarks),
     inspector,
     outliers.length
       ? [

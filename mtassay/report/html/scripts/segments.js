@@ -47,10 +47,10 @@ function segmentsFigure(texts) {
   }
 
   function showControls() {
-    const select = (label, name, options) => choice(label, options, view[name], (value) => change({ [name]: value }));
+    const select = (label, name, options) => menu(label, options, view[name], (value) => change({ [name]: value }));
     const names = (values) => values.map((value) => [value, value]);
     const numbered = (entries) => entries.map(([words], number) => [number, words]);
-    const places = (name) => {
+    const optionsOf = (name) => {
       const values = distinct(texts.segments.map((segment) => segment[name])).filter(Boolean);
       return values.length > 1 ? [[null, "any"], ...names(values)] : [];
     };
@@ -60,8 +60,8 @@ function segmentsFigure(texts) {
       select("Engine", "system", names(outputs)),
       outputs.length > 1 && select("beside", "beside", [...names(outputs), [EVERYTHING, "all the others"]]),
       select("Show", "filter", numbered(filters)),
-      select("Domain", "domain", places("domain")),
-      select("Article", "article", places("article")),
+      select("Domain", "domain", optionsOf("domain")),
+      select("Article", "article", optionsOf("article")),
       select("Sort by", "order", numbered(orders)),
     );
   }
@@ -76,7 +76,7 @@ function segmentsFigure(texts) {
   showControls();
   change({});
   const note = "Marks show how an output differs from the reference; point at one to see what the reference has.";
-  const tables = source("translations", scope.sheet, ["with segment_scores, edits and findings"]);
+  const tables = provenance("translations", scope.metricRow, ["with segment_scores, edits and findings"]);
   return h("figure", { id: "browser" }, caption("Side by side", note), texts.sampleNotice, controls, legend(), list, tables);
 }
 
@@ -89,13 +89,13 @@ function searcher(texts, pattern, systems) {
   return ({ source, rows }) => wanted.test(source) || names.some((name) => wanted.test(texts.text(rows.get(name)) ?? ""));
 }
 
-/** The filters and the sort keys, each with its words. Most concern the chosen engine. */
+/** The filters and the sort keys, each with its label. Most concern the chosen engine. */
 function criteria(texts, view, shown) {
-  const scores = texts.scoresOf(scope.sheet);
-  const merit = (segment, name) => (scores[segment.rows.get(name)] ?? NaN) * (scope.sheet?.higher_is_better ? 1 : -1);
-  const lead = (segment) => merit(segment, view.system) - merit(segment, shown()[1]);
+  const scores = texts.scoresOf(scope.metricRow);
+  const signedScore = (segment, name) => (scores[segment.rows.get(name)] ?? NaN) * (scope.metricRow?.higher_is_better ? 1 : -1);
+  const lead = (segment) => signedScore(segment, view.system) - signedScore(segment, shown()[1]);
   const own = (segment) => segment.rows.get(view.system);
-  const findings = (segment) => texts.findings.run("row", own(segment)).length;
+  const findings = (segment) => texts.findings.indicesOf("row", own(segment)).length;
   const withEdit = (kind) => [
     `with an edit: ${report.classes[kind]}`,
     (segment) => texts.editsOf(own(segment)).some((edit) => edit.kind === kind),
@@ -107,8 +107,8 @@ function criteria(texts, view, shown) {
     ...(texts.edits.length ? EDIT_KINDS.map(withEdit) : []),
   ];
   const byScore = [
-    ["worst score", (segment) => merit(segment, view.system)],
-    ["best score", (segment) => -merit(segment, view.system)],
+    ["worst score", (segment) => signedScore(segment, view.system)],
+    ["best score", (segment) => -signedScore(segment, view.system)],
     ["furthest behind", lead],
     ["furthest ahead", (segment) => -lead(segment)],
   ];

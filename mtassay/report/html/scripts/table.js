@@ -18,7 +18,7 @@ function table(rows, headings, { title, descriptions = {}, decimals, openSegment
     .map(({ name, values }) => ({
       name,
       format: formatter(name, values, decimals),
-      writing: writingOf(name),
+      language: columnLanguage(name),
       kind: kindOf(values),
     }));
   const size = rows.length <= WHOLE_ROWS ? WHOLE_ROWS : PAGE_ROWS;
@@ -34,17 +34,17 @@ function table(rows, headings, { title, descriptions = {}, decimals, openSegment
     show(0);
   }
 
-  function heading({ name, kind, writing }) {
+  function heading({ name, kind, language }) {
     const order = name === sortedBy && (direction > 0 ? "ascending" : "descending");
     const button = h("button.link", { onclick: () => sort(name), "data-focus": name }, headings[name]);
     const attributes = { scope: "col", title: descriptions[name], "aria-sort": order };
-    return h(`th.${writing.dir === "rtl" ? "number" : kind}`, attributes, button);
+    return h(`th.${language.dir === "rtl" ? "number" : kind}`, attributes, button);
   }
 
-  function cell(row, { name, format, kind, writing }) {
+  function cell(row, { name, format, kind, language }) {
     const words = format(row[name]);
     const opener = name === "segment" && h("button.link", { onclick: () => openSegment(row[name]) }, words);
-    return h(`td.${kind}`, writing, opener || words);
+    return h(`td.${kind}`, language, opener || words);
   }
 
   function show(first) {

@@ -20,23 +20,23 @@ class Texts {
   }
 
   /** A score or null for each translation. */
-  scoresOf(sheet) {
-    return this.scores.find((s) => s.metric === sheet?.metric && s.reference === sheet?.reference)?.values ?? [];
+  scoresOf(metricRow) {
+    return this.scores.find((s) => s.metric === metricRow?.metric && s.reference === metricRow?.reference)?.values ?? [];
   }
 
-  /** Against the chosen reference; for a metric that reads none, against the verdict's. */
+  /** Against the chosen reference; for a metric that reads none, against the primary reference. */
   editsOf(row) {
-    const references = [scope.sheet?.reference, scope.sheets.find((sheet) => sheet.verdict)?.reference];
+    const references = [scope.metricRow?.reference, scope.metricRows.find((metricRow) => metricRow.verdict)?.reference];
     const reference = references.find((name) => this.editReferences.includes(name));
-    const own = this.edits.run("row", row).filter((index) => this.edits.columns.reference[index] === reference);
+    const own = this.edits.indicesOf("row", row).filter((index) => this.edits.columns.reference[index] === reference);
     return own.map((index) => this.edits.row(index));
   }
 
   findingsOf(row) {
-    return this.findings.run("row", row).map((index) => this.findings.row(index));
+    return this.findings.indicesOf("row", row).map((index) => this.findings.row(index));
   }
 
-  /** What the reader must be told if these are not all the segments. */
+  /** A notice for the reader if these are not all the segments. */
   get sampleNotice() {
     const words =
       `To stay small enough to mail, this page holds ${count(this.segments.length)} of the ${count(this.total)} ` +
