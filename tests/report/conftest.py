@@ -34,7 +34,7 @@ def results(project):
 
 @pytest.fixture(scope="module")
 def browser(project, demo):
-    """It follows the runs, as Dagster cannot close its event loop inside Playwright's."""
+    """It starts after the runs, as Dagster cannot close its event loop inside Playwright's."""
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if chromium is None:
         pytest.skip("chromium is not installed")
@@ -47,22 +47,22 @@ def browser(project, demo):
 @pytest.fixture
 def open_page(browser):
     """Open a report from its file. At the end, nothing may have gone wrong or been requested."""
-    complaints = []
+    problems = []
     with ExitStack() as stack:
 
         def opened(path, **options):
             page = stack.enter_context(browser.new_context(**options)).new_page()
             page.set_default_timeout(120_000)
-            page.on("console", lambda message: complaints.append(message.text))
-            page.on("pageerror", complaints.append)
-            page.on("dialog", lambda dialog: (complaints.append("dialog"), dialog.dismiss()))
-            page.on("request", lambda request: _is_own(request, path) or complaints.append(request))
+            page.on("console", lambda message: problems.append(message.text))
+            page.on("pageerror", problems.append)
+            page.on("dialog", lambda dialog: (problems.append("dialog"), dialog.dismiss()))
+            page.on("request", lambda request: _is_own(request, path) or problems.append(request))
             page.goto(path.as_uri())
             page.wait_for_selector("body.ready:not([aria-busy])")
             return page
 
         yield opened
-    assert complaints == []
+    assert problems == []
 
 
 def _is_own(request, path):

@@ -15,17 +15,17 @@ _WORDS = ["haus", "baum", "fluss", "stadt", "wagen", "tor", "see", "brücke", "w
 
 
 def project_files():
-    chance = random.Random(0)
-    reference = [" ".join(chance.sample(_WORDS, 8)) for _ in range(SEGMENTS)]
+    rng = random.Random(0)
+    reference = [" ".join(rng.sample(_WORDS, 8)) for _ in range(SEGMENTS)]
     reference[0] = "😀 haus baum fluss stadt"
 
-    def spoilt(words):
+    def corrupt(words):
         return [" ".join([*line.split()[:-words], *["xyz"] * words]) for line in reference]
 
-    best, middling, worst = spoilt(1), spoilt(3), spoilt(5)
+    best, middling, worst = corrupt(1), corrupt(3), corrupt(5)
     best[OUTLIER - 1] = MARKUP
     worst[1:4] = [FORMULA, RICH_TEXT, "langerfluss " * 2800]
-    source = [f"Sentence number {word}." for word in chance.choices(_WORDS, k=SEGMENTS)]
+    source = [f"Sentence number {word}." for word in rng.choices(_WORDS, k=SEGMENTS)]
     source[OUTLIER - 1] = f"{MARKUP} source"
     articles = [f"news\t{MARKUP if line < SEGMENTS // 2 else FORMULA}" for line in range(SEGMENTS)]
     corpora = {
@@ -35,14 +35,14 @@ def project_files():
             "references/ref": reference,
             f"engines/{MARKUP_ENGINE}": best,
             f"engines/{FORMULA}": worst,
-            "engines/my_engine@1": spoilt(2),
+            "engines/my_engine@1": corrupt(2),
             "engines/my_engine@2": middling,
         },
         "tie.en-de": {
             "source": source,
             "references/ref": reference,
             **{f"engines/{name}": middling for name in ("left", "right")},
-            "engines/last": spoilt(6),
+            "engines/last": corrupt(6),
         },
         "single.en-ar": {
             "source": ["Google opened an office."],

@@ -21,18 +21,18 @@ def update(tmp_path):
     """Publish {(corpus, system): text}, and return the master's file and its rows."""
 
     def piece(corpus, system, text):
-        owner = {"corpus": corpus, "system": system}
-        digest = sha256(repr((owner, text)).encode()).hexdigest()
-        rows = pa.Table.from_pylist([owner | {"segment": 1, "text": text}], TRANSLATIONS.schema)
+        key = {"corpus": corpus, "system": system}
+        digest = sha256(repr((key, text)).encode()).hexdigest()
+        rows = pa.Table.from_pylist([key | {"segment": 1, "text": text}], TRANSLATIONS.schema)
         pq.write_table(rows, tmp_path / digest)
-        return Piece(tmp_path / digest, digest, owner)
+        return Piece(tmp_path / digest, digest, key)
 
     def run(texts, inputs=()):
-        pieces = [piece(*owner, text) for owner, text in texts.items()]
+        pieces = [piece(*key, text) for key, text in texts.items()]
         file = update_master(tmp_path / "cache", {"translations": pieces}, inputs)
         with duckdb.connect(file, read_only=True) as connection:
             rows = connection.sql("SELECT corpus, system, text FROM translations").fetchall()
-        assert sorted(rows) == sorted((*owner, text) for owner, text in texts.items())
+        assert sorted(rows) == sorted((*key, text) for key, text in texts.items())
         return file, rows
 
     return run
@@ -40,9 +40,9 @@ def update(tmp_path):
 
 def test_any_series_of_changes_ends_with_the_right_rows(update):
     draw = random.Random(0)
-    owners = [(corpus, system) for corpus in ("x", "it's") for system in ("a", "b")]
+    keys = [(corpus, system) for corpus in ("x", "it's") for system in ("a", "b")]
     for _ in range(12):
-        update({owner: draw.choice("12") for owner in owners if draw.random() < 0.7})
+        update({key: draw.choice("12") for key in keys if draw.random() < 0.7})
 
 
 def test_replacing_long_rows_again_and_again_does_not_swell_the_file(tmp_path):

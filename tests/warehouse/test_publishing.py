@@ -67,7 +67,7 @@ def test_an_open_connection_neither_blocks_a_run_nor_sees_it(out, read_only):
         assert ask("SELECT source FROM segments") == "[('first',)]"
 
 
-def test_what_an_analyst_made_is_carried_with_its_latest_rows(out):
+def test_user_objects_are_copied_with_their_latest_rows(out):
     with analyst(out) as ask:
         ask("CREATE SCHEMA mine; CREATE SEQUENCE ids; CREATE TYPE mood AS ENUM ('up', 'down')")
         ask("CREATE TABLE mine.notes (id INT PRIMARY KEY DEFAULT nextval('ids'), mood mood)")
@@ -138,7 +138,7 @@ def test_everything_is_described_and_in_the_storage_format_of_duckdb_1(out):
     assert tags["storage_version"].startswith("v1.0.0")
 
 
-def test_a_run_with_no_change_still_carries_what_was_let_go(
+def test_a_run_with_no_change_still_copies_objects_from_a_released_file(
     project, process, cli, sql, write_files
 ):
     cli("run", project)

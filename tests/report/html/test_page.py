@@ -114,17 +114,17 @@ def test_segments_are_searched_sorted_and_marked_by_keyboard(open_page, project)
     assert MARKUP_ENGINE in page.locator("#standings tbody tr").first.inner_text()
 
 
-def test_corpora_that_lack_things_say_what_to_add(open_page, project):
+def test_incomplete_corpora_say_what_to_add(open_page, project):
     page = open_page(OutputFolder.of(project).report)
     choose(page, "#scope", "Corpus", "single.en-ar")
     arabic = page.locator('#browser [data-system="only"] .text')
     assert (arabic.get_attribute("lang"), arabic.get_attribute("dir")) == ("ar", "rtl")
-    assert "second engine" in page.locator("#residuals .lacking").inner_text()
-    assert "judgements.csv" in page.locator("#people .lacking").inner_text()
+    assert "second engine" in page.locator("#residuals .unavailable").inner_text()
+    assert "judgements.csv" in page.locator("#people .unavailable").inner_text()
     for corpus in ("unreferenced.en-de", "waiting.en-de"):
         choose(page, "#scope", "Corpus", corpus)
         page.wait_for_selector("#browser [lang=de]")
-        assert "references/" in page.locator("#engines .lacking").inner_text()
+        assert "references/" in page.locator("#engines .unavailable").inner_text()
     choose(page, "#scope", "Corpus", "tie.en-de")
     page.wait_for_selector('#residual-plot [data-system="left"]')
     assert page.locator("#grid .tied").count() == 2
