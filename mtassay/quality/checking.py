@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -13,9 +13,10 @@ import regex
 from mtassay.core.arrays import Flags, Floats, Integers
 from mtassay.core.errors import InputError, NotComputable, unknown_name
 from mtassay.quality import registry, scores
-from mtassay.quality.context import Check, CheckContext, RawFinding, Source, cached
+from mtassay.quality.context import CheckContext, RawFinding, Source, cached
 from mtassay.quality.lines import Lines, count_words
-from mtassay.quality.settings import QualitySettings, Severity
+from mtassay.quality.registry import Check, Severity
+from mtassay.quality.settings import QualitySettings
 from mtassay.quality.span import Span
 from mtassay.text.decoding import nfc
 from mtassay.text.languages import base_language, language_code, parse_languages
@@ -145,8 +146,9 @@ def run_checks(context: CheckContext) -> Report:
     found: dict[int, list[tuple[Check, RawFinding]]] = defaultdict(list)
     not_checked = []
     for each in _enabled_checks(settings):
+        find = resolve_name(f"mtassay.quality.checks.{each.module}:{each.name}")
         try:
-            for raw in each.find(context):
+            for raw in find(context):
                 found[raw.row].append((each, raw))
         except NotComputable as error:
             not_checked.append(NotChecked(each.name, each.kind, error.reason, error.remedy))
@@ -164,7 +166,7 @@ def _segments(texts: Iterable[str] | str, name: str) -> list[str]:
 
 
 def _enabled_checks(settings: QualitySettings) -> list[Check]:
-    checks = [getattr(import_module(entry.full_module), entry.name) for entry in registry.CHECKS]
+    checks = registry.CHECKS
     known = {name for each in checks for name in (each.name, each.kind)}
     for name in settings.disable:
         if name not in known:

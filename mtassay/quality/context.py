@@ -1,6 +1,7 @@
 """The interface of a quality check: the context it is given, and the findings it yields.
 
-A check is a function under `@finds` that takes a `CheckContext` and yields `RawFinding`s.
+A check is a function that takes a `CheckContext` and yields `RawFinding`s. If it cannot run, it
+raises `NotComputable`.
 """
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
@@ -16,7 +17,7 @@ from mtassay.core.memo import Memo
 from mtassay.quality.conventions import Conventions, conventions_of
 from mtassay.quality.glossary import Term, read_glossary
 from mtassay.quality.lines import Lines, Occurrences, is_in
-from mtassay.quality.settings import QualitySettings, Severity
+from mtassay.quality.settings import QualitySettings
 from mtassay.quality.span import Span
 from mtassay.quality.spelling.dictionaries import find_dictionaries
 from mtassay.quality.spelling.name_matching import names_in
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 type Findings = Iterator[RawFinding]
-type Finder = Callable[[CheckContext], Findings]
 type Tokeniser = Callable[[str], Iterable[str]]
 
 # A longer source is tokenised whole, as searching it for each word would take quadratic time.
@@ -47,25 +47,6 @@ class RawFinding(NamedTuple):
     @property
     def row(self) -> int:
         return self.span if isinstance(self.span, int) else self.span.row
-
-
-class Check(NamedTuple):
-    name: str
-    kind: str
-    severity: Severity
-    exclusive: bool
-    find: Finder
-
-
-def finds(
-    kind: str, /, severity: Severity, *, exclusive: bool = False
-) -> Callable[[Finder], Check]:
-    """Declare a function as a check, with the kind and default severity of its findings.
-
-    `kind` must be a string literal: see `registry.declared_kinds`. An `exclusive` finding hides
-    those of later checks in its segment. A check that cannot run raises `NotComputable`.
-    """
-    return lambda find: Check(find.__name__, kind, severity, exclusive, find)
 
 
 def cached[Owner: Source | CheckContext, Result](

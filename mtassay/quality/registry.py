@@ -1,66 +1,55 @@
 """The list of all quality checks, in the order in which they run.
 
-To add a check, write a function under `@finds` in a module of `checks`, and list it here.
+To add a check, write a function in a module of `checks`, and give it a line here. The settings
+read this list, so it imports none of the checks.
 """
 
-import re
-from importlib.util import find_spec
-from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-_DECLARED_KIND = re.compile(r'(?m)^@finds\(\s*"([^"]+)"')
+type Severity = Literal["critical", "major", "minor"]
 
 
-class Entry(NamedTuple):
+class Check(NamedTuple):
     module: str
     # The function's name, which is also the check's name in settings and results.
     name: str
-
-    @property
-    def full_module(self) -> str:
-        return f"mtassay.quality.checks.{self.module}"
+    # The kind of its findings, and their default severity.
+    kind: str
+    severity: Severity
+    # Whether a finding hides those of all later checks in its segment.
+    exclusive: bool = False
 
 
 # Where the spans of two findings overlap, only the earlier check's is reported.
 CHECKS = (
-    Entry("completeness", "empty"),
-    Entry("completeness", "untranslated"),
-    Entry("repetition", "repetitions"),
-    Entry("completeness", "placeholders"),
-    Entry("completeness", "tags"),
-    Entry("completeness", "urls"),
-    Entry("numbers", "numbers"),
-    Entry("terms", "glossary_terms"),
-    Entry("punctuation", "escapes"),
-    Entry("punctuation", "marks_in_words"),
-    Entry("brackets", "brackets"),
-    Entry("brackets", "quotes"),
-    Entry("punctuation", "stray_marks"),
-    Entry("spacing", "outer_spaces"),
-    Entry("spacing", "misplaced_spaces"),
-    Entry("spacing", "doubled_spaces"),
-    Entry("spacing", "missing_spaces"),
-    Entry("casing", "varying_case"),
-    Entry("casing", "missing_capitals"),
-    Entry("terms", "glossary_spellings"),
-    Entry("names", "source_names"),
-    Entry("casing", "stray_capitals"),
-    Entry("spelling", "parted_words"),
-    Entry("spelling", "joined_words"),
-    Entry("spelling", "spelling"),
-    Entry("casing", "first_capital"),
-    Entry("pronouns", "pronoun_gender"),
-    Entry("plurals", "noun_number"),
-    Entry("agreement", "agreement"),
-    Entry("formality", "address"),
+    Check("completeness", "empty", "empty", "critical", exclusive=True),
+    Check("completeness", "untranslated", "untranslated", "critical", exclusive=True),
+    Check("repetition", "repetitions", "duplication", "major"),
+    Check("completeness", "placeholders", "placeholder", "critical"),
+    Check("completeness", "tags", "tag", "major"),
+    Check("completeness", "urls", "url", "major"),
+    Check("numbers", "numbers", "number", "major"),
+    Check("terms", "glossary_terms", "terminology", "major"),
+    Check("punctuation", "escapes", "typographical", "minor"),
+    Check("punctuation", "marks_in_words", "typographical", "minor"),
+    Check("brackets", "brackets", "typographical", "minor"),
+    Check("brackets", "quotes", "typographical", "minor"),
+    Check("punctuation", "stray_marks", "typographical", "minor"),
+    Check("spacing", "outer_spaces", "whitespace", "minor"),
+    Check("spacing", "misplaced_spaces", "whitespace", "minor"),
+    Check("spacing", "doubled_spaces", "whitespace", "minor"),
+    Check("spacing", "missing_spaces", "whitespace", "minor"),
+    Check("casing", "varying_case", "casing", "minor"),
+    Check("casing", "missing_capitals", "casing", "minor"),
+    Check("terms", "glossary_spellings", "misspelling", "major"),
+    Check("names", "source_names", "misspelling", "major"),
+    Check("casing", "stray_capitals", "casing", "minor"),
+    Check("spelling", "parted_words", "whitespace", "minor"),
+    Check("spelling", "joined_words", "whitespace", "minor"),
+    Check("spelling", "spelling", "misspelling", "major"),
+    Check("casing", "first_capital", "casing", "minor"),
+    Check("pronouns", "pronoun_gender", "inconsistency", "critical"),
+    Check("plurals", "noun_number", "inconsistency", "critical"),
+    Check("agreement", "agreement", "inconsistency", "critical"),
+    Check("formality", "address", "inconsistency", "critical"),
 )
-
-
-def declared_kinds() -> set[str]:
-    """Return every kind of finding, read from the `@finds` lines of the checks' source files.
-
-    Importing the checks would load NumPy, and slow down a run that has nothing to do.
-    """
-    specs = map(find_spec, {entry.full_module for entry in CHECKS})
-    sources = (Path(spec.origin).read_text("utf-8") for spec in specs if spec and spec.origin)
-    return {kind for source in sources for kind in _DECLARED_KIND.findall(source)}

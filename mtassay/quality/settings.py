@@ -7,9 +7,8 @@ from msgspec import field
 
 from mtassay.core.errors import unknown_name
 from mtassay.core.settings import Section
-from mtassay.quality.registry import declared_kinds
-
-type Severity = Literal["critical", "major", "minor"]
+from mtassay.quality import registry
+from mtassay.quality.registry import Severity
 
 WORST_QUALITY, BEST_QUALITY = 1, 5
 WEIGHTS: dict[Severity, float] = {"critical": 1.0, "major": 0.5, "minor": 0.1}
@@ -39,8 +38,9 @@ class QualitySettings(Section, frozen=True):
             raise ValueError(f"min_quality must lie between {WORST_QUALITY} and {BEST_QUALITY}")
         if not all(0 <= weight < float("inf") for weight in self.weights.values()):
             raise ValueError("a weight must be a number, 0 or more")
+        known = {check.kind for check in registry.CHECKS}
         for kind in self.severities:
-            if kind not in (known := declared_kinds()):
+            if kind not in known:
                 raise ValueError(f"severities has an {unknown_name('kind', kind, known)}")
 
     def weight(self, severity: Severity) -> float:

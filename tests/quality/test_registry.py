@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from importlib import import_module
 
 import pytest
 
@@ -15,12 +14,11 @@ NEW_CHECK = '''"""Checking for runs of exclamation marks."""
 
 import regex
 
-from mtassay.quality.context import CheckContext, Findings, RawFinding, finds
+from mtassay.quality.context import CheckContext, Findings, RawFinding
 
 _RUN = regex.compile(r"!{2,}")
 
 
-@finds("style", severity="minor")
 def exclamations(context: CheckContext) -> Findings:
     for span in context.lines.find(_RUN):
         yield RawFinding(span, "one exclamation mark is enough", fix="!")
@@ -34,7 +32,7 @@ def test_a_check_of_a_new_kind_takes_one_file_and_one_line(write_files, tmp_path
         read_settings(tmp_path)
 
     monkeypatch.setattr(checks, "__path__", [*checks.__path__, str(tmp_path)])
-    line = registry.Entry("style", "exclamations")
+    line = registry.Check("style", "exclamations", "style", "minor")
     monkeypatch.setattr(registry, "CHECKS", (*registry.CHECKS, line))
 
     def found(settings):
@@ -46,10 +44,9 @@ def test_a_check_of_a_new_kind_takes_one_file_and_one_line(write_files, tmp_path
     assert found(QualitySettings(disable=("style",))) == []
 
 
-def test_the_kinds_read_from_source_are_those_of_the_checks_and_have_one_severity_each():
-    loaded = [getattr(import_module(entry.full_module), entry.name) for entry in registry.CHECKS]
-    defaults = {(each.kind, each.severity) for each in loaded}
-    assert sorted(kind for kind, _ in defaults) == sorted(registry.declared_kinds())
+def test_the_checks_of_one_kind_have_one_severity():
+    defaults = {(each.kind, each.severity) for each in registry.CHECKS}
+    assert len(defaults) == len(dict(defaults))
 
 
 def test_a_misspelt_kind_is_refused_without_loading_the_checks():

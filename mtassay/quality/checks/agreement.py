@@ -3,7 +3,7 @@
 from functools import cache
 
 from mtassay.core.errors import NotComputable
-from mtassay.quality.context import CheckContext, Findings, RawFinding, finds
+from mtassay.quality.context import CheckContext, Findings, RawFinding
 from mtassay.quality.span import Span
 
 FEATURES = ("Gender", "Number", "Case")
@@ -11,7 +11,6 @@ FEATURES = ("Gender", "Number", "Case")
 _NO_AGREEMENT = frozenset({"en", "zh", "ja", "ko", "th", "vi", "id", "ms", "tr", "hu", "fa"})
 
 
-@finds("inconsistency", severity="critical")
 def agreement(context: CheckContext) -> Findings:
     if context.language in _NO_AGREEMENT:
         return

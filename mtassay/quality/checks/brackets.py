@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import regex
 
-from mtassay.quality.context import CheckContext, Findings, RawFinding, cached, finds
+from mtassay.quality.context import CheckContext, Findings, RawFinding, cached
 from mtassay.quality.span import Span
 from mtassay.text.words import UNSPACED_WORD
 
@@ -21,7 +21,6 @@ _SPEECH_BEGINS = regex.compile(r"(?r)(?:^|[.!?:,…–—-]\s?)\Z")
 _PAUSES = tuple(".!?,…'’‘،。")
 
 
-@finds("typographical", severity="minor")
 def brackets(context: CheckContext) -> Findings:
     for row, marks in context.lines.matches_by_row(_BRACKET).items():
         line = context.lines.prose[row]
@@ -60,7 +59,6 @@ def quotation_marks(context: CheckContext) -> dict[int, list[str]]:
     return context.lines.matches_by_row(_QUOTE)
 
 
-@finds("typographical", severity="minor")
 def quotes(context: CheckContext) -> Findings:
     lines = context.lines
     unmatched = [

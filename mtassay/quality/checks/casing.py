@@ -5,7 +5,7 @@ import regex
 
 from mtassay.core.arrays import Flags, Integers
 from mtassay.quality.checks.spelling import unknown_spans
-from mtassay.quality.context import CheckContext, Findings, RawFinding, finds
+from mtassay.quality.context import CheckContext, Findings, RawFinding
 from mtassay.quality.conventions import word_set
 from mtassay.quality.given_names import GENDERS
 from mtassay.quality.lines import Lines, is_in
@@ -28,7 +28,6 @@ _FIRST_WORD = regex.compile(r"(\p{Ll}+)[ ,]")
 _FULL_SENTENCE = regex.compile(r"(?r)(?<!\.)[.!?][\"“”»]?\Z")
 
 
-@finds("casing", severity="minor")
 def varying_case(context: CheckContext) -> Findings:
     """A name that the same segment also writes in lower case."""
     lines = context.lines
@@ -100,7 +99,6 @@ def _has_varying_case(source: str) -> bool:
     return not {word.lower() for word in found[1:] if word.istitle()}.isdisjoint(found)
 
 
-@finds("casing", severity="minor")
 def missing_capitals(context: CheckContext) -> Findings:
     """A word that the dictionary, or the source, has only with a capital."""
     speller = context.require_dictionary()
@@ -116,7 +114,6 @@ def missing_capitals(context: CheckContext) -> Findings:
             yield RawFinding(span, f"'{word}' needs a capital", name)
 
 
-@finds("casing", severity="minor")
 def stray_capitals(context: CheckContext) -> Findings:
     """A capital inside an ordinary word: `THe`, `hoUse`."""
     speller = context.speller
@@ -134,7 +131,6 @@ def _has_inner_capital(chunk: str) -> bool:
     return chunk[1:] != chunk[1:].lower()
 
 
-@finds("casing", severity="minor")
 def first_capital(context: CheckContext) -> Findings:
     """A whole sentence that starts in lower case, unlike its source."""
     pairs = zip(context.lines.prose, context.require_source().texts, strict=True)

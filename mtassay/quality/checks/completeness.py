@@ -8,7 +8,7 @@ from re import Match
 import numpy as np
 import regex
 
-from mtassay.quality.context import CheckContext, Findings, RawFinding, finds
+from mtassay.quality.context import CheckContext, Findings, RawFinding
 from mtassay.quality.lines import count_words
 from mtassay.quality.span import Span
 from mtassay.quality.spelling.frequency_list import COMMON
@@ -24,7 +24,6 @@ _TAG_NAME = regex.compile(r"</?[^\s/>]+")
 _ARGUMENT_NUMBER = regex.compile(r"(?<=^%)\d+\$")
 
 
-@finds("empty", severity="critical", exclusive=True)
 def empty(context: CheckContext) -> Findings:
     lines, sources = context.lines, context.require_source().texts
     for row in np.flatnonzero(lines.count_by_row(lines.bare_chunks) == 0).tolist():
@@ -33,7 +32,6 @@ def empty(context: CheckContext) -> Findings:
             yield RawFinding(Span(row, 0, len(text), text), "there is no translation")
 
 
-@finds("untranslated", severity="critical", exclusive=True)
 def untranslated(context: CheckContext) -> Findings:
     pairs = zip(context.lines.texts, context.require_source().texts, strict=True)
     if context.source_language == context.language:
@@ -67,17 +65,14 @@ def _needs_translating(prose: str, context: CheckContext) -> bool:
     return foreign >= FOREIGN_SHARE * len(ordinary)
 
 
-@finds("placeholder", severity="critical")
 def placeholders(context: CheckContext) -> Findings:
     return _compare_markup(context, "placeholder")
 
 
-@finds("tag", severity="major")
 def tags(context: CheckContext) -> Findings:
     return _compare_markup(context, "tag")
 
 
-@finds("url", severity="major")
 def urls(context: CheckContext) -> Findings:
     return _compare_markup(context, "url")
 

@@ -7,7 +7,7 @@ from itertools import groupby
 import regex
 
 from mtassay.quality.checks.brackets import quotation_marks
-from mtassay.quality.context import CheckContext, Findings, RawFinding, finds
+from mtassay.quality.context import CheckContext, Findings, RawFinding
 from mtassay.quality.conventions import conventions_of, word_set
 from mtassay.quality.span import Span
 
@@ -20,7 +20,6 @@ _YOU = word_set("you your")
 _OTHERS = word_set("they their she her it its these those")
 
 
-@finds("inconsistency", severity="critical")
 def address(context: CheckContext) -> Findings:
     conventions = context.conventions
     informal = _by_passage(conventions.informal, context)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import filterfalse
 
-from mtassay.quality.context import CheckContext, Findings, RawFinding, Source, cached, finds
+from mtassay.quality.context import CheckContext, Findings, RawFinding, Source, cached
 from mtassay.quality.given_names import GENDERS
 from mtassay.quality.spelling.frequency_list import COMMON
 from mtassay.quality.spelling.letters import LONGEST_WORD, normalise, strip_accents, without_clitic
@@ -41,7 +41,6 @@ def _deletions(word: str) -> list[str]:
     return [word, *(word[:cut] + word[cut + 1 :] for cut in range(len(word)))]
 
 
-@finds("misspelling", severity="major")
 def source_names(context: CheckContext) -> Findings:
     source = context.require_source()
     brands, index = _brands(source), _name_index(source)

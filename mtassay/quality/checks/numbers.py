@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from mtassay.quality.checks.magnitudes import changed_magnitudes
-from mtassay.quality.context import CheckContext, Findings, RawFinding, Source, cached, finds
+from mtassay.quality.context import CheckContext, Findings, RawFinding, Source, cached
 from mtassay.quality.span import Span
 
 _DIGITS = re.compile(r"\d+")
@@ -59,7 +59,6 @@ class Number(NamedTuple):
         return float("".join(self.parts)[:_LONGEST])
 
 
-@finds("number", severity="major")
 def numbers(context: CheckContext) -> Findings:
     yield from changed_magnitudes(context)
     source, written = context.require_source(), context.lines.matches_by_row(_DIGITS)

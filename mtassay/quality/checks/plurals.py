@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import regex
 
-from mtassay.quality.context import CheckContext, Findings, RawFinding, finds
+from mtassay.quality.context import CheckContext, Findings, RawFinding
 from mtassay.quality.conventions import word_set
 from mtassay.quality.span import Span
 from mtassay.quality.spelling.frequency_list import COMMON
@@ -72,7 +72,6 @@ _PLURAL_GAP = 1.1
 _VERB_GAP = 0.4
 
 
-@finds("inconsistency", severity="critical")
 def noun_number(context: CheckContext) -> Findings:
     """A singular after a count of several, or a plural after "one"."""
     if context.language != "en":

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import regex
 
 from mtassay.quality.checks.plurals import DETERMINERS, PHRASE_ENDS
-from mtassay.quality.context import CheckContext, Findings, RawFinding, finds
+from mtassay.quality.context import CheckContext, Findings, RawFinding
 from mtassay.quality.conventions import pronouns, word_set
 from mtassay.quality.given_names import GENDERS
 from mtassay.quality.span import Span
@@ -47,7 +47,6 @@ _NEXT_WORD = regex.compile(r" (\p{Ll}+)")
 _QUOTE = regex.compile('["“”]')
 
 
-@finds("inconsistency", severity="critical")
 def pronoun_gender(context: CheckContext) -> Findings:
     """A pronoun that disagrees with the only person whom it can refer to."""
     if context.language != "en":

@@ -4,7 +4,7 @@ import html
 
 import regex
 
-from mtassay.quality.context import CheckContext, Findings, RawFinding, finds
+from mtassay.quality.context import CheckContext, Findings, RawFinding
 from mtassay.quality.markup import MASK
 from mtassay.quality.span import Span
 from mtassay.quality.spelling.frequency_list import MAX_ZIPF
@@ -32,7 +32,6 @@ _LOOSE = regex.compile(
 )
 
 
-@finds("typographical", severity="minor")
 def escapes(context: CheckContext) -> Findings:
     for span in context.lines.find(_ENTITY):
         meant = html.unescape(span.text)
@@ -40,7 +39,6 @@ def escapes(context: CheckContext) -> Findings:
             yield RawFinding(span, f"'{span.text}' is an HTML escape of '{meant}'", meant)
 
 
-@finds("typographical", severity="minor")
 def marks_in_words(context: CheckContext) -> Findings:
     for span in context.lines.find(_INSIDE_WORD):
         text = span.text
@@ -70,7 +68,6 @@ def _is_stray(text: str, speller: Speller) -> bool:
     return joined > max(0, apart + _TWO_WORDS * both_words)
 
 
-@finds("typographical", severity="minor")
 def stray_marks(context: CheckContext) -> Findings:
     for span in context.lines.find(_DOUBLED):
         if span.text[0] == "." and span.text[1] != "." and not _ends_plain_word(span, context):

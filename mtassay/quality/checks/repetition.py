@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import regex
 
-from mtassay.quality.context import CheckContext, Findings, RawFinding, finds
+from mtassay.quality.context import CheckContext, Findings, RawFinding
 from mtassay.quality.conventions import word_set
 from mtassay.quality.lines import Lines
 from mtassay.quality.span import Span
@@ -24,7 +24,6 @@ _BREAK = regex.compile(r"[^\w\s'’-]")
 _LOOP = regex.compile(rf"(\p{{L}}\D{{1,{LONGEST_PHRASE}}}?)\1{{2,}}+|(\p{{L}})\2{{{LOOP},}}+")
 
 
-@finds("duplication", severity="major")
 def repetitions(context: CheckContext) -> Findings:
     lines = context.lines
     if not context.conventions.spaced:

@@ -4,7 +4,7 @@ import re
 
 import regex
 
-from mtassay.quality.context import CheckContext, Findings, RawFinding, finds
+from mtassay.quality.context import CheckContext, Findings, RawFinding
 from mtassay.quality.span import Span
 
 _GAP = re.compile(r"[ \t\u00a0]{2,}|\t")
@@ -30,7 +30,6 @@ _ABBREVIATION = 3
 _GREEK_WHATEVER = "ό,τι"
 
 
-@finds("whitespace", severity="minor")
 def doubled_spaces(context: CheckContext) -> Findings:
     for row, line in enumerate(context.lines.prose):
         if "  " in line or "\t" in line or "\u00a0" in line:
@@ -40,7 +39,6 @@ def doubled_spaces(context: CheckContext) -> Findings:
                     yield RawFinding(Span(row, *gap.span(), line), message, " ")
 
 
-@finds("whitespace", severity="minor")
 def outer_spaces(context: CheckContext) -> Findings:
     for row, line in enumerate(context.lines.prose):
         if line != line.strip() and not context.analyse_source(row, _is_padded):
@@ -53,7 +51,6 @@ def _is_padded(source: str) -> bool:
     return source != source.strip()
 
 
-@finds("whitespace", severity="minor")
 def misplaced_spaces(context: CheckContext) -> Findings:
     for mark in context.lines.find(_CLOSING):
         before = mark.before.rstrip(" ")
@@ -80,7 +77,6 @@ def _spaced_marks(source: str) -> set[str]:
     return {found.strip() for found in _SPACE_BEFORE_MARK.findall(source)}
 
 
-@finds("whitespace", severity="minor")
 def missing_spaces(context: CheckContext) -> Findings:
     if not context.conventions.spaced:
         return

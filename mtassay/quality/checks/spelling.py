@@ -4,7 +4,7 @@ from math import inf, log10
 
 import regex
 
-from mtassay.quality.context import CheckContext, Findings, RawFinding, Source, cached, finds
+from mtassay.quality.context import CheckContext, Findings, RawFinding, Source, cached
 from mtassay.quality.span import Span
 from mtassay.quality.spelling import name_matching
 from mtassay.quality.spelling.frequency_list import COMMON, FUNCTION_WORD
@@ -37,21 +37,18 @@ _LATIN = regex.compile(r"\p{Latin}")
 _CAPITAL_NEXT = regex.compile(r"[ -]\p{Lu}")
 
 
-@finds("misspelling", severity="major")
 def spelling(context: CheckContext) -> Findings:
     for span, fix in _typos(context):
         if " " not in (fix or ""):
             yield RawFinding(span, f"'{span.text}' looks misspelt", fix)
 
 
-@finds("whitespace", severity="minor")
 def joined_words(context: CheckContext) -> Findings:
     for span, fix in _typos(context):
         if " " in (fix or ""):
             yield RawFinding(span, f"a space is missing in '{span.text}'", fix)
 
 
-@finds("whitespace", severity="minor")
 def parted_words(context: CheckContext) -> Findings:
     speller = context.require_dictionary()
     zipf = speller.zipf

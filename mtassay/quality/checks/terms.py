@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from mtassay.quality.checks.names import NameIndex
-from mtassay.quality.context import CheckContext, Findings, RawFinding, cached, finds
+from mtassay.quality.context import CheckContext, Findings, RawFinding, cached
 from mtassay.quality.glossary import Term
 from mtassay.quality.spelling.letters import LONGEST_WORD
 from mtassay.text.words import CHECKED_WORD, UNSPACED_WORD
@@ -12,7 +12,6 @@ from mtassay.text.words import CHECKED_WORD, UNSPACED_WORD
 _ENDING, _STEM = 2, 3
 
 
-@finds("misspelling", severity="major")
 def glossary_spellings(context: CheckContext) -> Findings:
     """A word that is nearly, but not quite, a word of the glossary."""
     if not context.glossary:
@@ -43,7 +42,6 @@ def _is_typo(word: str, meant: str, context: CheckContext) -> bool:
     return not word.startswith(stem) or word == meant + meant[-1]
 
 
-@finds("terminology", severity="major")
 def glossary_terms(context: CheckContext) -> Findings:
     """A term of the source that has none of its agreed translations."""
     targets: dict[tuple[str, ...], list[Term]] = defaultdict(list)
