@@ -1,25 +1,27 @@
-"""Aligning one system's articles with the source. Text in, rows out: no file is touched."""
+"""Aligning all of one system's articles with the source, in memory so that a worker can do it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from mtassay.alignment.aligner import align, sentences_of
-from mtassay.alignment.corrections import Correction, corrected
-from mtassay.alignment.evidence.words import Words
-from mtassay.alignment.fragments import settled
+from mtassay.alignment.aligner import align, all_sentences
+from mtassay.alignment.corrections import Correction, apply_corrections
+from mtassay.alignment.evidence.lexical_scorer import LexicalScorer
+from mtassay.alignment.fragments import merge_fragments
 from mtassay.alignment.io.dictionary import Dictionary
 from mtassay.alignment.io.hunalign import align_with_hunalign
-from mtassay.alignment.links import Link, listed
-from mtassay.alignment.rows import kind, outcome
+from mtassay.alignment.links import Link
+from mtassay.alignment.rows import LINK_FIELDS, article_rows, link_fields
 from mtassay.text.sentences import Ending, Text, split
 
 LINK_COLUMNS = (
-    *("article", "link", "source_sentences", "target_sentences", "kind", "confidence", "kept"),
-    *("corrected", "segment", "source_text", "target_text"),
+    *("article", "link", *LINK_FIELDS, "kept", "corrected"),
+    *("segment", "source_text", "target_text"),
 )
 # Each article's paragraphs.
 type Articles = Mapping[str, Sequence[str]]
+# The values of LINK_COLUMNS.
+type LinkRow = tuple[Any, ...]
 
 
 class Segment(NamedTuple):
@@ -37,69 +39,64 @@ class Job:
     languages: tuple[str, str]
     dictionary: Dictionary
     corrections: Mapping[str, Sequence[Correction]]
-    # False for a reference.
-    scored: bool
+    # False for a reference: see `rows`.
+    is_scored: bool
     strict: bool
     hunalign: bool
 
 
-class Aligned(NamedTuple):
-    # Each row's segment and text.
-    rows: list[tuple[int, str]]
-    # As `LINK_COLUMNS`.
-    links: list[tuple[Any, ...]]
-    # The lines of the corrections that were made for another text.
-    outdated: list[int]
-
-
-def align_articles(job: Job) -> Aligned:
-    pieces = {name: _pieces(job.source[name], job.languages[0]) for name in job.translation}
-    sources = {name: text for name, (text, _) in pieces.items()}
+def align_articles(job: Job) -> tuple[list[tuple[int, str]], list[LinkRow], list[int]]:
+    """Return (segment, text) rows, the links, and the line numbers of outdated corrections."""
+    split_source = {
+        name: _source_sentences(job.source[name], job.languages[0]) for name in job.translation
+    }
+    sources = {name: text for name, (text, _) in split_source.items()}
     targets = [
         split(paragraphs, job.languages[1], eagerly=not job.hunalign)
         for paragraphs in job.translation.values()
     ]
-    rows, records, outdated = [], [], []
-    for name, found, cut in zip(sources, _links(job, sources, targets), targets, strict=True):
+    rows, link_rows, outdated = [], [], []
+    for name, found, fragments in zip(sources, _links(job, sources, targets), targets, strict=True):
         segments = job.source[name]
-        links, target = settled(found, pieces[name][1], cut)
+        links, target = merge_fragments(found, split_source[name][1], fragments)
         corrections = job.corrections.get(name, ())
-        outdated += [each.line for each in corrections if not each.fits(target)]
-        links = corrected(links, [each for each in corrections if each.fits(target)])
-        kept, texts = outcome(links, target, scored=job.scored, strict=job.strict)
+        outdated += [each.line for each in corrections if not each.matches(target)]
+        links = apply_corrections(links, [each for each in corrections if each.matches(target)])
+        kept, texts = article_rows(links, target, is_scored=job.is_scored, strict=job.strict)
         rows += [(segments[sentence].number, text) for sentence, text in texts.items()]
-        records += [
-            (name, number + 1, *_record(link, kept[number], segments, target))
+        link_rows += [
+            (name, number + 1, *_link_row(link, kept[number], segments, target))
             for number, link in enumerate(links)
         ]
-    return Aligned(sorted(rows), records, outdated)
+    return sorted(rows), link_rows, outdated
 
 
-def _pieces(segments: Sequence[Segment], language: str) -> tuple[Text, list[int]]:
-    """The sentences of some segments, and the segment that each is from."""
-    whole, owners = Text([], []), []
-    for owner, segment in enumerate(segments):
+def _source_sentences(segments: Sequence[Segment], language: str) -> tuple[Text, list[int]]:
+    """Split segments into sentences, and give the index of each sentence's segment."""
+    whole, segment_of = Text([], []), []
+    for index, segment in enumerate(segments):
         text = split([segment.text], language)
         last = Ending.PARAGRAPH if segment.ends_paragraph else Ending.SENTENCE
         whole.sentences.extend(text.sentences)
         whole.endings.extend([*text.endings[:-1], last])
-        owners += [owner] * len(text)
-    return whole, owners
+        segment_of += [index] * len(text)
+    return whole, segment_of
 
 
 def _links(job: Job, sources: Mapping[str, Text], targets: list[Text]) -> list[list[Link]]:
+    texts = list(sources.values())
     if job.hunalign:
-        return align_with_hunalign(list(sources.values()), targets, job.dictionary)
-    expected = [_expected(job, sources, reference) for reference in job.references]
-    further = []
-    if expected:
-        hints = [" ".join(texts) for texts in zip(*expected, strict=True)]
-        further.append(Words(hints, sentences_of(targets)))
-    return align(list(sources.values()), targets, job.dictionary, further, wary=job.scored)
+        return align_with_hunalign(texts, targets, job.dictionary)
+    by_reference = [_reference_hints(job, sources, reference) for reference in job.references]
+    extra_scorers = []
+    if by_reference:
+        hints = [" ".join(texts) for texts in zip(*by_reference, strict=True)]
+        extra_scorers.append(LexicalScorer(hints, all_sentences(targets)))
+    return align(texts, targets, job.dictionary, extra_scorers, expect_omissions=job.is_scored)
 
 
-def _expected(job: Job, sources: Mapping[str, Text], reference: Articles) -> list[str]:
-    """A reference's words for each source sentence."""
+def _reference_hints(job: Job, sources: Mapping[str, Text], reference: Articles) -> list[str]:
+    """Align a reference, and return its text for each source sentence."""
     hints = {name: [""] * len(text) for name, text in sources.items()}
     names = [name for name in sources if reference.get(name)]
     texts = [split(reference[name], job.languages[1], eagerly=True) for name in names]
@@ -109,17 +106,13 @@ def _expected(job: Job, sources: Mapping[str, Text], reference: Articles) -> lis
             # Sentences that the reference merged share its text by their lengths.
             rest = text.joined(link.target)
             sizes = [len(sources[name].sentences[sentence]) for sentence in link.source]
-            for place, sentence in enumerate(link.source):
-                cut = len(rest) * sizes[place] // sum(sizes[place:])
-                hints[name][sentence], rest = rest[:cut], rest[cut:]
+            for position, sentence in enumerate(link.source):
+                end = len(rest) * sizes[position] // sum(sizes[position:])
+                hints[name][sentence], rest = rest[:end], rest[end:]
     return [hint for article in hints.values() for hint in article]
 
 
-def _record(link: Link, kept: bool, segments: Sequence[Segment], target: Text) -> tuple[Any, ...]:
-    return (
-        *(listed(link.source), listed(link.target), kind(link), link.confidence, kept),
-        link.corrected,
-        segments[link.source[0]].number if link.source else None,
-        " ".join(segments[sentence].text for sentence in link.source),
-        target.joined(link.target),
-    )
+def _link_row(link: Link, kept: bool, segments: Sequence[Segment], target: Text) -> LinkRow:
+    segment = segments[link.source[0]].number if link.source else None
+    source = " ".join(segments[sentence].text for sentence in link.source)
+    return *link_fields(link), kept, link.corrected, segment, source, target.joined(link.target)

@@ -1,4 +1,4 @@
-"""A corpus's folders of articles as segments, translations and links."""
+"""Turning a corpus's folders of articles into tables of segments, translations and links."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
@@ -19,9 +19,9 @@ from mtassay.reading.articles.files import article_files, article_key, read_arti
 from mtassay.reading.corpus_files import read_translations
 from mtassay.text.sentences import Ending, split
 
-# A system with rows for less than this share of the segments is worth a look.
-LEAST_COVERAGE = 0.9
-MOST_NAMED = 5
+# A system with rows for less than this share of the segments gets a warning.
+MIN_COVERAGE = 0.9
+MAX_NAMES_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Alignment:
 
 
 def source_segments(folder: Path, language: str, encoding: str | None = None) -> pd.DataFrame:
-    """`segment, article, sentence, paragraph, source`, all numbered from 1."""
+    """Split the source into `segment, article, sentence, paragraph, source`, numbered from 1."""
     rows = []
     for article, path in article_files(folder).items():
         text, paragraph = split(read_article(path, language, encoding), language), 1
@@ -55,31 +55,31 @@ def align_system(
     compute: Callable[..., Any] = call,
 ) -> Alignment:
     """Align a system's folder. The heavy work is done by `compute(function, *arguments)`."""
-    source = _source(segments, system)
-    files, surplus = _matched(system.path, source)
+    source = _segments_by_article(segments, system)
+    files, surplus = _match_files(system.path, source)
     if not files:
-        cause = f"has none of the source's articles ({_named(source)}); their names must match"
+        cause = f"has none of the source's articles ({_short_list(source)}); their names must match"
         raise InputError(cause, system.path)
     languages = corpus.source_language, corpus.target_language
     dictionary = settings.dictionary
+    is_scored, hunalign = system.role != "reference", settings.aligner == "hunalign"
+    # Only references guide the aligner, so that adding an engine changes no other engine's links.
+    guides = corpus.with_role("reference") if is_scored and not hunalign else []
     job = Job(
         source=source,
-        translation=_read(files, corpus, encoding),
-        references=[
-            _reference(reference, corpus, segments, source, encoding)
-            for reference in _guides(corpus, system, settings)
-        ],
+        translation=_read_articles(files, corpus, encoding),
+        references=[_read_reference(guide, corpus, segments, source, encoding) for guide in guides],
         languages=languages,
         dictionary=read_dictionary(dictionary, languages, encoding) if dictionary else [],
         corrections=read_corrections(corpus, system, source, encoding),
-        scored=system.role != "reference",
+        is_scored=is_scored,
         strict=settings.strict,
-        hunalign=settings.aligner == "hunalign",
+        hunalign=hunalign,
     )
     try:
         rows, links, outdated = compute(align_articles, job)
-    except BadCorrection as bad:
-        raise InputError(bad.args[0], corpus.links, bad.args[1]) from None
+    except BadCorrection as error:
+        raise InputError(error.args[0], corpus.links, error.args[1]) from None
     missing = [name for name in source if name not in files]
     return Alignment(
         pd.DataFrame(rows, columns=["segment", "text"]).astype({"segment": "int64"}),
@@ -88,17 +88,11 @@ def align_system(
     )
 
 
-def _guides(corpus: Corpus, system: System, settings: AlignmentSettings) -> list[System]:
-    """No engine is among them, so a new one moves no other's links."""
-    unguided = system.role == "reference" or settings.aligner == "hunalign"
-    return [] if unguided else corpus.with_role("reference")
-
-
-def _source(segments: pd.DataFrame, system: System) -> dict[str, list[Segment]]:
+def _segments_by_article(segments: pd.DataFrame, system: System) -> dict[str, list[Segment]]:
     if segments["article"].isna().any():
         cause = "is a folder of articles, so the source must be one too, or have a docs.txt"
         raise InputError(cause, system.path)
-    # The lines of a line file are paragraphs, as far as anyone can tell.
+    # A source with one segment per line has no paragraph numbers, so each line counts as one.
     paragraphs = segments.get("paragraph", segments["segment"]).astype(float)
     ends = paragraphs.ne(paragraphs.shift(-1)) | segments["article"].ne(
         segments["article"].shift(-1)
@@ -110,19 +104,19 @@ def _source(segments: pd.DataFrame, system: System) -> dict[str, list[Segment]]:
     return source
 
 
-def _matched(folder: Path, articles: Collection[str]) -> tuple[dict[str, Path], list[str]]:
+def _match_files(folder: Path, articles: Collection[str]) -> tuple[dict[str, Path], list[str]]:
     """The file of each article that the folder has, and the names of its other files."""
     files = {article_key(stem): path for stem, path in article_files(folder).items()}
     matched = {name: files[key] for name in articles if (key := article_key(name)) in files}
     return matched, sorted(path.name for path in {*files.values()} - {*matched.values()})
 
 
-def _read(files: Mapping[str, Path], corpus: Corpus, encoding: str | None) -> Articles:
+def _read_articles(files: Mapping[str, Path], corpus: Corpus, encoding: str | None) -> Articles:
     language = corpus.target_language
     return {name: read_article(path, language, encoding) for name, path in files.items()}
 
 
-def _reference(
+def _read_reference(
     reference: System,
     corpus: Corpus,
     segments: pd.DataFrame,
@@ -130,7 +124,7 @@ def _reference(
     encoding: str | None,
 ) -> Articles:
     if reference.path.is_dir():
-        return _read(_matched(reference.path, source)[0], corpus, encoding)
+        return _read_articles(_match_files(reference.path, source)[0], corpus, encoding)
     rows = read_translations(
         reference.path, segments, corpus.source, corpus.target_language, encoding
     )
@@ -145,16 +139,16 @@ def _warnings(
     system: System, missing: list[str], surplus: list[str], outdated: list[int], coverage: float
 ) -> Iterator[str]:
     if missing:
-        yield f"It lacks articles, which its comparisons leave out: {_named(missing)}."
+        yield f"Articles are missing, and are left out of its comparisons: {_short_list(missing)}."
     if surplus:
-        yield f"It has files that match no source article: {_named(surplus)}."
+        yield f"It has files that match no source article: {_short_list(surplus)}."
     if outdated and not system.former_name:
-        lines = _named([str(line) for line in outdated])
+        lines = _short_list([str(line) for line in outdated])
         yield f"It no longer has the text that links.csv corrects on line {lines}."
-    if coverage < LEAST_COVERAGE:
+    if coverage < MIN_COVERAGE:
         yield f"It has rows for only {coverage:.1%} of the segments; see alignment_links."
 
 
-def _named(names: Collection[str]) -> str:
-    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
-    return ", ".join(list(names)[:MOST_NAMED]) + more
+def _short_list(names: Collection[str]) -> str:
+    more = f" and {len(names) - MAX_NAMES_SHOWN:,} more" if len(names) > MAX_NAMES_SHOWN else ""
+    return ", ".join(list(names)[:MAX_NAMES_SHOWN]) + more

@@ -1,4 +1,4 @@
-"""Aligning two files, with no project."""
+"""Aligning the sentences of two files for `mtassay align`, with no project."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,8 +6,8 @@ from itertools import pairwise, zip_longest
 from pathlib import Path
 
 from mtassay.alignment.aligner import align
-from mtassay.alignment.evidence.embedding_scorer import Meanings
-from mtassay.alignment.fragments import settled
+from mtassay.alignment.evidence.embedding_scorer import EmbeddingScorer
+from mtassay.alignment.fragments import merge_fragments
 from mtassay.alignment.io.dictionary import Dictionary
 from mtassay.alignment.io.hunalign import align_with_hunalign
 from mtassay.alignment.links import Link
@@ -30,17 +30,18 @@ class Method:
     def links(self, source: Text, target: Text) -> list[Link]:
         if self.hunalign:
             return align_with_hunalign([source], [target], self.dictionary)[0]
-        further = []
+        extra_scorers = []
         if self.encoder:
             from mtassay.models.encoding import embed_sentences
 
             sides = [[text.strip() for text in side.sentences] for side in (source, target)]
-            further.append(Meanings(sides, [embed_sentences(self.encoder, side) for side in sides]))
-        return align([source], [target], self.dictionary, further)[0]
+            vectors = [embed_sentences(self.encoder, side) for side in sides]
+            extra_scorers.append(EmbeddingScorer(sides, vectors))
+        return align([source], [target], self.dictionary, extra_scorers)[0]
 
 
 @dataclass(frozen=True)
-class Pair:
+class AlignedTexts:
     source: Text
     target: Text
     links: list[Link]
@@ -49,29 +50,29 @@ class Pair:
 
 def align_files(
     paths: Sequence[Path], languages: Sequence[str], encoding: str | None, method: Method
-) -> Pair:
-    """Strip two articles, split them into sentences, and align those."""
+) -> AlignedTexts:
+    """Read the text of two articles, split it into sentences, and align those."""
     source = split(read_article(paths[0], languages[0], encoding), languages[0])
     paragraphs = read_article(paths[1], languages[1], encoding)
-    pieces = split(paragraphs, languages[1], eagerly=not method.hunalign)
-    links, target = settled(method.links(source, pieces), range(len(source)), pieces)
-    return Pair(source, target, links, languages)
+    fragments = split(paragraphs, languages[1], eagerly=not method.hunalign)
+    links, target = merge_fragments(method.links(source, fragments), range(len(source)), fragments)
+    return AlignedTexts(source, target, links, languages)
 
 
 def align_lines(
     paths: Sequence[Path], languages: Sequence[str], encoding: str | None, method: Method
-) -> Pair:
+) -> AlignedTexts:
     """Align two files that have a sentence on each line. A sentence's number is its line's."""
-    sides = [_lines(*side, encoding) for side in zip(paths, languages, strict=True)]
+    sides = [_read_sentences(*side, encoding) for side in zip(paths, languages, strict=True)]
     numbers = [[k for k, line in enumerate(side) if line not in PARAGRAPH_MARKS] for side in sides]
     source, target = texts = list(map(presplit, sides))
     del sides
     links = method.links(*map(_without_marks, texts, numbers, strict=True))
-    by_line = _renumbered(links, numbers, [len(source), len(target)])
-    return Pair(source, target, list(by_line), languages)
+    line_links = _by_line(links, numbers, [len(source), len(target)])
+    return AlignedTexts(source, target, list(line_links), languages)
 
 
-def _lines(path: Path, language: str, encoding: str | None) -> list[str]:
+def _read_sentences(path: Path, language: str, encoding: str | None) -> list[str]:
     reader = read_article if path.suffix.lower() in MARKED_UP_SUFFIXES else read_lines
     lines = without_final_blanks(reader(path, language, encoding))
     check_sentences(len(lines) - sum(map(lines.count, PARAGRAPH_MARKS)), path)
@@ -82,27 +83,27 @@ def _lines(path: Path, language: str, encoding: str | None) -> list[str]:
 
 def _without_marks(lines: Text, numbers: list[int]) -> Text:
     text = Text([lines.sentences[number] for number in numbers], lines.endings[: len(numbers)])
-    for place, (number, following) in enumerate(pairwise(numbers)):
+    for position, (number, following) in enumerate(pairwise(numbers)):
         if following > number + 1:
-            text.endings[place] = Ending.PARAGRAPH
+            text.endings[position] = Ending.PARAGRAPH
     return text
 
 
-def _renumbered(links: list[Link], numbers: list[list[int]], counts: list[int]) -> Iterator[Link]:
-    """The links by line, with links of their own for the marks that fall between them."""
+def _by_line(links: list[Link], numbers: list[list[int]], counts: list[int]) -> Iterator[Link]:
+    """Number the links' sentences by line, and give the paragraph marks links of their own."""
     done = [0, 0]
     for link in links:
         spans = [
             range(lines[span[0]], lines[span[-1]] + 1) if span else range(at, at)
             for span, lines, at in zip(link[:2], numbers, done, strict=True)
         ]
-        yield from _marks(done, [span.start for span in spans])
+        yield from _mark_links(done, [span.start for span in spans])
         yield link._replace(source=spans[0], target=spans[1])
         done = [span.stop for span in spans]
-    yield from _marks(done, counts)
+    yield from _mark_links(done, counts)
 
 
-def _marks(starts: list[int], stops: list[int]) -> Iterator[Link]:
+def _mark_links(starts: list[int], stops: list[int]) -> Iterator[Link]:
     for pair in zip_longest(*map(range, starts, stops, strict=True)):
         source, target = (
             range(stop, stop) if line is None else range(line, line + 1)

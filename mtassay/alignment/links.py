@@ -1,9 +1,9 @@
-"""A link between source and target sentences."""
+"""`Link`, the result of sentence alignment: source sentences and their translation."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
-# A link is kept from this probability up.
+# A link with at least this probability is reliable enough to keep.
 CONFIDENT = 0.8
 
 
@@ -14,7 +14,7 @@ class Link(NamedTuple):
     target: range
     # The probability that exactly these sentences belong together.
     confidence: float
-    # The probabilities that the translation in fact merges it with the source before and after.
+    # The probabilities that it really belongs in one link with the previous or next source.
     merged_before: float = 0.0
     merged_after: float = 0.0
     corrected: bool = False
@@ -24,6 +24,6 @@ class Link(NamedTuple):
         return self.confidence >= CONFIDENT
 
 
-def listed(sentences: Iterable[int], first: int = 1) -> str:
-    """`3,4`."""
+def format_numbers(sentences: Iterable[int], first: int = 1) -> str:
+    """Write sentence indices as `3,4`, counting from `first`."""
     return ",".join(str(sentence + first) for sentence in sentences)

@@ -1,4 +1,4 @@
-"""Settings of the aligner."""
+"""The `[alignment]` section of the settings: how articles are aligned with the source."""
 
 from pathlib import Path
 from typing import Literal
@@ -7,8 +7,6 @@ from mtassay.core.settings import Section
 
 
 class AlignmentSettings(Section, frozen=True):
-    """`[alignment]`."""
-
     aligner: Literal["builtin", "hunalign"] = "builtin"
     dictionary: Path | None = None
     strict: bool = False

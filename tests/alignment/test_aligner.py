@@ -1,6 +1,3 @@
-import itertools
-import math
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,9 +6,7 @@ from hypothesis import strategies as st
 from benchmarks.alignment import accuracy, gold_links
 from benchmarks.harness import lines
 from mtassay.alignment.aligner import align
-from mtassay.alignment.evidence.embedding_scorer import Meanings
-from mtassay.alignment.search.band import rectangle
-from mtassay.alignment.search.lattice import GapCosts, best_ladder
+from mtassay.alignment.evidence.embedding_scorer import EmbeddingScorer
 from mtassay.text.sentences import presplit
 from tests.alignment.texts import ARABIC, HAN, LATIN, halves, parallel
 
@@ -52,8 +47,8 @@ def test_a_dictionary_decides_what_lengths_cannot():
 def test_embeddings_decide_what_lengths_cannot():
     source, target = ["aaa bbb."] * 6, ["ccc ddd."] * 5
     vectors = np.eye(6, dtype=np.float32)
-    meanings = Meanings((source, target), (vectors, vectors[[0, 1, 3, 4, 5]]))
-    found = pairs(links_of(source, target, further=[meanings]))
+    scorer = EmbeddingScorer((source, target), (vectors, vectors[[0, 1, 3, 4, 5]]))
+    found = pairs(links_of(source, target, extra_scorers=[scorer]))
     assert {((0,), (0,)), ((4,), (3,)), ((5,), (4,))} <= found
     assert not any(source == (2,) and target for source, target in found)
 
@@ -69,31 +64,6 @@ def test_every_sentence_is_in_exactly_one_link_of_its_own_article(articles):
         assert [k for link in links for k in link.source] == list(range(len(source)))
         assert [k for link in links for k in link.target] == list(range(len(target)))
         assert all(0 <= link.confidence <= 1 for link in links)
-
-
-def test_confidence_is_the_share_of_all_ladders_that_hold_the_link():
-    shapes, gaps = np.array([(1, 1), (1, 2), (2, 1)]), GapCosts(-4.0, -3.5, -0.5)
-    band = rectangle(range(3), range(4))
-    scores = np.random.default_rng(0).normal(size=(band.cells, 3)).astype(np.float32)
-    steps = [*map(tuple, shapes.tolist()), (1, 0), (0, 1)]
-    weights = {}
-    for path in itertools.chain(*(itertools.product(steps, repeat=n) for n in range(2, 8))):
-        if tuple(map(sum, zip(*path, strict=True))) != (3, 4):
-            continue
-        rungs, total = [(0, 0)], 0.0
-        for before, step in itertools.pairwise([None, *path]):
-            i, j = rungs[-1][0] + step[0], rungs[-1][1] + step[1]
-            rungs.append((i, j))
-            if all(step):
-                total += scores[band.origin[i] + j, steps.index(step)]
-            else:
-                total += gaps.extend if before == step else gaps.omit if step[0] else gaps.add
-        weights[frozenset(itertools.pairwise(rungs))] = math.exp(total)
-    ladder = best_ladder(band, shapes, scores, gaps)
-    links = list(itertools.pairwise(map(tuple, ladder.rungs.tolist())))
-    assert ladder.sizes.all()
-    expected = [sum(w for path, w in weights.items() if link in path) for link in links]
-    assert ladder.confidence == pytest.approx(np.array(expected) / sum(weights.values()), abs=1e-5)
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def meanings(count, seed=0):
     return [draw.choices(range(VOCABULARY), weights, k=length) for length in lengths]
 
 
-def said(meaning, words):
+def spell(meaning, words):
     if words[0][0] in HAN:
         return "".join(words[word] for word in meaning) + "。"
     return " ".join(words[word] for word in meaning).capitalize() + "."
@@ -30,7 +30,7 @@ def said(meaning, words):
 def parallel(count, alphabet=LATIN, seed=0):
     """Two lists of sentences that translate each other one by one, and share no word."""
     sense, ours, theirs = meanings(count, seed), language(LATIN, 1), language(alphabet, 2)
-    return [said(each, ours) for each in sense], [said(each, theirs) for each in sense]
+    return [spell(each, ours) for each in sense], [spell(each, theirs) for each in sense]
 
 
 def halves(sentence):

@@ -1,4 +1,4 @@
-"""Lists of numbers, packed end to end in one array."""
+"""Counting and mapping bags of features: ragged arrays with a row for each sentence or link."""
 
 import numpy as np
 
@@ -7,36 +7,36 @@ from mtassay.kernels.ragged import Ragged
 
 
 @kernel
-def tally(items: np.ndarray, size: int) -> np.ndarray:
-    """As `np.bincount`, which would first copy the items at twice their size."""
+def count_ids(items: np.ndarray, size: int) -> np.ndarray:
+    """`np.bincount`, without its copy of the items as 64-bit integers."""
     counts = np.zeros(size, np.int64)
     for item in items:
         counts[item] += 1
     return counts
 
 
-def selection(wanted: np.ndarray) -> Ragged:
-    """The mapping that keeps the wanted features and drops the others."""
+def filter_mapping(wanted: np.ndarray) -> Ragged:
+    """Return the mapping for `map_bags` that keeps the wanted features and drops the others."""
     features = np.flatnonzero(wanted)
     return Ragged.grouped(features, features, len(wanted))
 
 
 @kernel
-def mapped(bags: Ragged, spans: np.ndarray, mapping: Ragged) -> Ragged:
-    """One bag for each span of bags, which holds, once, whatever their items map to."""
+def map_bags(bags: Ragged, spans: np.ndarray, mapping: Ragged) -> Ragged:
+    """Merge each span of bags into one, holding once each feature that its items map to."""
     room = 0
     for span in range(len(spans)):
-        for at in places(bags.offsets, spans[span, 0], spans[span, 1]):
+        for at in positions(bags.offsets, spans[span, 0], spans[span, 1]):
             item = np.uint32(bags.ids[at])
             room += mapping.offsets[item + 1] - mapping.offsets[item]
     starts, items = np.zeros(len(spans) + 1, np.int64), np.empty(room, np.int32)
     seen_in = np.full(len(mapping.offsets), -1, np.int32)
     count = 0
     for span in range(len(spans)):
-        for at in places(bags.offsets, spans[span, 0], spans[span, 1]):
+        for at in positions(bags.offsets, spans[span, 0], spans[span, 1]):
             item = np.uint32(bags.ids[at])
-            for place in places(mapping.offsets, item, item + 1):
-                image = np.uint32(mapping.ids[place])
+            for position in positions(mapping.offsets, item, item + 1):
+                image = np.uint32(mapping.ids[position])
                 items[count] = image
                 count += seen_in[image] != span
                 seen_in[image] = span
@@ -45,12 +45,12 @@ def mapped(bags: Ragged, spans: np.ndarray, mapping: Ragged) -> Ragged:
 
 
 @kernel(inline="always")
-def places(starts: np.ndarray, first: int, stop: int) -> range:
-    """Where the items of some bags stand. Unsigned indices are not tested for a minus sign."""
+def positions(starts: np.ndarray, first: int, stop: int) -> range:
+    """The positions of some bags' items. Unsigned, they skip Numba's test for negative indices."""
     return range(np.uint64(starts[first]), np.uint64(starts[stop]))
 
 
-def each(bags: Ragged) -> np.ndarray:
-    """The spans that leave each bag by itself."""
+def single_spans(bags: Ragged) -> np.ndarray:
+    """Return spans for `map_bags` that hold one bag each."""
     numbers = np.arange(len(bags.offsets))
     return np.column_stack([numbers[:-1], numbers[1:]])

@@ -1,130 +1,166 @@
-"""Scoring every link of a band by the features that one of its sides predicts of the other."""
+"""Scoring links by their words: how well the features of each side predict those of the other.
 
-import math
-from typing import NamedTuple
+A feature is predicted by itself (a name, a number, part of a cognate) and by its translations.
+In a true link this happens with the feature's *reliability*, which is learnt; anywhere else, by
+chance. A hit counts for the link by how unlikely that chance is, and a miss counts against it.
+"""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from mtassay.alignment.evidence.bags import places
-from mtassay.alignment.search.band import Band
-from mtassay.kernels.jit import kernel
+from mtassay.alignment.evidence.bags import count_ids, filter_mapping, map_bags, single_spans
+from mtassay.alignment.evidence.features import GRAM, KINDS, STEM, featurise
+from mtassay.alignment.evidence.lexicon import learn_lexicon
+from mtassay.alignment.evidence.word_matches import (
+    MatchModel,
+    add_match_scores,
+    bag_sums,
+    count_hits,
+    recency,
+)
+from mtassay.alignment.evidence.word_order import OrderModel, add_order_scores, learn_order
+from mtassay.alignment.search.band import Band, transpose
 from mtassay.kernels.ragged import Ragged
 
-LONG_AGO = np.iinfo(np.int8).max
+# By kind: stems, numbers, marks, n-grams. The weights allow for evidence that is counted in both
+# directions, and for a word's n-grams that all say the same.
+WEIGHTS = np.array([0.4, 0.4, 0.3, 0.08])
+INITIAL_RELIABILITY = np.array([0.3, 0.7, 0.4, 0.15])
+DICTIONARY_RELIABILITY = 0.5
+# How many observations a prior reliability is worth.
+PRIOR_COUNT = 5.0
+MIN_RELIABILITY, MAX_RELIABILITY = 0.02, 0.95
+# However rare a word is, it may well recur in the next sentence.
+MIN_CHANCE = 0.005
+# In a text of few sentences, every word would otherwise seem common.
+PRIOR_SENTENCES = 10
+# Pairing a link's words takes quadratic time, and is uninformative where it is pages long.
+MAX_FEATURES_FOR_LEXICON = 3000
 
 
-class Clues(NamedTuple):
-    """One direction's model: the *given* side predicts features of the *explained* side."""
+class LexicalScorer:
+    def __init__(
+        self,
+        source: Sequence[str],
+        target: Sequence[str],
+        dictionary: Sequence[tuple[str, str]] = (),
+    ) -> None:
+        phrases = [phrase for entry in dictionary for phrase in entry]
+        bags, kinds = featurise([*source, *target, *phrases])
+        end = len(source) + len(target)
+        sides = bags.rows(0, len(source)), bags.rows(len(source), end)
+        shared = np.logical_and(*(count_ids(side.ids, len(kinds)) for side in sides))
+        useful = filter_mapping(shared | (kinds != GRAM))
+        source_bags, target_bags = (map_bags(side, single_spans(side), useful) for side in sides)
+        same = np.flatnonzero(shared).repeat(2).reshape(-1, 2)
+        known = _word_pairs(bags.rows(end, end + len(phrases)), filter_mapping(kinds == STEM))
+        pairs = np.vstack([same, known])
+        self.forward = _Direction(source_bags, target_bags, kinds, pairs)
+        self.backward = _Direction(target_bags, source_bags, kinds, pairs[:, ::-1])
 
-    predicted: Ragged
-    explained: Ragged
-    # For each item of `explained`, how many sentences back its feature last stood.
-    recency: np.ndarray
-    # By feature. A hit among n given features scores weight * log(1 + odds / n).
-    odds: np.ndarray
-    weight: np.ndarray
-    miss: np.ndarray
-    # By explained sentence, its score if it misses every feature.
-    misses: np.ndarray
-    # Running totals of the given sentences' features.
-    sizes: np.ndarray
+    def learn(self, spans: np.ndarray) -> None:
+        starts = self.forward.given.offsets
+        spans = spans[starts[spans[:, 0, 1]] > starts[spans[:, 0, 0]]]
+        source, target = spans[:, 0].copy(), spans[:, 1].copy()
+        stems = self._stems(source, target)
+        self.forward.learn(source, target, stems)
+        self.backward.learn(target, source, stems[::-1])
 
+    def _stems(self, source: np.ndarray, target: np.ndarray) -> list[Ragged]:
+        sides = (self.forward.given, source), (self.backward.given, target)
+        sizes = [np.diff(bags.offsets[spans])[:, 0] for bags, spans in sides]
+        short = np.minimum(*sizes) <= MAX_FEATURES_FOR_LEXICON
+        stems = filter_mapping(self.forward.kinds == STEM)
+        return [map_bags(bags, spans[short], stems) for bags, spans in sides]
 
-@kernel
-def recency(bags: Ragged, size: int) -> np.ndarray:
-    last_seen = np.full(size, -len(bags.offsets))
-    distances = np.empty(len(bags.ids), np.int8)
-    for bag in range(len(bags.offsets) - 1):
-        for place in range(bags.offsets[bag], bags.offsets[bag + 1]):
-            distances[place] = min(bag - last_seen[bags.ids[place]], LONG_AGO)
-            last_seen[bags.ids[place]] = bag
-    return distances
-
-
-@kernel
-def totals(bags: Ragged, values: np.ndarray) -> np.ndarray:
-    sums = np.zeros(len(bags.offsets) - 1)
-    for bag in range(len(sums)):
-        for place in range(bags.offsets[bag], bags.offsets[bag + 1]):
-            sums[bag] += values[bags.ids[place]]
-    return sums
-
-
-@kernel
-def count_hits(predicted: Ragged, found: Ragged, size: int) -> np.ndarray:
-    """For each feature, in how many pairs of bags it is both predicted and found."""
-    hits, predicted_in = np.zeros(size, np.int64), np.full(size, -1)
-    for bag in range(len(found.offsets) - 1):
-        for feature in predicted.ids[predicted.offsets[bag] : predicted.offsets[bag + 1]]:
-            predicted_in[feature] = bag
-        for feature in found.ids[found.offsets[bag] : found.offsets[bag + 1]]:
-            hits[feature] += predicted_in[feature] == bag
-    return hits
+    def add_scores(self, band: Band, shapes: np.ndarray, scores: np.ndarray) -> None:
+        views = {
+            self.forward: (band, shapes, band, False, scores),
+            self.backward: (transpose(band), shapes[:, ::-1].copy(), band, True, scores),
+        }
+        for direction, view in views.items():
+            add_match_scores(direction.matches, *view)
+        for direction, view in views.items():
+            if direction.order:
+                add_order_scores(direction.matches, direction.order, *view)
 
 
-@kernel
-def add_clue_scores(
-    clues: Clues, band: Band, shapes: np.ndarray, layout: Band, swapped: bool, scores: np.ndarray
-) -> None:
-    """The rows of `band` are the given side; `scores` follows `layout`, `swapped` or not."""
-    longest, predicted, starts = shapes.max(), clues.predicted, clues.explained.offsets
-    last_seen = np.full(len(clues.odds), -longest - 1, np.int32)
-    worths = np.empty(((band.high - band.low).max() + longest, longest, longest))
-    hits = np.empty(starts[band.high[-1] - 1] - starts[band.low[0]] + 1, np.int64)
-    for row in range(1, len(band.low)):
-        end = band.first + row
-        for place in range(predicted.offsets[end - 1], predicted.offsets[end]):
-            last_seen[predicted.ids[place]] = end - 1
-        left = max(band.low[row] - longest, band.low[0])
-        _explain(clues, last_seen, end, left, band.high[row] - 1, hits, worths)
-        for column in range(band.low[row], band.high[row]):
-            i, j = (column, end) if swapped else (end, column)
-            cell = layout.origin[i - layout.first] + j
-            for shape in range(len(shapes)):
-                start = column - shapes[shape, 1] - left
-                for rank in range(shapes[shape, 1] if start >= 0 else 0):
-                    scores[cell, shape] += worths[start + rank, rank, shapes[shape, 0] - 1]
+class _Direction:
+    """One side predicting the other. `pairs` holds given features with their known translations."""
+
+    def __init__(
+        self, given: Ragged, explained: Ragged, kinds: np.ndarray, pairs: np.ndarray
+    ) -> None:
+        self.given, self.explained, self.kinds, self.pairs = given, explained, kinds, pairs
+        self.sentences = int(np.count_nonzero(np.diff(given.offsets))) or 1
+        self.order: OrderModel | None = None
+        self._set_lexicon(pairs)
+        self.matches = self._match_model(
+            np.where(self.translated, DICTIONARY_RELIABILITY, INITIAL_RELIABILITY[kinds])
+        )
+
+    def learn(self, given: np.ndarray, explained: np.ndarray, stems: Sequence[Ragged]) -> None:
+        """Fit to some links, from their spans on each side and the stems in those spans."""
+        learnt = learn_lexicon(stems[0], stems[1], len(self.kinds))
+        learnt = learnt[learnt[:, 0] != learnt[:, 1]]
+        self._set_lexicon(np.vstack([self.pairs, learnt]))
+        found = map_bags(self.explained, explained, filter_mapping(self.chance > 0))
+        predicted = map_bags(self.given, given, self.lexicon)
+        hits = count_hits(predicted, found, len(self.kinds))
+        # A learnt translation was chosen for its hits, so its first hit is not counted.
+        chosen = self._counts(learnt[:, 1])
+        reliability = self._reliability(hits - chosen, self._counts(found.ids) - chosen)
+        self.matches = self._match_model(reliability)
+        # The probability that a hit is not a coincidence.
+        genuine = reliability / (reliability + self.chance + MIN_CHANCE)
+        self.order = learn_order(predicted, found, self.matches.weight * genuine)
+
+    def _set_lexicon(self, pairs: np.ndarray) -> None:
+        self.lexicon = Ragged.grouped(pairs[:, 0], pairs[:, 1], len(self.kinds))
+        self.translated = self._counts(pairs[pairs[:, 0] != pairs[:, 1], 1]) > 0
+        self.predicted = map_bags(self.given, single_spans(self.given), self.lexicon)
+        self.chance = self._counts(self.predicted.ids) / (self.sentences + PRIOR_SENTENCES)
+
+    def _reliability(self, hits: np.ndarray, trials: np.ndarray) -> np.ndarray:
+        """The share of hits beyond chance, shrunk towards that of similar features."""
+        beyond, open_trials = hits - trials * self.chance, trials * (1 - self.chance)
+        groups, vote = self.kinds + KINDS * self.translated, 1 / (trials + 1)
+        prior = PRIOR_COUNT * INITIAL_RELIABILITY[self.kinds]
+        usual = (np.bincount(groups, beyond * vote)[groups] + prior) / (
+            np.bincount(groups, open_trials * vote)[groups] + PRIOR_COUNT
+        )
+        shrunk = (beyond + PRIOR_COUNT * usual) / (open_trials + PRIOR_COUNT)
+        return shrunk.clip(0, MAX_RELIABILITY)
+
+    def _match_model(self, reliability: np.ndarray) -> MatchModel:
+        informative = filter_mapping((self.chance > 0) & (reliability > MIN_RELIABILITY))
+        explained = map_bags(self.explained, single_spans(self.explained), informative)
+        usual_size = len(self.given.ids) / self.sentences
+        weight = WEIGHTS[self.kinds]
+        miss = weight * np.log1p(-reliability)
+        return MatchModel(
+            self.predicted,
+            explained,
+            recency(explained, len(self.kinds)),
+            odds=reliability * usual_size / (self.chance / (1 - self.chance) + MIN_CHANCE),
+            weight=weight,
+            miss=miss,
+            misses=bag_sums(explained, miss),
+            sizes=self.given.offsets,
+        )
+
+    def _counts(self, features: np.ndarray) -> np.ndarray:
+        return count_ids(np.ascontiguousarray(features, np.int32), len(self.kinds))
 
 
-@kernel
-def _explain(
-    clues: Clues,
-    last_seen: np.ndarray,
-    end: int,
-    left: int,
-    right: int,
-    hits: np.ndarray,
-    worths: np.ndarray,
-) -> None:
-    """Fill `worths[s, r, g]` for explained sentence `left + s`, with r others before it in its
-    link, against the g + 1 given sentences before `end`.
-
-    A feature is a hit once in a link. Otherwise a sentence that was left out would seem to be
-    merged with a neighbour that shares its names.
-    """
-    longest, starts, items = worths.shape[1], clues.explained.offsets, clues.explained.ids
-    worths[: right - left] = 0
-    # Gathering the hits first spares the processor a branch that it cannot predict.
-    count = np.uint64(0)
-    for place in places(starts, left, right):
-        hits[count] = place
-        count += np.uint64(last_seen[np.uint32(items[place])] >= end - longest)
-    here = 0
-    for place in hits[:count]:
-        while place >= starts[left + here + 1]:
-            here += 1
-        feature, recency = items[place], clues.recency[place]
-        weight, odds, miss = clues.weight[feature], clues.odds[feature], clues.miss[feature]
-        for span in range(end - last_seen[feature] - 1, longest):
-            size = clues.sizes[end] - clues.sizes[max(end - span - 1, 0)]
-            hit = weight * math.log(1 + odds / size)
-            worths[here, 0, span] += hit - miss
-            if recency < longest:
-                worths[here, recency, span] -= hit
-    for here in range(right - left):
-        for span in range(longest):
-            # Given sentences with no features at all cannot be said to miss any.
-            if clues.sizes[end] > clues.sizes[max(end - span - 1, 0)]:
-                worths[here, 0, span] += clues.misses[left + here]
-            for rank in range(1, longest):
-                worths[here, rank, span] += worths[here, rank - 1, span]
+def _word_pairs(phrases: Ragged, stems: Ragged) -> np.ndarray:
+    """Pair each word of a dictionary entry with each word of its translation."""
+    words = map_bags(phrases, single_spans(phrases), stems)
+    sizes = np.diff(words.offsets)
+    counts = sizes[0::2] * sizes[1::2]
+    entries = np.repeat(np.arange(len(counts)), counts)
+    ranks = np.arange(counts.sum()) - (np.cumsum(counts) - counts)[entries]
+    source, target = np.divmod(ranks, sizes[1::2][entries])
+    positions = words.offsets[2 * entries] + source, words.offsets[2 * entries + 1] + target
+    return np.column_stack([words.ids[position] for position in positions])

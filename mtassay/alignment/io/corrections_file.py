@@ -1,4 +1,4 @@
-"""Reading a corpus's `links.csv`, whose columns are those of `alignment_links`."""
+"""Reading `links.csv`, a user's corrections to the alignment, laid out as `alignment_links` is."""
 
 import re
 from collections.abc import Collection
@@ -18,9 +18,9 @@ REQUIRED = {
     "target_sentences": ("target_sentence", "target"),
 }
 COLUMNS = {**REQUIRED, "target_text": ()}
-_NUMBERS = re.compile(r"\d{1,9}(?:(?:\s*[,;.+]\s*|\s+)\d{1,9})*")
+_NUMBER_LIST = re.compile(r"\d{1,9}(?:(?:\s*[,;.+]\s*|\s+)\d{1,9})*")
 _SPAN = re.compile(r"(\d{1,9})\s*[-–]\s*(\d{1,9})")
-_NO_DECIMALS = re.compile(r"[.,]0+$")
+_ZERO_DECIMALS = re.compile(r"[.,]0+$")
 
 
 def read_corrections(
@@ -40,24 +40,24 @@ def read_corrections(
             raise InputError(unknown_name("system of articles", name, systems.values()), path, line)
         if article_key(article) not in known:
             raise InputError(unknown_name("article", article, articles), path, line)
-        sides = _sentences(source, path, line), _sentences(target, path, line)
+        sides = _parse_sentences(source, path, line), _parse_sentences(target, path, line)
         if not any(sides):
             raise InputError("names no sentence", path, line)
-        # A correction that quotes its text stays with an output that has been overwritten.
+        # A correction that quotes its text also applies to the saved copy of an overwritten output.
         if named == system.name or (text and named == system.former_name):
             found = corrections.setdefault(known[article_key(article)], [])
             found.append(Correction(*sides, text, line))
     return corrections
 
 
-def _sentences(cell: str, path: Path, line: int) -> range:
-    """`3`, `3,4`, `3 4` or `3-5`; a spreadsheet may have made `3.4` or `3.0` of them."""
-    text = _NO_DECIMALS.sub("", cell.strip("[] "))
+def _parse_sentences(cell: str, path: Path, line: int) -> range:
+    """Read `3`, `3,4`, `3 4` or `3-5`, or the `3.4` or `3.0` that a spreadsheet makes of them."""
+    text = _ZERO_DECIMALS.sub("", cell.strip("[] "))
     if text in ("", "-") or is_missing(text):
         return range(0)
     if (span := _SPAN.fullmatch(text)) and 0 < int(span[1]) <= int(span[2]):
         return range(int(span[1]) - 1, int(span[2]))
-    numbers = [int(n) for n in re.findall(r"\d+", text)] if _NUMBERS.fullmatch(text) else [0]
+    numbers = [int(n) for n in re.findall(r"\d+", text)] if _NUMBER_LIST.fullmatch(text) else [0]
     if numbers[0] < 1 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
         cause = f"'{cell}' should be consecutive sentence numbers from 1, such as 3 or 3 4"
         raise InputError(cause, path, line)

@@ -1,4 +1,4 @@
-"""Bilingual dictionaries in Hunalign's format."""
+"""Reading a bilingual dictionary for the aligner. No library reads Hunalign's format."""
 
 import re
 from pathlib import Path
@@ -8,7 +8,7 @@ from mtassay.text.decoding import Language, read_lines
 
 # Phrases of the source language, each with a translation.
 type Dictionary = list[tuple[str, str]]
-# Each word of an entry is paired with each word of its translation.
+# Each word of an entry is paired with each word of its translation, so the cost is quadratic.
 MAX_ENTRY_CHARACTERS = 2000
 _SEPARATOR = re.compile(r"(?:^|\s)@(?:\s|$)")
 

@@ -1,4 +1,4 @@
-"""Driving the Hunalign program, for those who need its very links."""
+"""Aligning sentences with the external Hunalign program instead of the built-in aligner."""
 
 import math
 import shutil
@@ -15,8 +15,9 @@ from mtassay.core.errors import InputError
 from mtassay.text.sentences import Text
 from mtassay.text.words import HUNALIGN_TOKEN
 
-# Hunalign's score is no probability. A logistic curve of this slope keeps links from 0 up.
+# Hunalign's score is not a probability. A logistic curve of this slope maps 0 to CONFIDENT.
 SLOPE = 4.0
+_ARGUMENTS = ("-utf", "-realign", "-batch", "dictionary", "batch")
 
 
 def align_with_hunalign(
@@ -31,17 +32,10 @@ def align_with_hunalign(
     with TemporaryDirectory() as name:
         folder = Path(name)
         _write_batch(folder, sources, targets, dictionary)
-        command = [
-            str(Path(program).absolute()),
-            "-utf",
-            "-realign",
-            "-batch",
-            "dictionary",
-            "batch",
-        ]
+        command = [str(Path(program).absolute()), *_ARGUMENTS]
         run = subprocess.run(command, cwd=folder, capture_output=True, errors="replace")
         if run.returncode:
-            raise InputError(f"hunalign failed: {run.stderr.strip().rpartition(chr(10))[2]}")
+            raise InputError(f"hunalign failed: {run.stderr.strip().rpartition('\n')[2]}")
         return [
             _links(folder / f"{number}.ladder", len(source), len(target))
             for number, (source, target) in enumerate(zip(sources, targets, strict=True))
@@ -67,7 +61,7 @@ def _tokens(text: str) -> str:
 
 
 def _links(ladder: Path, height: int, width: int) -> list[Link]:
-    """Hunalign writes no ladder for texts of very unequal sizes; all then stand alone."""
+    """Hunalign writes no ladder for texts of very unequal sizes; no sentence is then linked."""
     rungs = _rungs(ladder, height, width) if ladder.exists() else []
     links = []
     for (i, j, confidence), (next_i, next_j, _) in pairwise(

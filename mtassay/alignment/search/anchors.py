@@ -1,7 +1,7 @@
-"""Finding the way through long texts, even where much is missing from one of them.
+"""Finding anchor points that narrow the alignment search in long texts, even with large gaps.
 
-A few sentences from the middle of the source are looked for in the target: near the diagonal
-first, then ever further from it. Where they are found, the texts are cut in two, and so on.
+A *probe*, a few sentences from the middle of the source, is looked for in the target: near the
+diagonal first, then ever further. The texts are cut in two where it is found, and so on.
 """
 
 import math
@@ -10,28 +10,28 @@ from itertools import pairwise
 
 import numpy as np
 
-from mtassay.alignment.search.band import Band, rectangle, widened
+from mtassay.alignment.search.band import Band, rectangle, widen
 from mtassay.alignment.search.lattice import Ladder
 from mtassay.alignment.search.model import Model
 
-# Stretches of up to this many sentences need no anchor.
+# Spans of up to this many sentences need no anchor.
 SHORT = 160
-PROBE = 32
-# A probe is found if its log likelihood ratio passes that of the number of places by this much.
-FOUND, SURE = 3.0, 15.0
-# What a sentence that stands alone costs a probe.
-BREAK = -2.5
-# Stretches whose sizes are in at least this proportion probably lack nothing.
+PROBE_SIZE = 32
+# How far a probe's log likelihood ratio must exceed the log of the number of positions tried.
+MIN_EVIDENCE, STRONG_EVIDENCE = 3.0, 15.0
+# The score of an unlinked sentence within a probe.
+GAP_SCORE = -2.5
+# Two spans whose sizes have at least this ratio probably have no gap.
 BALANCED = 0.88
 WIDENING = 6
 MARGIN = 10
 # Where no probe is found, the search keeps this near to the diagonal.
-BLIND_MARGIN = 60
+FALLBACK_MARGIN = 60
 
 type Rung = tuple[int, int]
 
 
-def first_band(model: Model, corners: np.ndarray) -> Band:
+def initial_band(model: Model, corners: np.ndarray) -> Band:
     least = np.full(corners[-1, 0] + 1, corners[-1, 1])
     greatest = np.zeros_like(least)
     pending = list(pairwise(map(tuple, corners.tolist())))
@@ -44,7 +44,7 @@ def first_band(model: Model, corners: np.ndarray) -> Band:
         low, high = _corridor(end[0] - start[0], end[1] - start[1])
         least[rows] = np.minimum(least[rows], start[1] + low)
         greatest[rows] = np.maximum(greatest[rows], start[1] + high)
-    return widened(least, greatest, MARGIN, corners)
+    return widen(least, greatest, MARGIN, corners)
 
 
 def _corridor(height: int, width: int) -> tuple[np.ndarray, np.ndarray]:
@@ -55,8 +55,8 @@ def _corridor(height: int, width: int) -> tuple[np.ndarray, np.ndarray]:
     slack = abs(surplus) // 2
     low, high = rows + min(surplus, 0) - slack, rows + max(surplus, 0) + slack
     if min(height, width) > SHORT:
-        low = rows * width // height - BLIND_MARGIN
-        high = (rows + 1) * width // height + BLIND_MARGIN
+        low = rows * width // height - FALLBACK_MARGIN
+        high = (rows + 1) * width // height + FALLBACK_MARGIN
     return low.clip(0, width), high.clip(0, width)
 
 
@@ -64,11 +64,11 @@ def _anchor(model: Model, start: Rung, end: Rung) -> Rung | None:
     shorter, longer = sorted((end[0] - start[0], end[1] - start[1]))
     if shorter <= SHORT:
         return None
-    # Where something is missing, a probe may have no true place, so a weak find is only a reserve.
-    enough = FOUND if shorter > BALANCED * longer else SURE
-    best, anchor = FOUND, None
+    # If text is missing, a probe may have no true match, so a weak match is only a fallback.
+    enough = MIN_EVIDENCE if shorter > BALANCED * longer else STRONG_EVIDENCE
+    best, anchor = MIN_EVIDENCE, None
     for rows, columns in _probes(start, end):
-        evidence, middle = _best_stretch(model.sketch(rectangle(rows, columns)))
+        evidence, middle = _best_run(model.rough_ladder(rectangle(rows, columns)))
         evidence -= math.log(len(columns))
         if evidence >= best and start[0] < middle[0] < end[0]:
             best, anchor = evidence, middle
@@ -77,9 +77,9 @@ def _anchor(model: Model, start: Rung, end: Rung) -> Rung | None:
     return anchor
 
 
-def _best_stretch(ladder: Ladder) -> tuple[float, Rung]:
-    """Its score and its middle. Scattered likenesses can be found anywhere, and do not count."""
-    totals = np.append(0, np.where(ladder.sizes.all(axis=1), ladder.scores, BREAK).cumsum())
+def _best_run(ladder: Ladder) -> tuple[float, Rung]:
+    """The score and middle of the best run of links. Scattered matches occur anywhere by chance."""
+    totals = np.append(0, np.where(ladder.sizes.all(axis=1), ladder.scores, GAP_SCORE).cumsum())
     gains = totals - np.minimum.accumulate(totals)
     last = gains.argmax()
     row, column = ladder.rungs[np.flatnonzero(gains[: last + 1] <= gains[last] / 2)[-1]].tolist()
@@ -88,13 +88,13 @@ def _best_stretch(ladder: Ladder) -> tuple[float, Rung]:
 
 def _probes(start: Rung, end: Rung) -> Iterator[tuple[range, range]]:
     height, width = end[0] - start[0], end[1] - start[1]
-    # One cut, however long, cannot cover both of the last two places.
+    # One gap, however long, cannot cover both of the last two offsets.
     inset = min(height, width) // 3
-    places = (height // 2, inset, height - inset, inset // 2, height - inset // 2)
-    reach = PROBE
+    offsets = (height // 2, inset, height - inset, inset // 2, height - inset // 2)
+    reach = PROBE_SIZE
     while reach < WIDENING * width:
-        for place in places:
-            row, column = start[0] + place, start[1] + place * width // height
+        for offset in offsets:
+            row, column = start[0] + offset, start[1] + offset * width // height
             columns = range(max(column - reach, start[1]), min(column + reach, end[1]))
-            yield range(row - PROBE // 2, row + PROBE // 2), columns
+            yield range(row - PROBE_SIZE // 2, row + PROBE_SIZE // 2), columns
         reach *= WIDENING

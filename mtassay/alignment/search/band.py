@@ -1,4 +1,4 @@
-"""The part of the lattice that is searched.
+"""`Band`: the cells of the dynamic-programming table that the sentence aligner searches.
 
 A cell (i, j) stands for the rung "i source sentences match j target sentences". A band holds a
 few cells of each row, which is what keeps time and memory linear.
@@ -26,12 +26,12 @@ def band_of(first: int, low: np.ndarray, high: np.ndarray) -> Band:
 
 
 def rectangle(rows: range, columns: range) -> Band:
-    """All rungs of these sentences."""
+    """The band of every rung between these source and target sentences."""
     count = len(rows) + 1
     return band_of(rows.start, np.full(count, columns.start), np.full(count, columns.stop + 1))
 
 
-def transposed(band: Band) -> Band:
+def transpose(band: Band) -> Band:
     columns = np.arange(band.low[0], band.high[-1])
     low = band.first + np.searchsorted(band.high, columns, "right")
     return band_of(band.low[0], low, band.first + np.searchsorted(band.low, columns, "right"))
@@ -45,7 +45,7 @@ def hull(rungs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return rungs[before, 1], rungs[after, 1]
 
 
-def widened(
+def widen(
     least: np.ndarray, greatest: np.ndarray, margin: int | np.ndarray, corners: np.ndarray
 ) -> Band:
     """The cells within `margin` (one, or one a row) of a region, and within the articles.

@@ -1,4 +1,4 @@
-"""From the scores of all possible links to the best ladder, and the probability of each step."""
+"""Forward-backward over the scores of candidate links: the best alignment, with probabilities."""
 
 import math
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ import numpy as np
 from mtassay.alignment.search.band import Band
 from mtassay.kernels.jit import kernel
 
-# The last step of a path was a link, a source sentence alone, or a target sentence alone.
+# The last step of a path: a link, an unlinked source sentence, or an unlinked target sentence.
 LINKED, OMITTED, ADDED = 0, 1, 2
 IMPOSSIBLE = -1e30
 NEGLIGIBLE = 1e-7
@@ -17,7 +17,7 @@ LOG_NEGLIGIBLE = math.log(NEGLIGIBLE)
 
 
 class GapCosts(NamedTuple):
-    """Log probabilities of starting a run of sentences that stand alone, and of going on."""
+    """Log probabilities of starting a run of unlinked sentences, and of extending one."""
 
     omit: float
     add: float
@@ -26,10 +26,10 @@ class GapCosts(NamedTuple):
 
 @dataclass(frozen=True)
 class Ladder:
-    """Step k leads from `rungs[k]` to `rungs[k + 1]`."""
+    """An alignment, whose step k leads from `rungs[k]` to `rungs[k + 1]`."""
 
     rungs: np.ndarray
-    # The probability of each step, and its log likelihood ratio (0 for a sentence alone).
+    # The probability of each step, and its log likelihood ratio (0 for an unlinked sentence).
     confidence: np.ndarray
     scores: np.ndarray
     # For each row, the probability that one link holds the source sentences on both its sides.
@@ -41,7 +41,7 @@ class Ladder:
 
 
 def best_ladder(band: Band, shapes: np.ndarray, scores: np.ndarray, gaps: GapCosts) -> Ladder:
-    """The ladder that is expected to link most sentences rightly.
+    """Return the ladder with the most correctly aligned sentences in expectation.
 
     `scores[cell, s]` belongs to the link of `shapes[s]` sentences that ends in the cell.
     """
@@ -76,7 +76,7 @@ def _gap_cost(gaps: GapCosts, before: int, state: int) -> float:
 
 @kernel
 def _forward(band: Band, shapes: np.ndarray, scores: np.ndarray, gaps: GapCosts) -> np.ndarray:
-    """The log weight of all paths to each cell: by their last step, and then in all."""
+    """The log weight of all paths to each cell: by their last step, and then in total."""
     forward = np.full((band.cells, 4), IMPOSSIBLE)
     forward[0, LINKED] = 0
     for row in range(len(band.low)):
@@ -100,18 +100,18 @@ def _forward(band: Band, shapes: np.ndarray, scores: np.ndarray, gaps: GapCosts)
 def _posteriors(
     band: Band, shapes: np.ndarray, scores: np.ndarray, gaps: GapCosts, forward: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Let a probability of 1 flow back from the last cell, and note what each step carries."""
+    """The backward pass: a probability of 1 flows back from the last cell through the steps."""
     links = np.zeros(scores.shape, np.float32)
     omitted, merged = np.zeros(len(band.low)), np.zeros(len(band.low))
     added = np.zeros(band.high[-1] - band.low[0])
-    # A step spans a few rows at most, so cells that are further apart share their room.
-    room = min((shapes.max() + 1) * (band.high - band.low).max(), band.cells)
-    flow = np.zeros((room, 4))
-    flow[(band.cells - 1) % room, -1] = 1
+    # A step spans only a few rows, so a ring buffer is enough.
+    capacity = min((shapes.max() + 1) * (band.high - band.low).max(), band.cells)
+    flow = np.zeros((capacity, 4))
+    flow[(band.cells - 1) % capacity, -1] = 1
     for row in range(len(band.low) - 1, -1, -1):
         for column in range(band.high[row] - 1, band.low[row] - 1, -1):
             cell = band.origin[row] + column
-            own = cell % room
+            own = cell % capacity
             for state in range(3):
                 mass = flow[own, state]
                 if flow[own, -1]:
@@ -125,14 +125,14 @@ def _posteriors(
                         if start >= 0:
                             weight = forward[start, -1] + scores[cell, shape] - forward[cell, state]
                             links[cell, shape] = mass * math.exp(weight)
-                            flow[start % room, -1] += links[cell, shape]
+                            flow[start % capacity, -1] += links[cell, shape]
                             for inside in range(row - size + 1, row):
                                 merged[inside] += links[cell, shape]
                     continue
                 start = _cell(band, row - (state == OMITTED), column - (state == ADDED))
                 for before in range(3):
                     weight = forward[start, before] + _gap_cost(gaps, before, state)
-                    flow[start % room, before] += mass * math.exp(weight - forward[cell, state])
+                    flow[start % capacity, before] += mass * math.exp(weight - forward[cell, state])
                 if state == OMITTED:
                     omitted[row - 1] += mass
                 else:
@@ -151,9 +151,9 @@ def _decode(
     added: np.ndarray,
 ) -> np.ndarray:
     """The steps from last to first, each as its end's row and column, probability and score."""
-    # For each cell, of the best path to it: its worth, and its last step.
-    worths, last_steps = np.full(band.cells, IMPOSSIBLE), np.full(band.cells, -1, np.int8)
-    worths[0] = 0
+    # For each cell, the value of the best path to it, and its last step.
+    values, last_steps = np.full(band.cells, IMPOSSIBLE), np.full(band.cells, -1, np.int8)
+    values[0] = 0
     for row in range(len(band.low)):
         for column in range(band.low[row], band.high[row]):
             cell = band.origin[row] + column
@@ -163,12 +163,12 @@ def _decode(
                 if start < 0 or (step >= 0 and scores[cell, step] <= IMPOSSIBLE / 2):
                     continue
                 if step >= 0:
-                    chance = np.float64(links[cell, step])
+                    probability = np.float64(links[cell, step])
                 else:
-                    chance = omitted[row - 1] if down else added[column - 1 - band.low[0]]
-                worth = worths[start] + chance * (down + right)
-                if worth > worths[cell]:
-                    worths[cell], last_steps[cell] = worth, step
+                    probability = omitted[row - 1] if down else added[column - 1 - band.low[0]]
+                value = values[start] + probability * (down + right)
+                if value > values[cell]:
+                    values[cell], last_steps[cell] = value, step
     row, column = len(band.low) - 1, band.high[-1] - 1
     steps = np.zeros((row + column - band.low[0], 4))
     count = 0
@@ -187,7 +187,7 @@ def _decode(
 
 @kernel
 def _sizes(shapes: np.ndarray, step: int) -> tuple[int, int]:
-    """A step is a shape's number, -1 for a source sentence alone, or -2 for a target sentence."""
+    """A step is a shape's index, or an unlinked sentence: -1 in the source, -2 in the target."""
     if step < 0:
         return step + 2, -1 - step
     return shapes[step, 0], shapes[step, 1]

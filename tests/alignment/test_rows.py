@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.alignment.texts import LATIN, halves, language, meanings, said
+from tests.alignment.texts import LATIN, halves, language, meanings, spell
 
 ARTICLES, SENTENCES = 6, 20
 HARD = range(4, ARTICLES * SENTENCES, 10)
@@ -17,21 +17,21 @@ def project(tmp_path_factory, write_files):
     ours, theirs = language(LATIN, 1), language(LATIN, 2)
 
     def translated(number):
-        faults = 0.6 if number in HARD else 0.15
+        error_rate = 0.6 if number in HARD else 0.15
         words = [
-            draw.randrange(len(theirs)) if draw.random() < faults else w for w in sense[number]
+            draw.randrange(len(theirs)) if draw.random() < error_rate else w for w in sense[number]
         ]
-        return said(words, theirs)
+        return spell(words, theirs)
 
     honest = [translated(number) for number in range(len(sense))]
-    invented = [said(meaning, theirs) for meaning in meanings(len(sense), seed=9)]
+    invented = [spell(meaning, theirs) for meaning in meanings(len(sense), seed=9)]
 
     def edited(edit):
         return [edit(k) if k in HARD else text for k, text in enumerate(honest)]
 
     texts = {
-        "source": [said(meaning, ours) for meaning in sense],
-        "references/ref": [said(meaning, theirs) for meaning in sense],
+        "source": [spell(meaning, ours) for meaning in sense],
+        "references/ref": [spell(meaning, theirs) for meaning in sense],
         "engines/honest": honest,
         "engines/dropping": edited(lambda k: ""),
         "engines/inventing": edited(lambda k: f"{honest[k]} {invented[k]}"),

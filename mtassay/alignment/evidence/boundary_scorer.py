@@ -1,4 +1,4 @@
-"""The evidence of boundaries: links end where paragraphs do, and seldom at a semicolon."""
+"""Scoring links by their punctuation: they usually end with a paragraph, seldom at a semicolon."""
 
 from collections.abc import Sequence
 
@@ -9,27 +9,27 @@ from mtassay.kernels.jit import kernel
 from mtassay.text.sentences import Ending, Text
 
 DOUBTFUL, CLAUSE, STOP, QUESTION, OTHER, PARAGRAPH = range(KINDS := 6)
-# The log odds, against those of a full stop, that a link runs on over each kind of boundary.
-FIRST_RUN_ON = np.array([3.0, 1.0, 0.0, 0.0, 0.0, -1.5])
-FIRST_ODDS = 0.05
-# How many observations the first guesses are worth.
+# For each kind of boundary, the log odds that a link runs on over it, relative to a full stop.
+INITIAL_RUN_ON = np.array([3.0, 1.0, 0.0, 0.0, 0.0, -1.5])
+INITIAL_ODDS = 0.05
+# How many observations the initial values are worth.
 PRIOR_COUNT = 4.0
-# The words have counted the same marks already.
+# Below 1, because the lexical scorer counts the same punctuation marks.
 AGREEMENT_WEIGHT = 0.5
 _NEVER_FIRST = tuple(",;:)")
 _CLOSERS = " \"'”“’‘»«)]」』）"
-_BY_LAST_SIGN = (
+_BY_LAST_CHARACTER = (
     dict.fromkeys(".。।", STOP)
     | dict.fromkeys("!?！？؟", QUESTION)
     | dict.fromkeys(":;,：；，؛،", CLAUSE)
 )
 
 
-class Boundaries:
+class BoundaryScorer:
     def __init__(self, sources: Sequence[Text], targets: Sequence[Text]) -> None:
         # The kind of boundary at each rung.
         self.kinds = [_kinds(sources), _kinds(targets)]
-        self.run_on = [np.cumsum(FIRST_RUN_ON[kinds]) for kinds in self.kinds]
+        self.run_on = [np.cumsum(INITIAL_RUN_ON[kinds]) for kinds in self.kinds]
         self.agreement = np.zeros((KINDS, KINDS))
 
     def learn(self, spans: np.ndarray) -> None:
@@ -38,9 +38,9 @@ class Boundaries:
             before = np.cumsum(np.eye(KINDS, dtype=np.int32)[kinds], axis=0)
             inside = (before[spans[:, side, 1] - 1] - before[spans[:, side, 0]]).sum(axis=0)
             ending = np.bincount(ends[side], minlength=KINDS)
-            usual = (inside[STOP:].sum() + 1) / (ending[STOP:].sum() + 1 / FIRST_ODDS)
+            usual = (inside[STOP:].sum() + 1) / (ending[STOP:].sum() + 1 / INITIAL_ODDS)
             # A gamma prior on each kind's odds, worth one observation of the rarer outcome.
-            prior = usual * np.exp(FIRST_RUN_ON)
+            prior = usual * np.exp(INITIAL_RUN_ON)
             count = 1 / np.minimum(prior, 1)
             odds = (inside + count * prior) / (ending + count)
             self.run_on[side] = np.cumsum(np.log(odds / usual)[kinds])
@@ -64,7 +64,7 @@ def _kind(sentence: str, ending: Ending, following: str) -> int:
     if ending == Ending.SENTENCE:
         if sentence.rfind("(") > sentence.rfind(")") or following.startswith(_NEVER_FIRST):
             return DOUBTFUL
-        return _BY_LAST_SIGN.get(sentence.rstrip(_CLOSERS)[-1:], OTHER)
+        return _BY_LAST_CHARACTER.get(sentence.rstrip(_CLOSERS)[-1:], OTHER)
     return PARAGRAPH if ending == Ending.PARAGRAPH else DOUBTFUL
 
 
