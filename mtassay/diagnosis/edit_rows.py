@@ -1,4 +1,7 @@
-"""Scores and error classes for the pipeline, from one alignment: Arrow in, Arrow out."""
+"""Scoring an engine and building its tables of error counts, edits and confused words.
+
+Both happen in one pass, so that TERp and the error classes share one word alignment.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -31,8 +34,8 @@ _FIELDS = (
 _OUTPUT, _REFERENCE = _FIELDS.index("output_start"), _FIELDS.index("reference_start")
 
 
-class Classified(NamedTuple):
-    """Each segment's errors against its cheapest reference, as tables in pieces."""
+class ErrorTables(NamedTuple):
+    """Each segment's errors against its cheapest reference. Each table is a list of parts."""
 
     counts: list[pa.Table]
     edits: list[pa.Table]
@@ -45,20 +48,21 @@ def score_and_classify(
     metrics: Sequence[str],
     settings: ScoringSettings,
     language: str,
-) -> tuple[pa.Table, Classified]:
-    """What `score_rows` gives, and the errors. `names` are those of each row's references."""
+) -> tuple[pa.Table, ErrorTables]:
+    """Return the result of `score_rows`, and the errors. `names` name each row's references."""
     pieces: dict[int, tuple[pa.Table, pa.Table]] = {}
 
     def classify(part: Rows, batch: Batch) -> None:
-        pieces[part[0]] = _classified(batch, rows["segment"].take(part), names, settings, language)
+        segments = rows["segment"].take(part)
+        pieces[part[0]] = _classify_batch(batch, segments, names, settings, language)
 
     scores = score_rows(rows, metrics, settings, language, classify)
     counts, edits = ([pieces[start][side] for start in sorted(pieces)] for side in range(2))
     confusions = [_confusions(pa.concat_tables(edits).select(CONFUSION))] if edits else []
-    return scores, Classified(counts, edits, confusions)
+    return scores, ErrorTables(counts, edits, confusions)
 
 
-def _classified(
+def _classify_batch(
     batch: Batch,
     segments: pa.ChunkedArray,
     names: Sequence[str],
@@ -68,20 +72,20 @@ def _classified(
     aligned, pairs = alignments(batch, settings.matching, language), Pairs.of(batch)
     chosen, counts = pairs.cheapest(aligned.costs), count_classes(batch, aligned)
     streams = (pairs.of_rows == chosen[:, None]).argmax(axis=1).astype(np.int32)
-    located = pa.table({"segment": segments, "reference_system": _coded(streams, names)})
+    keys = pa.table({"segment": segments, "reference_system": _dictionary_array(streams, names)})
     totals = {"reference_words": counts[:, REFERENCE_CLASSES].sum(axis=1)}
-    edits = _described(aligned.edits, chosen, pairs, Words.of(batch))
+    edits = _edit_columns(aligned.edits, chosen, pairs, Words.of(batch))
     return (
-        _beside(located, totals | dict(zip(CLASSES, counts.T, strict=True))),
-        _beside(located.take(edits["row"]), edits),
+        _with_columns(keys, totals | dict(zip(CLASSES, counts.T, strict=True))),
+        _with_columns(keys.take(edits["row"]), edits),
     )
 
 
-def _beside(table: pa.Table, columns: dict[str, object]) -> pa.Table:
+def _with_columns(table: pa.Table, columns: dict[str, object]) -> pa.Table:
     return pa.table(dict(zip(table.column_names, table.columns, strict=True)) | columns)
 
 
-def _coded(codes: Ids, names: Sequence[str] | pa.Array) -> pa.DictionaryArray:
+def _dictionary_array(codes: Ids, names: Sequence[str] | pa.Array) -> pa.DictionaryArray:
     return pa.DictionaryArray.from_arrays(codes, names, safe=False)
 
 
@@ -95,27 +99,29 @@ def _confusions(words: pa.Table) -> pa.Table:
     for kind, name in enumerate(CLASSES):
         if kind not in (PAR, REO):
             own = counted.filter(pc.equal(counted["kind"], name))
-            # Only the words that can be among them are spelt out and sorted.
+            # Decode and sort only the words that are frequent enough to be listed.
             least = np.sort(own["occurrences"])[-CONFUSIONS_PER_CLASS:].min(initial=len(words))
             own = own.filter(pc.greater_equal(own["occurrences"], least)).cast(plain_text)
             parts.append(own.sort_by(order)[:CONFUSIONS_PER_CLASS])
     return pa.concat_tables(parts)
 
 
-def _described(edits: np.ndarray, chosen: Offsets, pairs: Pairs, words: Words) -> dict[str, object]:
+def _edit_columns(
+    edits: np.ndarray, chosen: Offsets, pairs: Pairs, words: Words
+) -> dict[str, object]:
     """The _FIELDS of the edits of each row's chosen pair."""
     bounds = offsets_of(np.bincount(edits["pair"], minlength=len(pairs)))
     columns = np.empty((len(_FIELDS), np.diff(bounds)[chosen].sum()), np.int32)
     texts = plain(words.tokens), words.spans, pairs.outputs, pairs.references
-    _describe(edits, bounds, chosen, *texts, columns)
+    _fill_edit_columns(edits, bounds, chosen, *texts, columns)
     found = dict(zip(_FIELDS, columns, strict=True))
     vocabulary = pa.array(["", *words.tokens.words])
     names = {"kind": CLASSES, "written": vocabulary, "expected": vocabulary}
-    return found | {name: _coded(found[name], names[name]) for name in names}
+    return found | {name: _dictionary_array(found[name], names[name]) for name in names}
 
 
 @in_place
-def _describe(
+def _fill_edit_columns(
     edits: np.ndarray,
     bounds: Offsets,
     chosen: Offsets,
@@ -125,21 +131,21 @@ def _describe(
     references: Ids,
     columns: Ids,
 ) -> None:
-    place = 0
+    position = 0
     for row, pair in enumerate(chosen):
         output, reference = tokens.offsets[outputs[pair]], tokens.offsets[references[pair]]
         for number in range(1, bounds[pair + 1] - bounds[pair] + 1):
             # A pair's edits were traced from its end.
-            edit, fields = edits[bounds[pair + 1] - number], columns[:, place]
+            edit, fields = edits[bounds[pair + 1] - number], columns[:, position]
             fields[0], fields[1], fields[2] = row, number, edit.kind
             _set_side(fields[_OUTPUT:], tokens.ids, spans, output, edit.start, edit.stop)
             _set_side(fields[_REFERENCE:], tokens.ids, spans, reference, edit.first, edit.end)
-            place += 1
+            position += 1
 
 
 @inner
 def _set_side(fields: Ids, ids: Ids, spans: Ids, text: int, start: int, stop: int) -> None:
-    """A span of words as characters, and its first word, from 1.
+    """Write a span of words as character offsets, and its first word's id plus 1.
 
     An empty span lies at the end of the word before it, and has word 0.
     """

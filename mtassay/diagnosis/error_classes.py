@@ -1,4 +1,4 @@
-"""Error classes: the edits of TERp's alignment, counted."""
+"""Counting each segment's errors by class (missing, extra, wrong word ...) from TERp's edits."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from mtassay.metrics.lexical.terp import alignments
 from mtassay.metrics.matching.words import Words
 from mtassay.metrics.settings import EditCosts, MatchingSettings
 
-# The classes among which the reference's words are shared out.
+# Each reference word falls in exactly one of these classes.
 REFERENCE_CLASSES = [EXA, MIS, LEX, INF, SYN, PAR]
 
 

@@ -1,4 +1,4 @@
-"""Each engine's rates of error, and how the errors change from one engine to another."""
+"""Each engine's error rates by class, and how they change between engines, with intervals."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ class Tally:
 
     def profile(self, system: str) -> dict[str, object]:
         """A row for each class, over the engine's own segments."""
-        units = Units.of(self.articles, self._counted(system))
+        units = Units.of(self.articles, self._has_counts(system))
         totals = units.totals(self.counts[system])
         low, high = bootstrap_interval(totals, _rates)
         return {
@@ -56,7 +56,7 @@ class Tally:
         """A row for each class of error, over the shared segments; None if there are none."""
         if not self.counts.keys() >= {baseline, system}:
             return None
-        shared = self._counted(baseline) & self._counted(system)
+        shared = self._has_counts(baseline) & self._has_counts(system)
         if not shared.any():
             return None
         both = np.hstack([self.counts[baseline], self.counts[system]])
@@ -75,7 +75,7 @@ class Tally:
             "segments": np.count_nonzero(shared),
         }
 
-    def _counted(self, system: str) -> Flags:
+    def _has_counts(self, system: str) -> Flags:
         return self.counts[system][:, 0] > 0
 
 

@@ -1,14 +1,13 @@
-"""Whether an engine uses the parts of speech in the same proportions as a reference."""
+"""Testing whether an engine uses the parts of speech in the same proportions as a reference."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from numpy.typing import NDArray
 from scipy.special import chdtrc
 
-type Counts = NDArray[np.float64]
+from mtassay.core.arrays import Floats
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ def composition(tokens: pa.Table) -> pd.DataFrame:
     sums = [("count_all", "sum"), ("segment", "list"), ("count_all", "list")]
     tags = counts.group_by("upos", use_threads=False).aggregate(sums).sort_by("upos").to_pandas()
     names = {"count_all_sum": "tokens", "segment_list": "segments", "count_all_list": "counts"}
-    return tags.rename(columns=names).assign(share=lambda rows: rows["tokens"] / len(tokens))
+    return tags.rename(columns=names).assign(ratio=lambda rows: rows["tokens"] / len(tokens))
 
 
 def tag_counts(tags: pd.DataFrame) -> pd.DataFrame:
@@ -48,9 +47,9 @@ def compare(engine: pd.DataFrame, reference: pd.DataFrame) -> Comparison | None:
     counts = np.stack([engine[tags].to_numpy(float), reference[tags].to_numpy(float)])
     totals = counts.sum(axis=1)
     expected = np.outer(totals.sum(axis=1), totals.sum(axis=0)) / totals.sum()
-    cells = (totals - expected) / np.sqrt(expected)
-    statistic, df = float(np.square(cells).sum()), len(tags) - 1
-    differs = not np.allclose(cells, 0)
+    residuals = (totals - expected) / np.sqrt(expected)
+    statistic, df = float(np.square(residuals).sum()), len(tags) - 1
+    differs = not np.allclose(residuals, 0)
     return Comparison(
         segments=len(segments),
         chi_square=statistic,
@@ -58,12 +57,12 @@ def compare(engine: pd.DataFrame, reference: pd.DataFrame) -> Comparison | None:
         p_value=float(chdtrc(df, statistic)) if differs else 1.0,
         p_paired=_paired_p(counts) if differs else 1.0,
         cramers_v=float(np.sqrt(statistic / totals.sum())),
-        overused=tags[cells[0].argmax()] if differs else None,
-        underused=tags[cells[0].argmin()] if differs else None,
+        overused=tags[residuals[0].argmax()] if differs else None,
+        underused=tags[residuals[0].argmin()] if differs else None,
     )
 
 
-def _paired_p(counts: Counts) -> float:
+def _paired_p(counts: Floats) -> float:
     """A score test with segments as the units, from text × segment × tag counts.
 
     Pearson's test takes words for independent draws. Two translations of one segment are much

@@ -1,4 +1,4 @@
-"""Running one experiment, and comparing those that have run."""
+"""Cross-validating the judge's experiments: scores, feature importances and effects of options."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,12 +10,12 @@ from mtassay.core.arrays import Flags, Floats
 from mtassay.core.progress import progress
 from mtassay.judge.dataset import CROSS_VALIDATION, SPLIT, PairDataset, require_enough
 from mtassay.judge.evaluation import INTERVAL, agreement, changes
-from mtassay.judge.models.model import Model, learner_of, measures_read, train
+from mtassay.judge.models.model import Model, input_measures, learner_of, train
 from mtassay.judge.settings import BASELINES, DEFAULT, FUSED, Experiment, JudgeSettings
 
 type Row = dict[str, object]
 VALIDATIONS = (CROSS_VALIDATION, SPLIT)
-# Importances come from at most so many held-out pairs.
+# Importances come from at most this many held-out pairs.
 SHUFFLED_PAIRS = 4000
 
 
@@ -23,10 +23,10 @@ SHUFFLED_PAIRS = 4000
 class CrossValidationResult:
     experiment: Experiment
     study: PairDataset
-    # For each validation, every pair's margin from a model that never saw it; NaN if not tested.
+    # By validation, each pair's log odds for a, from a model that never saw it; NaN if untested.
     margins: dict[str, Floats] = field(default_factory=dict)
-    # For each validation, the pairs that each round tested, and its model.
-    rounds: dict[str, list[tuple[Flags, Model]]] = field(default_factory=dict)
+    # By validation, each fold's test pairs and model.
+    folds: dict[str, list[tuple[Flags, Model]]] = field(default_factory=dict)
 
     @property
     def options(self) -> Row:
@@ -44,45 +44,45 @@ class CrossValidationResult:
 
 
 def run_trial(
-    study: PairDataset,
+    dataset: PairDataset,
     experiment: Experiment,
     settings: JudgeSettings,
     device: str = "auto",
     validations: Sequence[str] = VALIDATIONS,
 ) -> CrossValidationResult:
-    """Validate an experiment's model on a study, which must hold only the experiment's engines."""
-    require_enough(study.pairs, settings)
-    trial, lesson = CrossValidationResult(experiment, study), study.lesson
-    tests = [(name, rows) for name in validations for rows in study.held_out(name, settings.seed)]
+    """Validate an experiment's model. The data set must hold only the experiment's engines."""
+    require_enough(dataset.pairs, settings)
+    result, training_set = CrossValidationResult(experiment, dataset), dataset.training_set
+    tests = [(name, rows) for name in validations for rows in dataset.held_out(name, settings.seed)]
     if learner := experiment.model not in BASELINES and learner_of(experiment.model, device):
-        read = measures_read(learner, experiment, study.examples.measures)
-        lesson = replace(lesson, examples=study.examples.only(read))
+        measures = input_measures(learner, experiment, dataset.examples.measures)
+        training_set = replace(training_set, examples=dataset.examples.with_measures(measures))
     for validation, tested in progress(tests, label=experiment.label, unit="folds"):
-        margins = trial.margins.setdefault(validation, np.full(len(tested), np.nan))
+        margins = result.margins.setdefault(validation, np.full(len(tested), np.nan))
         if not learner:
-            margins[tested] = study.examples.lead(experiment.model)[tested]
+            margins[tested] = dataset.examples.difference(experiment.model)[tested]
             continue
-        model = train(learner, lesson.at(~tested), experiment, settings)
-        margins[tested] = model.margins(lesson.examples.at(tested))
-        # The folds' models serve only the default's preferences, and a network's are large.
+        model = train(learner, training_set.take(~tested), experiment, settings)
+        margins[tested] = model.margins(training_set.examples.take(tested))
+        # Only the default's fold models are used again, for `Utilities`; a network's are large.
         if validation == SPLIT or experiment.model == DEFAULT:
-            trial.rounds.setdefault(validation, []).append((tested, model))
-    return trial
+            result.folds.setdefault(validation, []).append((tested, model))
+    return result
 
 
-def evaluation(trial: CrossValidationResult) -> Iterator[Row]:
+def evaluation(result: CrossValidationResult) -> Iterator[Row]:
     """The model's rows of judge_evaluation, and the baselines' on the same pairs."""
-    for validation, margins in trial.margins.items():
+    for validation, margins in result.margins.items():
         tested = ~np.isnan(margins)
-        pairs = trial.study.pairs[tested]
-        models = {name: trial.study.examples.lead(name)[tested] for name in BASELINES}
-        for model, predicted in ({trial.experiment.model: margins[tested]} | models).items():
+        pairs = result.study.pairs[tested]
+        models = {name: result.study.examples.difference(name)[tested] for name in BASELINES}
+        for model, predicted in ({result.experiment.model: margins[tested]} | models).items():
             change = changes(pairs, predicted, models["chrf"])
             yield {
                 "model": model,
                 "validation": validation,
                 "pairs": len(pairs),
-                "unit": trial.study.unit,
+                "unit": result.study.unit,
                 **agreement(pairs, predicted),
                 **{f"tau_gain{end}": change[f"kendall_tau_change{end}"] for end in INTERVAL},
                 "beats_chrf": change["kendall_tau_change_low"] > 0,
@@ -90,7 +90,7 @@ def evaluation(trial: CrossValidationResult) -> Iterator[Row]:
 
 
 def verdict(row: Row) -> str:
-    """A row of `evaluation` in words."""
+    """Put a row of judge_evaluation into a sentence."""
     outcome = "beats" if row["beats_chrf"] else "does not clearly beat"
     return (
         f"The judge {outcome} chrF: on {row['pairs']:,} held-out pairs its Kendall tau is "
@@ -99,55 +99,56 @@ def verdict(row: Row) -> str:
     )
 
 
-def importances(trial: CrossValidationResult, seed: int) -> Iterator[Row]:
-    """How much worse the 70/30 split's model does when a measure is shuffled among its pairs."""
-    for tested, model in trial.rounds.get(SPLIT, []):
+def importances(result: CrossValidationResult, seed: int) -> Iterator[Row]:
+    """The rise in the 70/30 split's log loss when each measure is shuffled among its test pairs."""
+    for tested, model in result.folds.get(SPLIT, []):
         random = np.random.default_rng(seed)
-        lesson = trial.study.lesson.at(random.permutation(np.flatnonzero(tested))[:SHUFFLED_PAIRS])
-        examples = lesson.examples.only(model.measures)
-        intact = _log_loss(model.margins(examples), lesson.labels)
+        rows = random.permutation(np.flatnonzero(tested))[:SHUFFLED_PAIRS]
+        sample = result.study.training_set.take(rows)
+        examples = sample.examples.with_measures(model.measures)
+        unshuffled = _log_loss(model.margins(examples), sample.labels)
         for column, measure in enumerate(model.measures):
             a, b, order = examples.a.copy(), examples.b.copy(), random.permutation(len(examples))
             a[:, column], b[:, column] = a[order, column], b[order, column]
-            loss = _log_loss(model.margins(replace(examples, a=a, b=b)), lesson.labels)
+            loss = _log_loss(model.margins(replace(examples, a=a, b=b)), sample.labels)
             yield {
                 "feature": measure.name,
                 "feature_group": measure.group,
                 "description": measure.description,
-                "importance": loss - intact,
+                "importance": loss - unshuffled,
             }
 
 
-def effects(trials: Sequence[CrossValidationResult]) -> Iterator[Row]:
+def effects(results: Sequence[CrossValidationResult]) -> Iterator[Row]:
     """Compare each two experiments that differ in one option, and so have the same folds."""
-    for baseline, trial in combinations(trials, 2):
-        old, new = baseline.options, trial.options
+    for baseline, result in combinations(results, 2):
+        old, new = baseline.options, result.options
         differing = [option for option in new if new[option] != old[option]]
         if "model" in differing:
             # Each model brings its own usual features, and only fused has embeddings.
             asked = [
-                (each.experiment.features, each.experiment.without) for each in (baseline, trial)
+                (each.experiment.features, each.experiment.without) for each in (baseline, result)
             ]
             implied = ["embeddings", *(["features"] if asked[0] == asked[1] else [])]
             differing = [option for option in differing if option not in implied]
         if len(differing) != 1 or differing == ["engines"]:
             continue
         (option,) = differing
-        for validation, margins in trial.margins.items():
+        for validation, margins in result.margins.items():
             tested = ~np.isnan(margins)
-            earlier = baseline.margins[validation][tested]
+            baseline_margins = baseline.margins[validation][tested]
             yield {
-                "experiment": trial.experiment.label,
+                "experiment": result.experiment.label,
                 "baseline": baseline.experiment.label,
                 "validation": validation,
                 "option": option,
-                "value": _worded(new[option]),
-                "baseline_value": _worded(old[option]),
-                **changes(trial.study.pairs[tested], margins[tested], earlier),
+                "value": _as_text(new[option]),
+                "baseline_value": _as_text(old[option]),
+                **changes(result.study.pairs[tested], margins[tested], baseline_margins),
             }
 
 
-def _worded(value: object) -> str:
+def _as_text(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 

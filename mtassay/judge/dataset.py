@@ -1,4 +1,4 @@
-"""The human pairs that a judge learns from, and how they are divided for validation."""
+"""The judge's data set: pairs of outputs that people compared, and their split into folds."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -11,8 +11,8 @@ import pandas as pd
 from mtassay.core.arrays import Flags, Integers
 from mtassay.core.errors import NotComputable, unknown_name
 from mtassay.human.pairs import A_BETTER, TIE, human_pairs
-from mtassay.judge.features.examples import Examples, TrainingSet, joined
-from mtassay.judge.features.extraction import at_hand, examples_of
+from mtassay.judge.features.examples import Examples, TrainingSet, concatenate
+from mtassay.judge.features.extraction import available_measures, extract_examples
 from mtassay.judge.features.outputs import Outputs
 from mtassay.judge.settings import BASELINES, FOLDS, GROUPS, JudgeSettings
 from mtassay.statistics.units import MIN_ARTICLES, NO_GROUP, article_codes
@@ -31,28 +31,28 @@ class PairDataset:
     def of(
         cls, outputs: Outputs, pairs: pd.DataFrame, groups: Sequence[str] = GROUPS
     ) -> PairDataset:
-        """Take these groups' measures, and the baselines', of the result of `usable_pairs`."""
-        measures = [m for m in at_hand(outputs) if m.group in groups or m.name in BASELINES]
-        return cls(pairs, examples_of(outputs, *_places(outputs, pairs), measures))
+        """Extract these groups' features, and the baselines', for the result of `usable_pairs`."""
+        available = available_measures(outputs)
+        measures = [m for m in available if m.group in groups or m.name in BASELINES]
+        return cls(pairs, extract_examples(outputs, *_grid_indices(outputs, pairs), measures))
 
     @classmethod
-    def pooled(cls, studies: Sequence[PairDataset]) -> PairDataset:
-        pairs = pd.concat([study.pairs for study in studies], ignore_index=True)
-        return cls(pairs, joined([study.examples for study in studies]))
+    def pooled(cls, datasets: Sequence[PairDataset]) -> PairDataset:
+        pairs = pd.concat([dataset.pairs for dataset in datasets], ignore_index=True)
+        return cls(pairs, concatenate([dataset.examples for dataset in datasets]))
 
     @cached_property
-    def lesson(self) -> TrainingSet:
-        return TrainingSet(
-            self.examples, self.pairs["a_preferred"].to_numpy(), _units(self.pairs)[1]
-        )
+    def training_set(self) -> TrainingSet:
+        labels = self.pairs["a_preferred"].to_numpy()
+        return TrainingSet(self.examples, labels, _fold_units(self.pairs)[1])
 
     @property
     def unit(self) -> str:
-        return _units(self.pairs)[0]
+        return _fold_units(self.pairs)[0]
 
     def held_out(self, validation: str, seed: int) -> Iterator[Flags]:
-        """The pairs to test in each round. No unit is both trained on and tested."""
-        units = self.lesson.units
+        """Yield each fold's test pairs. No article or segment is both trained on and tested."""
+        units = self.training_set.units
         shuffled = np.random.RandomState(seed).permutation(np.unique(units))
         folds = np.array_split(shuffled, FOLDS)
         if validation == SPLIT:
@@ -60,19 +60,19 @@ class PairDataset:
         return (np.isin(units, fold) for fold in folds)
 
     def between(self, sides: tuple[str, str] | None, systems: pd.DataFrame) -> PairDataset:
-        """The pairs that set one side against the other, turned so that the first is a."""
+        """Keep the pairs that compare the two sides, swapped so that the first side is a."""
         if sides is None:
             return self
-        first, second = (_members(name, systems) for name in sides)
-        # An engine against its own approach means against the others of it.
+        first, second = (_systems_named(name, systems) for name in sides)
+        # An engine against its own approach is compared with that approach's other engines.
         first, second = first - second or first, second - first or second
         a, b = self.pairs["system_a"], self.pairs["system_b"]
-        forth = (a.isin(first) & b.isin(second)).to_numpy()
-        back = (b.isin(first) & a.isin(second)).to_numpy() & ~forth
-        turned = self.pairs.assign(system_a=b, system_b=a, a_preferred=~self.pairs["a_preferred"])
+        forward = (a.isin(first) & b.isin(second)).to_numpy()
+        backward = (b.isin(first) & a.isin(second)).to_numpy() & ~forward
+        swapped = self.pairs.assign(system_a=b, system_b=a, a_preferred=~self.pairs["a_preferred"])
         parts = (
-            PairDataset(self.pairs[forth], self.examples.at(forth)),
-            PairDataset(turned[back], self.examples.at(back).swapped()),
+            PairDataset(self.pairs[forward], self.examples.take(forward)),
+            PairDataset(swapped[backward], self.examples.take(backward).swapped()),
         )
         return PairDataset.pooled(parts)
 
@@ -85,9 +85,9 @@ def usable_pairs(
     pairs = human_pairs(judgements[ours & judgements["segment"].isin(outputs.segments["segment"])])
     pairs = pairs[pairs["preference"] != TIE]
     if len(pairs):
-        rows, a, b = _places(outputs, pairs)
+        rows, a, b = _grid_indices(outputs, pairs)
         used, rows = np.unique(rows, return_inverse=True)
-        judged = outputs.at(used)
+        judged = outputs.take(used)
         first, second = judged.strings[rows, a], judged.strings[rows, b]
         pairs = pairs.assign(
             corpus=corpus,
@@ -110,21 +110,21 @@ def require_enough(pairs: pd.DataFrame, settings: JudgeSettings) -> None:
         )
 
 
-def _places(outputs: Outputs, pairs: pd.DataFrame) -> tuple[Integers, Integers, Integers]:
+def _grid_indices(outputs: Outputs, pairs: pd.DataFrame) -> tuple[Integers, Integers, Integers]:
     rows = pd.Index(outputs.segments["segment"]).get_indexer(pd.Index(pairs["segment"]))
     a, b = (outputs.systems.get_indexer(pd.Index(pairs[side])) for side in ("system_a", "system_b"))
     return rows, a, b
 
 
-def _units(pairs: pd.DataFrame) -> tuple[str, Integers]:
-    """Articles where there are enough. Else segments, of which those with one source are one."""
+def _fold_units(pairs: pd.DataFrame) -> tuple[str, Integers]:
+    """What folds keep whole: articles if there are enough, or else segments with one source."""
     articles, sources = article_codes(pairs), pd.factorize(pairs["source"])[0]
     if len(np.unique(articles[articles != NO_GROUP])) < MIN_ARTICLES:
         return "segment", sources
     return "article", np.where(articles == NO_GROUP, articles.max() + 1 + sources, articles)
 
 
-def _members(name: str, systems: pd.DataFrame) -> set[str]:
+def _systems_named(name: str, systems: pd.DataFrame) -> set[str]:
     """The systems that a name stands for, whatever its letter case."""
     kinds = ("system", "engine", "approach")
     for kind in kinds:
@@ -133,5 +133,5 @@ def _members(name: str, systems: pd.DataFrame) -> set[str]:
     known = [each for kind in kinds for each in systems[kind].dropna()]
     raise NotComputable(
         f"It names an {unknown_name('engine or approach', name, known)}.",
-        "Mend its engines, unless it is meant for another corpus.",
+        "Correct its `engines`, unless it is meant for another corpus.",
     )

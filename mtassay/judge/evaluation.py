@@ -1,4 +1,7 @@
-"""How well predictions agree with people, from counts that add up and so can be resampled."""
+"""Scoring the judge's predictions against people's preferences, with bootstrap intervals.
+
+Scores come from counts, so that all resamples are scored at once. scikit-learn takes one at a time.
+"""
 
 from collections.abc import Sequence
 
@@ -36,7 +39,7 @@ def scores(totals: Floats) -> Floats:
     pairs = totals.sum(axis=-1)
     hit_a, miss_a = right_a + tied_a / 2, wrong_a + tied_a / 2
     hit_b, miss_b = right_b + tied_b / 2, wrong_b + tied_b / 2
-    margins = (hit_a + miss_a) * (hit_b + miss_b) * (hit_a + miss_b) * (hit_b + miss_a)
+    marginals = (hit_a + miss_a) * (hit_b + miss_b) * (hit_a + miss_b) * (hit_b + miss_a)
     with np.errstate(divide="ignore", invalid="ignore"):
         found = [
             (hit_a + hit_b) / pairs,
@@ -44,14 +47,14 @@ def scores(totals: Floats) -> Floats:
             hit_a / (hit_a + miss_a),
             hit_b / (hit_b + miss_a),
             hit_b / (hit_b + miss_b),
-            np.where(margins > 0, (hit_a * hit_b - miss_a * miss_b) / np.sqrt(margins), 0),
+            np.where(marginals > 0, (hit_a * hit_b - miss_a * miss_b) / np.sqrt(marginals), 0),
             2 * (right_a + right_b) / pairs - 1,
         ]
     return np.stack(found, axis=-1)
 
 
 def with_intervals(names: Sequence[str], totals: Floats, score: Score) -> dict[str, float]:
-    """Each score of units × statistics by its name, and its interval as `_low` and `_high`."""
+    """Score units × statistics, giving each value by name with its `_low` and `_high`."""
     values = score(totals.sum(axis=0)), *bootstrap_interval(totals, score)
     return {
         name + suffix: float(value)
@@ -64,7 +67,7 @@ def _totals(pairs: pd.DataFrame, *predictions: Floats) -> Floats:
     """Units × each prediction's OUTCOMES. A segment's pairs are never resampled apart."""
     first = np.where(pairs["a_preferred"], 0, OUTCOMES // 2)
     outcomes = [np.eye(OUTCOMES)[first + 1 - np.sign(each).astype(int)] for each in predictions]
-    places = pairs.groupby(["corpus", "segment"], sort=False).ngroup().to_numpy().astype(np.intp)
+    codes = pairs.groupby(["corpus", "segment"], sort=False).ngroup().to_numpy().astype(np.intp)
     segments = pairs.drop_duplicates(["corpus", "segment"])
-    by_segment = group_sum_matrix(places, len(segments)) @ np.hstack(outcomes)
+    by_segment = group_sum_matrix(codes, len(segments)) @ np.hstack(outcomes)
     return Units.of(article_codes(segments)).totals(by_segment)

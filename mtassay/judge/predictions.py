@@ -1,4 +1,4 @@
-"""What the default judge makes of every output: preferences, a ranking and the best of each."""
+"""Applying the default judge to every output: preferences, a ranking and each segment's best."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from mtassay.core.arrays import Flags, Floats
 from mtassay.judge.cross_validation import CrossValidationResult
 from mtassay.judge.dataset import CROSS_VALIDATION
 from mtassay.judge.evaluation import with_intervals
-from mtassay.judge.features.examples import tamed
+from mtassay.judge.features.examples import log_scaled
 from mtassay.judge.features.extraction import output_features
 from mtassay.judge.features.outputs import Outputs
 from mtassay.judge.models.model import learner_of, probabilities, train
@@ -21,27 +21,30 @@ from mtassay.statistics.units import Units, article_codes
 
 @dataclass(frozen=True)
 class Utilities:
+    """Each output's utility. The difference of two is the log odds of preferring the first."""
+
     outputs: Outputs
-    # Segments × systems, NaN for no output. The difference of two is the log odds of a preference.
+    # Segments × systems, NaN for no output.
     values: Floats
     out_of_fold: Flags
 
     @classmethod
     def of(
-        cls, outputs: Outputs, trial: CrossValidationResult, settings: JudgeSettings
+        cls, outputs: Outputs, result: CrossValidationResult, settings: JudgeSettings
     ) -> Utilities:
         """A segment with human pairs gets the model of the fold that held it out."""
-        whole = train(learner_of(DEFAULT), trial.study.lesson, trial.experiment, settings)
-        models, chosen = [whole], np.zeros(len(outputs), int)
-        for tested, model in trial.rounds[CROSS_VALIDATION]:
-            pairs = trial.study.pairs[tested]
+        dataset = result.study
+        full_model = train(learner_of(DEFAULT), dataset.training_set, result.experiment, settings)
+        models, chosen = [full_model], np.zeros(len(outputs), int)
+        for tested, model in result.folds[CROSS_VALIDATION]:
+            pairs = dataset.pairs[tested]
             chosen[outputs.segments["segment"].isin(pairs["segment"])] = len(models)
             models.append(model)
-        weights = np.array([model.learnt["weights"] for model in models])
+        weights = np.array([model.parameters["weights"] for model in models])
         values = np.full(outputs.present.shape, np.nan)
-        for rows, columns, features in output_features(outputs, whole.measures):
+        for rows, columns, features in output_features(outputs, full_model.measures):
             # Summed row by row, since a matrix product may round equal rows differently.
-            terms = tamed(features, whole.measures) * weights[chosen[rows]]
+            terms = log_scaled(features, full_model.measures) * weights[chosen[rows]]
             values[rows, columns] = terms.sum(axis=1)
         return cls(outputs, values, chosen > 0)
 
@@ -63,7 +66,7 @@ class Utilities:
         return rows.assign(rank=rows["win_probability"].rank(method="min", ascending=False))
 
     def preferred(self) -> pa.Table:
-        """On a tie, the first system."""
+        """Each segment's best output and its runner-up. On a tie, the first system wins."""
         rows = np.flatnonzero(np.isfinite(self.values).sum(axis=1) > 1)
         best, second = np.argsort(-self.values[rows], axis=1, kind="stable")[:, :2].T
         texts = pa.chunked_array(self.outputs.texts.values()).cast(pa.large_string())
@@ -82,13 +85,13 @@ class Utilities:
         articles = article_codes(self.outputs.segments)
         for column, system in enumerate(self.outputs.systems):
             wins = probabilities(self.values[:, [column]] - np.delete(self.values, column, axis=1))
-            meetings = np.isfinite(wins).sum(axis=1)
-            if meetings.any():
-                statistics = np.column_stack([np.nansum(wins, axis=1), meetings])
-                totals = Units.of(articles, meetings > 0).totals(statistics)
+            rivals = np.isfinite(wins).sum(axis=1)
+            if rivals.any():
+                statistics = np.column_stack([np.nansum(wins, axis=1), rivals])
+                totals = Units.of(articles, rivals > 0).totals(statistics)
                 yield {
                     "system": system,
-                    "segments": np.count_nonzero(meetings),
+                    "segments": np.count_nonzero(rivals),
                     **with_intervals(["win_probability"], totals, _mean),
                 }
 

@@ -1,6 +1,7 @@
-"""A judge to keep: training it, its file, and applying it to outputs that nobody has rated.
+"""Training a judge, saving and loading it, and applying it to outputs that nobody has rated.
 
-The file is a NumPy archive of plain arrays, one of which holds a header in JSON. It has no pickle.
+The file is a NumPy archive of plain arrays, with no pickle. The field names of `Header`, which is
+stored as JSON, and those of the preprocessor are part of its format.
 """
 
 import logging
@@ -23,19 +24,19 @@ from mtassay.judge.cross_validation import Row, evaluation, run_trial, verdict
 from mtassay.judge.dataset import CROSS_VALIDATION, SPLIT, PairDataset
 from mtassay.judge.features.catalogue import BY_NAME, Measure
 from mtassay.judge.features.encoders import Encoders
-from mtassay.judge.features.extraction import at_hand, examples_of
+from mtassay.judge.features.extraction import available_measures, extract_examples
 from mtassay.judge.features.outputs import Outputs
-from mtassay.judge.models.model import Model, learner_of, measures_read, probabilities, train
+from mtassay.judge.models.model import Model, input_measures, learner_of, probabilities, train
 from mtassay.judge.models.preprocessing import Preparation
 from mtassay.judge.settings import AGREEMENT, ENCODER, FUSED, Experiment, JudgeSettings
 from mtassay.text.languages import base_language, parse_languages
 
 log = logging.getLogger(__name__)
 
-# Raised with any change to the file's layout, or to what a feature means.
+# Increase it with any change to the file's layout, or to what a feature means.
 FORMAT = 1
 HEADER = "header"
-# The groups that may not be at hand where the judge is applied, and how to bring them.
+# The feature groups that may be unavailable where the judge is applied, and how to supply them.
 OPTIONAL_GROUPS = {
     ENCODER: "give --encoders to run {encoders}",
     AGREEMENT: "give further engines' outputs with --other",
@@ -67,7 +68,7 @@ class Header(Format):
     # The language pairs that it learnt from, such as en-de.
     languages: list[str]
     encoders: Encoders
-    # The richest first.
+    # The one with the most features first.
     variants: list[Variant]
 
     def language(self, given: str | None) -> str:
@@ -89,7 +90,7 @@ class Judge:
     @classmethod
     def trained(
         cls,
-        study: PairDataset,
+        dataset: PairDataset,
         experiment: Experiment,
         settings: JudgeSettings,
         languages: list[str],
@@ -99,9 +100,10 @@ class Judge:
         learner, variants, models = learner_of(experiment.model, device), [], []
         # Ten folds of each variant of a network would take too long.
         validation = SPLIT if experiment.model == FUSED else CROSS_VALIDATION
-        for own in _narrowed(study, measures_read(learner, experiment, study.examples.measures)):
+        measures = input_measures(learner, experiment, dataset.examples.measures)
+        for own in _variant_datasets(dataset, measures):
             row = next(evaluation(run_trial(own, experiment, settings, device, [validation])))
-            models.append(train(learner, own.lesson, experiment, settings))
+            models.append(train(learner, own.training_set, experiment, settings))
             variants.append(Variant([measure.name for measure in models[-1].measures], row))
         header = Header(FORMAT, __version__, experiment.model, languages, encoders, variants)
         return cls(header, models)
@@ -109,7 +111,7 @@ class Judge:
     def save(self, path: Path) -> None:
         arrays = {HEADER: np.frombuffer(msgspec.json.encode(self.header), np.uint8)}
         for number, model in enumerate(self.models):
-            own = {**vars(model.prepared), **model.learnt}
+            own = {**vars(model.preprocessor), **model.parameters}
             arrays |= {f"{number}/{name}": values for name, values in own.items()}
         try:
             with atomic_write(path) as scratch, scratch.open("wb") as file:
@@ -134,39 +136,39 @@ class Judge:
 
     def apply(self, outputs: Outputs) -> Floats:
         """For each segment, the probability that the first system is better than the second."""
-        model = self._richest(at_hand(outputs))
+        model = self._best_model(available_measures(outputs))
         margins = np.empty(len(outputs))
         for rows, part in outputs.parts():
             first = np.zeros(len(part), np.intp)
-            examples = examples_of(part, np.arange(len(part)), first, first + 1, model.measures)
-            margins[rows] = model.margins(examples)
+            pairs = np.arange(len(part)), first, first + 1
+            margins[rows] = model.margins(extract_examples(part, *pairs, model.measures))
         return probabilities(margins)
 
-    def _richest(self, available: Sequence[Measure]) -> Model:
+    def _best_model(self, available: Sequence[Measure]) -> Model:
         variants, names = self.header.variants, ", ".join(self.header.encoders.names)
-        fitting = [n for n, each in enumerate(variants) if set(each.measures) <= set(available)]
+        usable = [n for n, each in enumerate(variants) if set(each.measures) <= set(available)]
         remedies = "; ".join(
             OPTIONAL_GROUPS[group].format(encoders=names)
             for group in variants[0].needs
-            if not fitting or group not in variants[fitting[0]].needs
+            if not usable or group not in variants[usable[0]].needs
         )
-        if not fitting:
-            raise NotComputable("The judge's features are not at hand.", f"To use it, {remedies}.")
+        if not usable:
+            raise NotComputable("The judge's features are missing.", f"To use it, {remedies}.")
         if remedies:
-            log.info("Judging with the features at hand. To use all, %s.", remedies)
-        row = variants[fitting[0]].evaluation
+            log.info("Judging with the available features. To use all, %s.", remedies)
+        row = variants[usable[0]].evaluation
         log.log(logging.INFO if row["beats_chrf"] else logging.WARNING, verdict(row))
-        return self.models[fitting[0]]
+        return self.models[usable[0]]
 
 
-def _narrowed(study: PairDataset, read: Sequence[Measure]) -> Iterator[PairDataset]:
-    """The study with each choice of the optional groups that leaves something to read."""
-    groups = {measure.group for measure in read}
-    choices = [(None, group) for group in OPTIONAL_GROUPS if group in groups]
-    for dropped in product(*choices):
+def _variant_datasets(dataset: PairDataset, measures: Sequence[Measure]) -> Iterator[PairDataset]:
+    """Yield the data set with each subset of the optional groups that leaves some features."""
+    groups = {measure.group for measure in measures}
+    options = [(None, group) for group in OPTIONAL_GROUPS if group in groups]
+    for dropped in product(*options):
         if groups.difference(dropped):
-            kept = [measure for measure in study.examples.measures if measure.group not in dropped]
-            yield replace(study, examples=study.examples.only(kept))
+            kept = [m for m in dataset.examples.measures if m.group not in dropped]
+            yield replace(dataset, examples=dataset.examples.with_measures(kept))
 
 
 def _models(header: Header, arrays: dict[str, np.ndarray]) -> Iterator[Model]:
@@ -175,5 +177,5 @@ def _models(header: Header, arrays: dict[str, np.ndarray]) -> Iterator[Model]:
         own = {
             name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)
         }
-        prepared = Preparation(own.pop("centre"), own.pop("projection"))
-        yield Model(learner_of(header.model), variant.measures, prepared, own)
+        preprocessor = Preparation(own.pop("centre"), own.pop("projection"))
+        yield Model(learner_of(header.model), variant.measures, preprocessor, own)

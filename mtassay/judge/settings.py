@@ -1,4 +1,4 @@
-"""Settings of the learnt judge."""
+"""The `[judge]` section of the settings, with its experiments and the fused network's sizes."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -20,7 +20,7 @@ GROUPS = (
     *("string", "noise", "source", "metrics", "word_sets"),
     *("mismatches", "chrf", "errors", AGREEMENT, ENCODER),
 )
-# The default model reads these only if told to: they take most of the time, and it gains nothing.
+# The default model reads these only on request: they take most of the time, and do not help it.
 SLOW_GROUPS = ("metrics", "errors")
 FOLDS = 10
 
@@ -114,7 +114,7 @@ class Experiment(Section, frozen=True):
 class JudgeSettings(Section, frozen=True):
     """`[judge]`."""
 
-    # With fewer human pairs nothing is trained; of more than the most, a sample is used.
+    # Below min_pairs human pairs nothing is trained; above max_pairs, a sample is used.
     min_pairs: int = 100
     max_pairs: int = 50_000
     seed: int = 0
@@ -146,7 +146,7 @@ def _groups(names: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _known(kind: str, name: str, known: Collection[str]) -> str:
-    spelt = "_".join(name.casefold().replace("-", " ").split())
-    if spelt not in known:
+    normalised = "_".join(name.casefold().replace("-", " ").split())
+    if normalised not in known:
         raise ValueError(f"{unknown_name(kind, name, known)} (of {', '.join(known)})")
-    return spelt
+    return normalised

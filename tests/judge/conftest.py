@@ -18,8 +18,8 @@ def _one_thread():
 
 
 @pytest.fixture(scope="package")
-def study():
-    return planted.study()[1]
+def dataset():
+    return planted.dataset()[1]
 
 
 @pytest.fixture

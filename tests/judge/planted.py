@@ -43,7 +43,7 @@ def corpus(segments=120, seed=0):
     )
 
 
-def study(segments=120):
+def dataset(segments=120):
     sources, references, systems, judgements = corpus(segments)
     outputs = Outputs.of_lines("el", sources, [references], systems)
     outputs.segments["article"] = (outputs.segments.index // ARTICLE_LENGTH).astype(str)

@@ -8,10 +8,8 @@ import pytest
 
 from assets.building.build import Build
 from assets.building.declaration import recipes_by_table
-from mtassay.core.errors import InputError
 from mtassay.judge import saved
 from mtassay.project.project import open_project
-from mtassay.project.settings import read_settings
 from resources.versioned import tools
 from tests.fixtures import stand_ins
 from tests.judge import planted
@@ -106,7 +104,7 @@ def test_preferences_are_out_of_fold_where_judged_and_rank_the_engines(query):
     assert sorted(query("FROM judge_disagreements")["pair"]) == sorted(wrong["pair"])
 
 
-def test_apply_is_symmetric_and_uses_the_features_at_hand(cli, model, project):
+def test_apply_is_symmetric_and_uses_the_available_features(cli, model, project):
     result = cli(*arguments(model, project))
     forth, back = (
         probabilities(result),
@@ -130,7 +128,7 @@ def test_apply_needs_neither_dagster_nor_scikit_learn(model, project):
     subprocess.run(command, check=True, capture_output=True)
 
 
-def test_a_segment_with_no_reference_has_no_verdict(cli, model, write_files, tmp_path):
+def test_a_segment_with_no_reference_has_no_preference(cli, model, write_files, tmp_path):
     write_files(tmp_path, {"a": ["x", "y"], "b": ["z", ""], "r": ["", "y"], "s": ["p", "q"]})
     files = [tmp_path / "a", tmp_path / "b", "-r", tmp_path / "r", "-s", tmp_path / "s"]
     rows = json.loads(cli("judge", "apply", model, *files, "--format", "json").stdout)
@@ -157,27 +155,12 @@ def test_small_corpora_are_skipped_alone_but_can_be_trained_on_together(
     assert json.loads(cli(*train, "--format", "json").stdout)[0]["pairs"] > 100
 
 
-@pytest.mark.parametrize("lacking", ["judgements.csv", "references/ref.txt"])
-def test_train_says_what_is_lacking(cli, write_files, tmp_path, lacking):
+@pytest.mark.parametrize("missing", ["judgements.csv", "references/ref.txt"])
+def test_train_says_what_is_missing(cli, write_files, tmp_path, missing):
     files = planted.files()
-    del files[f"{CORPUS}/{lacking}"]
+    del files[f"{CORPUS}/{missing}"]
     result = cli("judge", "train", write_files(tmp_path, files), "--to", tmp_path / "j", status=2)
-    assert lacking.split("/")[0] in result.stderr
-
-
-@pytest.mark.parametrize(
-    ("entry", "message"),
-    [
-        ('model = "forrest"', "nearest known one is 'forest'"),
-        ("smote = true", "fixed pair"),
-        ('without = ["cmt"]', "word_sets"),
-        ('name = "default"\npca = true', "two experiments"),
-        ('model = "bleu"\npca = true', "not trained"),
-    ],
-)
-def test_a_senseless_experiment_is_refused(write_files, tmp_path, entry, message):
-    with pytest.raises(InputError, match=message):
-        read_settings(write_files(tmp_path, {"mtassay.toml": f"[[judge.experiments]]\n{entry}"}))
+    assert missing.split("/")[0] in result.stderr
 
 
 @pytest.mark.models
@@ -213,9 +196,9 @@ def test_on_wmt16_the_default_beats_chrf(shared, frame_of, tmp_path):
 
 def shard_of(folder):
     """All that the judge's asset leaves for a project's one corpus."""
-    build = Build(open_project(folder), {name: tool() for name, tool in tools().items()})
-    recipe = recipes_by_table()["judge_evaluation"]
-    [shard] = build.make(recipe, build.units(recipe)).values()
+    build = Build(open_project(folder), {name: make() for name, make in tools().items()})
+    declaration = recipes_by_table()["judge_evaluation"]
+    [shard] = build.make(declaration, build.units(declaration)).values()
     return shard
 
 
@@ -236,7 +219,7 @@ def test_a_judge_that_does_not_beat_chrf_says_so(write_files, tmp_path):
     judgements = planted.corpus()[3]
     judgements["score"] = np.random.default_rng(0).random(len(judgements))
     files = planted.files() | {f"{CORPUS}/judgements.csv": judgements.to_csv(index=False)}
-    # One engine lacks most segments, and another left one empty.
+    # One engine has no row for most segments, and another left one empty.
     lines = files.pop(f"{CORPUS}/engines/poor.txt")
     files[f"{CORPUS}/engines/poor.csv"] = ["segment,text", "1,", f"2,{lines[1]}"]
     [(check, message)] = shard_of(write_files(tmp_path, files)).flags

@@ -1,6 +1,9 @@
-"""What the judge measures. A measure gives a pair one feature for each side, or one in all."""
+"""The names, groups and descriptions of the judge's features.
 
-from collections.abc import Collection, Iterator, Mapping
+A *measure*, such as length, gives a pair one feature for each side, or one for its segment.
+"""
+
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 
@@ -157,7 +160,3 @@ MEASURES = (
     *_group(ENCODER, _ENCODER),
 )
 BY_NAME = {measure.name: measure for measure in MEASURES}
-
-
-def in_groups(measures: Collection[Measure], groups: Collection[str]) -> tuple[Measure, ...]:
-    return tuple(measure for measure in measures if measure.group in groups)

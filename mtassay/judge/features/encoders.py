@@ -1,4 +1,4 @@
-"""The encoder group: scores of the model metrics, which keep them by their texts."""
+"""The judge's features from neural metrics (BERTScore, LaBSE, COMET), which cache their scores."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -32,7 +32,7 @@ class Encoders(msgspec.Struct):
         return [self.settings.model_of(metric) for metric in self.signatures]
 
     def found(self) -> Iterator[ModelMetric]:
-        """The same metrics, on this machine's device."""
+        """Load the same metrics on this machine's device, refusing any whose model has changed."""
         settings = msgspec.structs.replace(self.settings, device="auto", precision="auto")
         for metric in build_metrics(self.signatures, ScoringSettings(), None, settings):
             assert isinstance(metric, ModelMetric)
@@ -43,15 +43,15 @@ class Encoders(msgspec.Struct):
 
 
 def encoded(outputs: Outputs, metrics: Iterable[ModelMetric]) -> Outputs:
-    """The same outputs, with these metrics' measures."""
-    grids = dict(outputs.encoded)
+    """Return the outputs with these metrics' scores attached."""
+    grids = dict(outputs.encoder_scores)
     for metric in metrics:
         for rows, part in outputs.parts():
             segments, systems = np.nonzero(part.present)
             for name, scores in metric.measures(part.batch()).items():
                 grid = grids.setdefault(name, np.full(outputs.present.shape, np.nan))
                 grid[rows[segments], systems] = scores
-    return replace(outputs, encoded=grids)
+    return replace(outputs, encoder_scores=grids)
 
 
 def _signature(metric: ModelMetric) -> str:

@@ -1,4 +1,4 @@
-"""Pairs of outputs as a model sees them: features and texts, and nothing of their engines."""
+"""The judge's examples: the features and texts of pairs of outputs, without engine names."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -26,20 +26,21 @@ class Examples:
     def swapped(self) -> Examples:
         return Examples(self.measures, self.b, self.a, self.texts[:, [B, A, REFERENCE]])
 
-    def at(self, rows: Integers | Flags | slice) -> Examples:
+    def take(self, rows: Integers | Flags | slice) -> Examples:
         return Examples(self.measures, self.a[rows], self.b[rows], self.texts[rows])
 
-    def only(self, measures: Sequence[Measure]) -> Examples:
+    def with_measures(self, measures: Sequence[Measure]) -> Examples:
         if tuple(measures) == self.measures:
             return self
         columns = [self.measures.index(measure) for measure in measures]
         return Examples(tuple(measures), self.a[:, columns], self.b[:, columns], self.texts)
 
-    def tamed(self) -> Examples:
-        return replace(self, a=tamed(self.a, self.measures), b=tamed(self.b, self.measures))
+    def log_scaled(self) -> Examples:
+        a, b = log_scaled(self.a, self.measures), log_scaled(self.b, self.measures)
+        return replace(self, a=a, b=b)
 
-    def lead(self, name: str) -> Floats:
-        """How far a is ahead of b on one measure."""
+    def difference(self, name: str) -> Floats:
+        """One measure of a minus that of b."""
         column = [measure.name for measure in self.measures].index(name)
         return self.a[:, column].astype(float) - self.b[:, column]
 
@@ -52,8 +53,8 @@ class Examples:
         }
 
 
-def tamed(values: np.ndarray, measures: Sequence[Measure]) -> np.ndarray:
-    """Rows × measures as models read them: those without an upper bound as logarithms."""
+def log_scaled(values: np.ndarray, measures: Sequence[Measure]) -> np.ndarray:
+    """Take logarithms of the unbounded measures in rows × measures, as every model expects."""
     scales = np.array([measure.scale or 0 for measure in measures], np.float32)
     unbounded = scales > 0
     values = values.copy()
@@ -61,23 +62,21 @@ def tamed(values: np.ndarray, measures: Sequence[Measure]) -> np.ndarray:
     return values
 
 
-def joined(parts: Sequence[Examples]) -> Examples:
+def concatenate(parts: Sequence[Examples]) -> Examples:
     """The pairs of all parts, with the measures that they all have."""
     common = [each for each in parts[0].measures if all(each in part.measures for part in parts)]
-    parts = [part.only(common) for part in parts]
+    parts = [part.with_measures(common) for part in parts]
     a, b, texts = zip(*((part.a, part.b, part.texts) for part in parts), strict=True)
     return Examples(tuple(common), np.vstack(a), np.vstack(b), np.vstack(texts))
 
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """Examples to train on."""
-
     examples: Examples
     # Whether people preferred a.
     labels: Flags
     # Each pair's article or segment, which any inner validation holds out whole.
     units: Integers
 
-    def at(self, rows: Integers | Flags) -> TrainingSet:
-        return TrainingSet(self.examples.at(rows), self.labels[rows], self.units[rows])
+    def take(self, rows: Integers | Flags) -> TrainingSet:
+        return TrainingSet(self.examples.take(rows), self.labels[rows], self.units[rows])

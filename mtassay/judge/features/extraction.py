@@ -1,4 +1,4 @@
-"""Taking the catalogue's measures. Each output is measured once, however many pairs it is in.
+"""Computing the judge's features. Each output is measured once, however many pairs it is in.
 
 Metrics keep their default settings here, so that a saved judge means the same in any project.
 """
@@ -20,8 +20,8 @@ from mtassay.judge.features.catalogue import (
 )
 from mtassay.judge.features.examples import Examples
 from mtassay.judge.features.outputs import Outputs
-from mtassay.judge.features.overlap import overlaps, share
-from mtassay.judge.features.surface import surfaces
+from mtassay.judge.features.overlap import overlap_measures, ratio
+from mtassay.judge.features.surface import surface_measures
 from mtassay.judge.settings import AGREEMENT, ENCODER
 from mtassay.kernels.threads import parallel_map
 from mtassay.metrics.batch import Batch
@@ -34,17 +34,16 @@ from mtassay.metrics.settings import ScoringSettings
 _SCORING = ScoringSettings()
 
 
-def at_hand(outputs: Outputs) -> tuple[Measure, ...]:
-    """The measures that can be taken of these outputs."""
+def available_measures(outputs: Outputs) -> tuple[Measure, ...]:
     return tuple(
         measure
         for measure in MEASURES
-        if (measure.group != AGREEMENT or outputs.can_agree)
-        and (measure.group != ENCODER or measure.name in outputs.encoded)
+        if (measure.group != AGREEMENT or outputs.has_agreement)
+        and (measure.group != ENCODER or measure.name in outputs.encoder_scores)
     )
 
 
-def examples_of(
+def extract_examples(
     outputs: Outputs, rows: Integers, a: Integers, b: Integers, measures: Sequence[Measure]
 ) -> Examples:
     """The features of pairs, each given by its segment's row and its two systems' columns."""
@@ -52,16 +51,16 @@ def examples_of(
     single = np.array([measure.subject is not Subject.PAIR for measure in measures])
     values = np.empty((2, len(rows), len(measures)), np.float32)
     texts = np.empty((len(rows), 3), object)
-    for part_rows, part in outputs.at(used).parts():
+    for part_rows, part in outputs.take(used).parts():
         pairs = np.flatnonzero((part_rows[0] <= rows) & (rows <= part_rows[-1]))
         batch = part.batch()
-        places = part.present.cumsum().reshape(part.present.shape) - 1
-        sides = places[rows[pairs] - part_rows[0], np.stack([a[pairs], b[pairs]])]
+        batch_rows = part.present.cumsum().reshape(part.present.shape) - 1
+        sides = batch_rows[rows[pairs] - part_rows[0], np.stack([a[pairs], b[pairs]])]
         found = np.empty((2, len(pairs), len(measures)), np.float32)
         own = [measure for measure in measures if measure.subject is not Subject.PAIR]
-        found[..., single] = _of_outputs(part, batch, own)[sides]
+        found[..., single] = _output_measures(part, batch, own)[sides]
         if between := [measure.stem for measure in measures if measure.subject is Subject.PAIR]:
-            found[..., ~single] = _between(batch, sides, between, part.language)
+            found[..., ~single] = _pair_measures(batch, sides, between, part.language)
         values[:, pairs] = found
         references = batch.references[sides[0]]
         first_reference = references[np.arange(len(pairs)), (references >= 0).argmax(axis=1)]
@@ -75,29 +74,29 @@ def output_features(
 ) -> Iterator[tuple[Integers, Integers, Floats]]:
     """Batches of outputs: their segments' rows, their systems' columns, and outputs × measures."""
 
-    def of_part(placed: tuple[Integers, Outputs]) -> tuple[Integers, Integers, Floats]:
-        part_rows, part = placed
+    def of_part(part_with_rows: tuple[Integers, Outputs]) -> tuple[Integers, Integers, Floats]:
+        part_rows, part = part_with_rows
         rows, columns = np.nonzero(part.present)
-        return part_rows[rows], columns, _of_outputs(part, part.batch(), measures)
+        return part_rows[rows], columns, _output_measures(part, part.batch(), measures)
 
     return parallel_map(of_part, outputs.parts())
 
 
-def _of_outputs(outputs: Outputs, batch: Batch, measures: Sequence[Measure]) -> np.ndarray:
+def _output_measures(outputs: Outputs, batch: Batch, measures: Sequence[Measure]) -> np.ndarray:
     names = [measure.name for measure in measures]
     rows, columns = np.nonzero(outputs.present)
     engines = pd.factorize(np.array(outputs.engines))[0].astype(np.int32)
-    found = surfaces(batch) | overlaps(batch, rows, engines[columns])
-    found["distinct_words"] = share(found["distinct"], found["words"])
+    found = surface_measures(batch) | overlap_measures(batch, rows, engines[columns])
+    found["distinct_words"] = ratio(found["distinct"], found["words"])
     found |= _chrf(batch, outputs.language)
     found |= _scores(batch, [name for name in PAIR_METRICS if name in names], outputs.language)
     if ERROR_CLASSES.keys() & names:
         found |= _errors(batch, outputs.language)
-    found |= {name: scores[outputs.present] for name, scores in outputs.encoded.items()}
+    found |= {name: scores[outputs.present] for name, scores in outputs.encoder_scores.items()}
     return np.array([found[name] for name in names], np.float32).reshape(-1, len(batch)).T
 
 
-def _between(batch: Batch, sides: Integers, stems: list[str], language: str | None) -> Floats:
+def _pair_measures(batch: Batch, sides: Integers, stems: list[str], language: str | None) -> Floats:
     """Sides × pairs × measures: each output against the other."""
     ids = batch.outputs[sides]
     crossed = Batch(batch.strings, ids.ravel(), ids[::-1].reshape(-1, 1), None)
@@ -116,12 +115,12 @@ def _chrf(batch: Batch, language: str | None) -> dict[str, Floats]:
     found = {"chrf": Chrf.segment_scores(statistics)}
     by_order = statistics.T.reshape(CHARACTER_ORDERS, COLUMNS_PER_ORDER, -1)
     for n, (own, other, matches) in enumerate(by_order, 1):
-        found[f"chrf_precision_{n}"] = share(matches, own)
-        found[f"chrf_recall_{n}"] = share(matches, other)
+        found[f"chrf_precision_{n}"] = ratio(matches, own)
+        found[f"chrf_recall_{n}"] = ratio(matches, other)
     return found
 
 
 def _errors(batch: Batch, language: str | None) -> dict[str, Floats]:
     counts = error_counts(batch, _SCORING.matching, language)
     words = counts[:, REFERENCE_CLASSES].sum(axis=1)
-    return {name: share(counts[:, CLASSES.index(name)], words) for name in ERROR_CLASSES}
+    return {name: ratio(counts[:, CLASSES.index(name)], words) for name in ERROR_CLASSES}

@@ -15,7 +15,7 @@ from mtassay.metrics.batching import BATCH_SIZE
 
 # With fewer engines there are no others for the two outputs to agree with.
 MIN_AGREEING = 3
-# What an output's features weigh in a batch, in characters.
+# The memory that an output's features take in a batch, counted as characters.
 OUTPUT_SIZE = 100
 
 
@@ -27,10 +27,10 @@ class Outputs:
     sources: pa.Array
     references: tuple[pa.Array, ...]
     texts: Mapping[str, pa.Array]
-    # Each system's engine: an engine's versions do not vouch for one another.
+    # Each system's engine. Versions of one engine count once in the agreement features.
     engines: tuple[str, ...]
-    # Segments × systems, for each measure of the encoder group that is at hand.
-    encoded: Mapping[str, Floats] = field(default_factory=dict)
+    # Segments × systems, for each measure of the encoder group that has been computed.
+    encoder_scores: Mapping[str, Floats] = field(default_factory=dict)
 
     @classmethod
     def of_tables(
@@ -45,8 +45,8 @@ class Outputs:
 
         def texts(system: str) -> pa.Array:
             own = translations.filter(pc.equal(translations["system"], system))
-            places = pc.index_in(segments["segment"], own["segment"].combine_chunks())
-            return own["text"].take(places).combine_chunks()
+            indices = pc.index_in(segments["segment"], own["segment"].combine_chunks())
+            return own["text"].take(indices).combine_chunks()
 
         return cls(
             language,
@@ -82,7 +82,7 @@ class Outputs:
         return pd.Index(list(self.texts))
 
     @property
-    def can_agree(self) -> bool:
+    def has_agreement(self) -> bool:
         return len(set(self.engines)) >= MIN_AGREEING
 
     @cached_property
@@ -96,19 +96,16 @@ class Outputs:
         """Segments × systems, as Python's strings."""
         return np.column_stack([texts.to_numpy(False) for texts in self.texts.values()])
 
-    def at(self, rows: Integers) -> Outputs:
-        whole = len(rows) == len(self) and (rows == np.arange(len(self))).all()
-        return (
-            self
-            if whole
-            else replace(
-                self,
-                segments=self.segments.iloc[rows].reset_index(drop=True),
-                sources=self.sources.take(rows),
-                references=tuple(texts.take(rows) for texts in self.references),
-                texts={system: texts.take(rows) for system, texts in self.texts.items()},
-                encoded={name: scores[rows] for name, scores in self.encoded.items()},
-            )
+    def take(self, rows: Integers) -> Outputs:
+        if np.array_equal(rows, np.arange(len(self))):
+            return self
+        return replace(
+            self,
+            segments=self.segments.iloc[rows].reset_index(drop=True),
+            sources=self.sources.take(rows),
+            references=tuple(texts.take(rows) for texts in self.references),
+            texts={system: texts.take(rows) for system, texts in self.texts.items()},
+            encoder_scores={name: scores[rows] for name, scores in self.encoder_scores.items()},
         )
 
     def parts(self) -> Iterator[tuple[Integers, Outputs]]:
@@ -117,7 +114,7 @@ class Outputs:
         cuts = np.flatnonzero(np.diff(np.cumsum(sizes) // BATCH_SIZE)) + 1
         for rows in np.split(np.arange(len(self)), cuts):
             if self.present[rows].any():
-                yield rows, self.at(rows)
+                yield rows, self.take(rows)
 
     def batch(self) -> Batch:
         """A row for each output that is present, segment by segment."""
@@ -130,7 +127,7 @@ class Outputs:
 
     def _with_reference(self) -> Outputs:
         lengths = [_lengths(pc.utf8_trim_whitespace(texts)) for texts in self.references]
-        return self.at(np.flatnonzero(np.any(lengths, axis=0)))
+        return self.take(np.flatnonzero(np.any(lengths, axis=0)))
 
 
 def _lengths(texts: pa.Array) -> Integers:

@@ -1,4 +1,4 @@
-"""Measures of a text's length, shape and noise."""
+"""The judge's surface features: lengths, word shapes, punctuation and repetition."""
 
 from collections.abc import Callable
 
@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from mtassay.core.arrays import Flags, Floats, Ids, Offsets
 from mtassay.judge.features.catalogue import SHAPE, VERY_LONG_WORD
-from mtassay.judge.features.overlap import beginning, share
+from mtassay.judge.features.overlap import ratio, starts_with
 from mtassay.metrics.batch import Batch
 from mtassay.metrics.edits.levenshtein import distances
 from mtassay.metrics.edits.pairs import Pairs
@@ -17,7 +17,7 @@ from mtassay.text.tokens import Tokens
 # The width of the length factor's bell, as a share of the reference's length.
 LENGTH_SPREAD = 0.2
 NO_WORD = -1
-_BEGINNINGS: dict[str, Callable[[str], bool]] = {
+_FIRST_CHARACTER_TESTS: dict[str, Callable[[str], bool]] = {
     "capitals": str.isupper,
     "numbers": str.isdigit,
     "symbols": lambda first: not first.isalnum(),
@@ -26,9 +26,9 @@ _BEGINNINGS: dict[str, Callable[[str], bool]] = {
 }
 
 
-def surfaces(batch: Batch) -> dict[str, Floats]:
+def surface_measures(batch: Batch) -> dict[str, Floats]:
     """Measures for each row. Of several references, the nearest in characters is used."""
-    texts, pairs = _of_texts(batch), Pairs.of(batch)
+    texts, pairs = _text_measures(batch), Pairs.of(batch)
     edits = distances(batch.characters, pairs.outputs, pairs.references)
     nearest = pairs.cheapest(edits)
     own, reference, source = (
@@ -37,15 +37,15 @@ def surfaces(batch: Batch) -> dict[str, Floats]:
     )
     longer = np.maximum(own["characters"], reference["characters"])
     commas = own["commas"] * own["words"] - reference["commas"] * reference["words"]
-    character_ratio = share(own["characters"], reference["characters"])
+    character_ratio = ratio(own["characters"], reference["characters"])
     measures = own | {
         "character_ratio": character_ratio,
-        "word_ratio": share(own["words"], reference["words"]),
-        "source_ratio": share(own["characters"], source["characters"]),
+        "word_ratio": ratio(own["words"], reference["words"]),
+        "source_ratio": ratio(own["characters"], source["characters"]),
         "length_factor": np.exp(-0.5 * ((character_ratio - 1) / LENGTH_SPREAD) ** 2),
         "levenshtein": edits[nearest],
-        "levenshtein_rate": share(edits[nearest], longer),
-        "comma_gap": share(np.abs(commas), own["words"] + reference["words"]),
+        "levenshtein_rate": ratio(edits[nearest], longer),
+        "comma_gap": ratio(np.abs(commas), own["words"] + reference["words"]),
     }
     for unit in ("characters", "words"):
         gap = np.log((own[unit] + 1) / (reference[unit] + 1))
@@ -55,38 +55,38 @@ def surfaces(batch: Batch) -> dict[str, Floats]:
     return measures | {f"source_{name}": source[name] for name in SHAPE}
 
 
-def _of_texts(batch: Batch) -> dict[str, np.ndarray]:
+def _text_measures(batch: Batch) -> dict[str, np.ndarray]:
     """Measures of each of the batch's texts, from what is known of each distinct token."""
     words = Words.of(batch)
     written, folded = words.written, words.tokens
     sizes = np.diff(written.spellings.offsets) - 1
     codes = written.spellings.ids
     thrice = (codes[2:] == codes[1:-1]) & (codes[2:] == codes[:-2])
-    marks: dict[str, np.ndarray] = {
-        name: beginning(written, test) for name, test in _BEGINNINGS.items()
+    by_token: dict[str, np.ndarray] = {
+        name: starts_with(written, test) for name, test in _FIRST_CHARACTER_TESTS.items()
     }
-    marks |= {
+    by_token |= {
         "word_length": sizes,
         "very_long_words": sizes >= VERY_LONG_WORD,
-        "repeated_characters": _holding(written, thrice) & ~marks["numbers"],
-        "hyphens": _holding(written, codes == ord("-")) & ~marks["symbols"],
+        "repeated_characters": _contains(written, thrice) & ~by_token["numbers"],
+        "hyphens": _contains(written, codes == ord("-")) & ~by_token["symbols"],
     }
     shape = len(batch.strings), len(sizes)
     uses = csr_array((np.ones(len(written.ids)), written.ids, written.offsets), shape=shape)
-    measures = {name: share(uses @ mark, written.lengths) for name, mark in marks.items()}
+    measures = {name: ratio(uses @ values, written.lengths) for name, values in by_token.items()}
 
-    owners = np.arange(len(batch.strings)).repeat(written.lengths)
-    repeats = (np.diff(folded.ids) == 0) & (np.diff(owners) == 0)
+    text_of = np.arange(len(batch.strings)).repeat(written.lengths)
+    repeats = (np.diff(folded.ids) == 0) & (np.diff(text_of) == 0)
     longest = np.zeros(len(batch.strings), sizes.dtype)
-    np.maximum.at(longest, owners, sizes[written.ids])
-    is_word = ~marks["symbols"][written.ids]
+    np.maximum.at(longest, text_of, sizes[written.ids])
+    is_word = ~by_token["symbols"][written.ids]
     word_offsets = np.append(0, is_word.cumsum())[written.offsets]
     first_word, last_word = _edges(folded.ids[is_word], word_offsets)
     return measures | {
         "characters": np.diff(batch.characters.offsets),
         "words": written.lengths,
         "longest_word": longest,
-        "repeated_words": share(np.bincount(owners[1:], repeats, shape[0]), written.lengths),
+        "repeated_words": ratio(np.bincount(text_of[1:], repeats, shape[0]), written.lengths),
         "straight_quotes": measures["straight_quotes"] > 0,
         "lower_case_start": np.array([text[:1].islower() for text in batch.strings]),
         "first_word": first_word,
@@ -95,8 +95,8 @@ def _of_texts(batch: Batch) -> dict[str, np.ndarray]:
     }
 
 
-def _holding(tokens: Tokens, positions: Flags) -> Flags:
-    """For each distinct token, whether any of its characters is among these of the vocabulary."""
+def _contains(tokens: Tokens, positions: Flags) -> Flags:
+    """For each distinct token, whether `positions` marks any of its characters."""
     return np.diff(np.flatnonzero(positions).searchsorted(tokens.spellings.offsets)) > 0
 
 

@@ -1,4 +1,4 @@
-"""Training and running the fused network. Only this module and the network's import torch."""
+"""Training and running the judge's LSTM network. Only this module and `network` import torch."""
 
 from collections.abc import Sequence
 
@@ -23,17 +23,17 @@ from mtassay.models.runtime import Runtime
 from mtassay.models.settings import ModelSettings
 
 PAIR_GROUPS = ("metrics", "word_sets")
-# One in so many training units is set aside, to choose the epoch whose weights are kept.
-WATCHED_EVERY = 8
+# One training unit in this many is held out, to choose the epoch whose weights are kept.
+VALIDATION_EVERY = 8
 # A rarer word is unknown, so that the unknown word's vector is trained too.
-LEAST_USES = 2
+MIN_WORD_COUNT = 2
 WEIGHTS = "weights."
 
-# What the network takes: word ids, and then the blocks of features.
+# The network's inputs: word ids, and then the blocks of features.
 type Inputs = list[Tensor]
 
 
-class Design(msgspec.Struct):
+class Architecture(msgspec.Struct):
     sizes: NetworkSettings
     words: list[str]
 
@@ -44,94 +44,106 @@ class Fused(Learner):
 
     def fit(
         self,
-        lesson: TrainingSet,
-        prepared: Preparation,
+        training_set: TrainingSet,
+        preprocessor: Preparation,
         experiment: Experiment,
         settings: JudgeSettings,
     ) -> Arrays:
-        sizes, examples = settings.fused, lesson.examples
+        sizes, examples = settings.fused, training_set.examples
         with torch.random.fork_rng():
             torch.manual_seed(settings.seed)
             words, embedding = _embedding(examples, experiment, sizes)
-            design, sides = Design(sizes, words), np.vstack([examples.a, examples.b])
-            learnt = {
-                "design": np.frombuffer(msgspec.json.encode(design), np.uint8),
+            architecture, sides = Architecture(sizes, words), np.vstack([examples.a, examples.b])
+            parameters = {
+                "design": np.frombuffer(msgspec.json.encode(architecture), np.uint8),
                 "means": sides.mean(axis=0),
                 "spreads": np.where(sides.std(axis=0) > LEAST_SPREAD, sides.std(axis=0), np.inf),
             }
-            forth, back = (
-                self._inputs(learnt, design, prepared, order)
+            forward, backward = (
+                self._inputs(parameters, architecture, preprocessor, order)
                 for order in (examples, examples.swapped())
             )
-            network = Network(embedding, _widths(forth), sizes).to(forth[0].device)
-            _train(network, forth, back, lesson, sizes)
+            network = Network(embedding, _widths(forward), sizes).to(forward[0].device)
+            _train(network, forward, backward, training_set, sizes)
         weights = network.state_dict().items()
-        return learnt | {WEIGHTS + name: values.cpu().numpy() for name, values in weights}
+        return parameters | {WEIGHTS + name: values.cpu().numpy() for name, values in weights}
 
-    def log_odds(self, learnt: Arrays, prepared: Preparation, examples: Examples) -> Floats:
-        design = msgspec.json.decode(learnt["design"].tobytes(), type=Design)
-        inputs = self._inputs(learnt, design, prepared, examples)
+    def log_odds(self, parameters: Arrays, preprocessor: Preparation, examples: Examples) -> Floats:
+        architecture = msgspec.json.decode(parameters["design"].tobytes(), type=Architecture)
+        inputs = self._inputs(parameters, architecture, preprocessor, examples)
         weights = {
             name.removeprefix(WEIGHTS): torch.from_numpy(values)
-            for name, values in learnt.items()
+            for name, values in parameters.items()
             if name.startswith(WEIGHTS)
         }
         with torch.device("meta"):
             embedding = nn.Embedding(*weights["embedding.weight"].shape)
-            network = Network(embedding, _widths(inputs), design.sizes)
+            network = Network(embedding, _widths(inputs), architecture.sizes)
         network.load_state_dict(weights, assign=True)
         network.to(inputs[0].device)
-        return _predicted(network, inputs, design.sizes).cpu().numpy().astype(float)
+        return _predict(network, inputs, architecture.sizes).cpu().numpy().astype(float)
 
     def _inputs(
-        self, learnt: Arrays, design: Design, prepared: Preparation, examples: Examples
+        self,
+        parameters: Arrays,
+        architecture: Architecture,
+        preprocessor: Preparation,
+        examples: Examples,
     ) -> Inputs:
-        a, b = ((side - learnt["means"]) / learnt["spreads"] for side in (examples.a, examples.b))
+        means, spreads = parameters["means"], parameters["spreads"]
+        a, b = (examples.a - means) / spreads, (examples.b - means) / spreads
         metrics = np.array([not self.prepares(measure) for measure in examples.measures])
         between = np.array([measure.subject is Subject.PAIR for measure in examples.measures])
         blocks = [
             np.hstack([a[:, metrics & between], b[:, metrics & between]]),
             a[:, metrics & ~between],
             b[:, metrics & ~between],
-            prepared.inputs(examples),
+            preprocessor.inputs(examples),
         ]
         runtime = Runtime.of(ModelSettings(device=self.device), Work())
         runtime.check()
-        arrays = [_word_ids(examples, design), *(block.astype(np.float32) for block in blocks)]
+        word_ids = _word_ids(examples, architecture)
+        arrays = [word_ids, *(block.astype(np.float32) for block in blocks)]
         return [torch.from_numpy(array).to(runtime.device) for array in arrays]
 
 
 def _train(
-    network: Network, forth: Inputs, back: Inputs, lesson: TrainingSet, sizes: NetworkSettings
+    network: Network,
+    forward: Inputs,
+    backward: Inputs,
+    training_set: TrainingSet,
+    sizes: NetworkSettings,
 ) -> None:
     """Each epoch shows every pair in one of its two orders, at random."""
-    count, device = len(lesson.labels), forth[0].device
-    inputs = [torch.cat(orders) for orders in zip(forth, back, strict=True)]
-    labels = torch.from_numpy(np.append(lesson.labels, ~lesson.labels)).float().to(device)
-    _, units = np.unique(lesson.units, return_inverse=True)
-    is_watched = torch.randperm(int(units.max()) + 1)[units] % WATCHED_EVERY == 0
-    taught, watched = torch.where(~is_watched)[0], torch.where(is_watched.repeat(2))[0]
+    count, device = len(training_set.labels), forward[0].device
+    inputs = [torch.cat(orders) for orders in zip(forward, backward, strict=True)]
+    preferred = training_set.labels
+    labels = torch.from_numpy(np.append(preferred, ~preferred)).float().to(device)
+    _, units = np.unique(training_set.units, return_inverse=True)
+    is_validation = torch.randperm(int(units.max()) + 1)[units] % VALIDATION_EVERY == 0
+    training, validation = torch.where(~is_validation)[0], torch.where(is_validation.repeat(2))[0]
 
     trained = [weights for weights in network.parameters() if weights.requires_grad]
     optimiser = torch.optim.Adam(trained, sizes.learning_rate, weight_decay=sizes.l2)
-    least, best = np.inf, [weights.detach().clone() for weights in trained]
+    best_loss, best = np.inf, [weights.detach().clone() for weights in trained]
     for _ in range(sizes.epochs):
         network.train()
-        order = taught[torch.randperm(len(taught))] + count * torch.randint(2, taught.shape)
+        order = training[torch.randperm(len(training))] + count * torch.randint(2, training.shape)
         for rows in order.split(sizes.batch_size):
             optimiser.zero_grad()
-            cross_entropy(network(*_at(inputs, rows)), labels[rows]).backward()
+            cross_entropy(network(*_take(inputs, rows)), labels[rows]).backward()
             optimiser.step()
-        loss = cross_entropy(_predicted(network, _at(inputs, watched), sizes), labels[watched])
-        if loss.item() < least:
-            least, best = loss.item(), [weights.detach().clone() for weights in trained]
+        predicted = _predict(network, _take(inputs, validation), sizes)
+        loss = cross_entropy(predicted, labels[validation])
+        if loss.item() < best_loss:
+            best_loss, best = loss.item(), [weights.detach().clone() for weights in trained]
     with torch.no_grad():
         for weights, kept in zip(trained, best, strict=True):
             weights.copy_(kept)
 
 
 @torch.no_grad()
-def _predicted(network: Network, inputs: Inputs, sizes: NetworkSettings) -> Tensor:
+def _predict(network: Network, inputs: Inputs, sizes: NetworkSettings) -> Tensor:
     network.eval()
     batches = zip(*(block.split(sizes.batch_size) for block in inputs), strict=True)
     return torch.cat([network(*batch) for batch in batches])
@@ -148,17 +160,17 @@ def _embedding(
     tokens = Words.of(Batch.of(examples.texts.ravel().tolist(), [])).tokens
     uses = np.bincount(tokens.ids, minlength=len(tokens.words))
     common = np.argsort(-uses, kind="stable")[: sizes.vocabulary_size]
-    words = [tokens.words[word] for word in common if uses[word] >= LEAST_USES]
+    words = [tokens.words[word] for word in common if uses[word] >= MIN_WORD_COUNT]
     return words, nn.Embedding(FIRST_WORD + len(words), sizes.embedding_size, PADDING)
 
 
-def _word_ids(examples: Examples, design: Design) -> np.ndarray:
+def _word_ids(examples: Examples, architecture: Architecture) -> np.ndarray:
     """Pairs × texts × words, padded."""
     batch = Batch.of(examples.texts.ravel().tolist(), [])
     tokens = Words.of(batch).tokens
-    known = {word: number for number, word in enumerate(design.words, FIRST_WORD)}
+    known = {word: number for number, word in enumerate(architecture.words, FIRST_WORD)}
     numbers = np.array([known.get(word, UNKNOWN) for word in tokens.words], np.int32)
-    positions = np.arange(np.clip(tokens.lengths.max(), 1, design.sizes.max_words))
+    positions = np.arange(np.clip(tokens.lengths.max(), 1, architecture.sizes.max_words))
     is_word = positions < tokens.lengths[:, None]
     ids = np.full(is_word.shape, PADDING, np.int32)
     ids[is_word] = numbers[tokens.ids[(tokens.offsets[:-1, None] + positions)[is_word]]]
@@ -169,5 +181,5 @@ def _widths(inputs: Inputs) -> list[int]:
     return [block.shape[1] for block in inputs[1:]]
 
 
-def _at(inputs: Sequence[Tensor], rows: Tensor) -> Inputs:
+def _take(inputs: Sequence[Tensor], rows: Tensor) -> Inputs:
     return [block[rows] for block in inputs]

@@ -1,17 +1,17 @@
-"""A trained model, which is made to give complementary answers when a and b change places."""
+"""Training any of the judge's classifiers, and predicting symmetrically in outputs a and b."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit
 
 from mtassay.core.arrays import Floats
 from mtassay.core.errors import NotComputable
-from mtassay.judge.features.catalogue import Measure, in_groups
+from mtassay.judge.features.catalogue import Measure
 from mtassay.judge.features.examples import Examples, TrainingSet
 from mtassay.judge.models.learners import Arrays, Default, Forest, Learner, Svm
-from mtassay.judge.models.preprocessing import Preparation, balanced, prepare
+from mtassay.judge.models.preprocessing import Preparation, fit_preprocessor, oversample
 from mtassay.judge.settings import DEFAULT, FUSED, Experiment, JudgeSettings
 from mtassay.models import hub
 
@@ -20,17 +20,17 @@ from mtassay.models import hub
 class Model:
     learner: Learner
     measures: tuple[Measure, ...]
-    prepared: Preparation
-    learnt: Arrays
+    preprocessor: Preparation
+    parameters: Arrays
 
     def margins(self, examples: Examples) -> Floats:
         """The log odds that a is better: half the difference between the two orders."""
-        examples = examples.only(self.measures).tamed()
-        forth, back = (
-            self.learner.log_odds(self.learnt, self.prepared, order)
+        examples = examples.with_measures(self.measures).log_scaled()
+        forward, backward = (
+            self.learner.log_odds(self.parameters, self.preprocessor, order)
             for order in (examples, examples.swapped())
         )
-        return (forth - back) / 2
+        return (forward - backward) / 2
 
 
 def probabilities(margins: Floats) -> Floats:
@@ -48,26 +48,30 @@ def learner_of(model: str, device: str = "auto") -> Learner:
     return Fused(device)
 
 
-def measures_read(
+def input_measures(
     learner: Learner, experiment: Experiment, available: Sequence[Measure]
 ) -> tuple[Measure, ...]:
-    measures = tuple(filter(learner.reads, in_groups(available, experiment.groups)))
+    measures = tuple(m for m in available if m.group in experiment.groups and learner.reads(m))
     if not measures:
         raise NotComputable(
-            "None of its features is at hand.",
+            "None of its features is available.",
             "'agreement' needs three engines, and 'encoder' a model among [scoring] metrics.",
         )
     return measures
 
 
 def train(
-    learner: Learner, lesson: TrainingSet, experiment: Experiment, settings: JudgeSettings
+    learner: Learner, training_set: TrainingSet, experiment: Experiment, settings: JudgeSettings
 ) -> Model:
-    """Everything that is fitted is fitted here, and so to the lesson's pairs alone."""
-    measures = measures_read(learner, experiment, lesson.examples.measures)
-    lesson = TrainingSet(lesson.examples.only(measures).tamed(), lesson.labels, lesson.units)
+    """Fit SMOTE, the preprocessor and the classifier, all here so that no test pair leaks in."""
+    measures = input_measures(learner, experiment, training_set.examples.measures)
+    examples = training_set.examples.with_measures(measures).log_scaled()
+    training_set = replace(training_set, examples=examples)
     if experiment.smote:
-        lesson = balanced(lesson, settings.seed)
+        training_set = oversample(training_set, settings.seed)
     inputs = [*filter(learner.prepares, measures)] or measures
-    prepared = prepare(lesson, inputs, learner.reads_levels, experiment, settings)
-    return Model(learner, measures, prepared, learner.fit(lesson, prepared, experiment, settings))
+    preprocessor = fit_preprocessor(
+        training_set, inputs, learner.reads_levels, experiment, settings
+    )
+    parameters = learner.fit(training_set, preprocessor, experiment, settings)
+    return Model(learner, measures, preprocessor, parameters)

@@ -1,4 +1,7 @@
-"""The network of Mouratidis, Kermanidis and Sosoni (2021), in which LSTMs meet features."""
+"""The judge's `fused` network of LSTMs and features (Mouratidis, Kermanidis and Sosoni 2021).
+
+Attribute names are stored in a saved judge, as the names of its weights.
+"""
 
 from collections.abc import Sequence
 
@@ -51,7 +54,7 @@ class Network(nn.Module):
         self.output = nn.Linear(sizes.dense_size, 1)
 
     def forward(self, ids: Tensor, *features: Tensor) -> Tensor:
-        """The sigmoid's argument, from pairs × texts × word ids and the blocks of `widths`."""
+        """The log odds for a, from pairs × texts × word ids and the blocks of `widths`."""
         *metrics, others = features
         lengths = (ids != PADDING).sum(dim=2).clamp(min=1).cpu()
         words = self.embedding(ids)

@@ -1,7 +1,7 @@
-"""What is fitted to the training pairs before any model: SMOTE, scaling, selection and PCA."""
+"""Preprocessing the judge's features: SMOTE, scaling, feature selection and PCA."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -16,9 +16,9 @@ KEPT_VARIANCE = 0.95
 BINS = 10
 INNER_FOLDS = 3
 # The share of the inputs that each round of RFECV drops.
-ELIMINATED = 0.1
+RFECV_STEP = 0.1
 SMOTE_NEIGHBOURS = 5
-# An input that varies less than this is constant, but for rounding.
+# An input that varies less than this is constant, apart from rounding.
 LEAST_SPREAD = 1e-6
 
 
@@ -26,7 +26,7 @@ LEAST_SPREAD = 1e-6
 class Preparation:
     """An affine map from a pair's features to a model's inputs.
 
-    It starts from each measure's lead (a − b) and level (their mean). A swap of the sides then
+    It starts from each measure's difference (a − b) and mean. A swap of the sides then
     only changes signs, and a tree can compare the sides in one split.
     """
 
@@ -34,37 +34,38 @@ class Preparation:
     projection: Floats
 
     def inputs(self, examples: Examples) -> Floats:
-        return (_leads_and_levels(examples) - self.centre) @ self.projection
+        return (_differences_and_means(examples) - self.centre) @ self.projection
 
 
-def prepare(
-    lesson: TrainingSet,
+def fit_preprocessor(
+    training_set: TrainingSet,
     measures: Sequence[Measure],
-    with_levels: bool,
+    with_means: bool,
     experiment: Experiment,
     settings: JudgeSettings,
 ) -> Preparation:
-    """Fit the map for these of the lesson's measures."""
-    plain = _leads_and_levels(lesson.examples)
-    is_level = np.repeat([False, True], len(lesson.examples.measures))
-    # Over both orders of every pair, a lead's mean is 0.
-    centre = plain.mean(axis=0) * is_level
-    plain -= centre
-    spread = np.sqrt(np.einsum("ij,ij->j", plain, plain) / len(plain))
-    wanted = np.tile([measure in measures for measure in lesson.examples.measures], 2)
-    kept = np.flatnonzero(wanted & (spread > LEAST_SPREAD) & (with_levels | ~is_level))
+    """Fit the map for these of the training set's measures."""
+    raw = _differences_and_means(training_set.examples)
+    is_mean = np.repeat([False, True], len(training_set.examples.measures))
+    # Over both orders of every pair, a difference averages 0.
+    centre = raw.mean(axis=0) * is_mean
+    raw -= centre
+    spread = np.sqrt(np.einsum("ij,ij->j", raw, raw) / len(raw))
+    wanted = np.tile([measure in measures for measure in training_set.examples.measures], 2)
+    kept = np.flatnonzero(wanted & (spread > LEAST_SPREAD) & (with_means | ~is_mean))
     if not len(kept):
         raise NotComputable(
             "None of its features differs between the outputs of a pair.", "Give it other features."
         )
 
     def both_orders(columns: Integers) -> Floats:
-        scaled = plain[:, columns] / spread[columns]
-        return np.vstack([scaled, np.where(is_level[columns], scaled, -scaled)])
+        scaled = raw[:, columns] / spread[columns]
+        return np.vstack([scaled, np.where(is_mean[columns], scaled, -scaled)])
 
     if experiment.selection != "none" and len(kept) > 1:
-        labels, units = np.append(lesson.labels, ~lesson.labels), np.tile(lesson.units, 2)
-        kept = kept[_selected(experiment.selection, both_orders(kept), labels, units, settings)]
+        labels = np.append(training_set.labels, ~training_set.labels)
+        inputs, units = both_orders(kept), np.tile(training_set.units, 2)
+        kept = kept[_select_inputs(experiment.selection, inputs, labels, units, settings)]
     projection = np.eye(len(spread))[:, kept] / spread[kept]
     if experiment.pca:
         from sklearn.decomposition import PCA
@@ -74,13 +75,13 @@ def prepare(
     return Preparation(centre, projection)
 
 
-def balanced(lesson: TrainingSet, seed: int) -> TrainingSet:
+def oversample(training_set: TrainingSet, seed: int) -> TrainingSet:
     """Add pairs of the rarer class by SMOTE. Each has the texts of the nearest real one."""
     from imblearn.over_sampling import SMOTE
     from sklearn.metrics import pairwise_distances_argmin
     from sklearn.preprocessing import StandardScaler
 
-    examples, labels = lesson.examples, lesson.labels
+    examples, labels = training_set.examples, training_set.labels
     rare = np.flatnonzero(labels == (labels.mean() < 0.5))
     if len(rare) <= SMOTE_NEIGHBOURS:
         raise NotComputable(
@@ -89,24 +90,23 @@ def balanced(lesson: TrainingSet, seed: int) -> TrainingSet:
         )
     scaler = StandardScaler()
     real = scaler.fit_transform(np.hstack([examples.a, examples.b]))
-    every, _ = SMOTE(k_neighbors=SMOTE_NEIGHBOURS, random_state=seed).fit_resample(real, labels)
-    if len(every) == len(real):
-        return lesson
-    nearest = rare[pairwise_distances_argmin(every[len(real) :], real[rare])]
-    grown = lesson.at(np.append(np.arange(len(real)), nearest))
-    a, b = np.hsplit(scaler.inverse_transform(every), 2)
-    return TrainingSet(
-        Examples(examples.measures, a, b, grown.examples.texts), grown.labels, grown.units
-    )
+    resampled, _ = SMOTE(k_neighbors=SMOTE_NEIGHBOURS, random_state=seed).fit_resample(real, labels)
+    if len(resampled) == len(real):
+        return training_set
+    nearest = rare[pairwise_distances_argmin(resampled[len(real) :], real[rare])]
+    grown = training_set.take(np.append(np.arange(len(real)), nearest))
+    a, b = np.hsplit(scaler.inverse_transform(resampled), 2)
+    return replace(grown, examples=replace(grown.examples, a=a, b=b))
 
 
-def _leads_and_levels(examples: Examples) -> Floats:
+def _differences_and_means(examples: Examples) -> Floats:
     return np.hstack([examples.a - examples.b, (examples.a + examples.b) / 2], dtype=float)
 
 
-def _selected(
+def _select_inputs(
     method: str, inputs: Floats, labels: Flags, units: Integers, settings: JudgeSettings
 ) -> Flags:
+    from scipy.stats import chi2_contingency
     from sklearn.feature_selection import RFECV, SelectKBest
     from sklearn.linear_model import LogisticRegression
     from sklearn.metrics import mutual_info_score
@@ -114,11 +114,11 @@ def _selected(
 
     if method == "rfecv":
         model = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
-        search = RFECV(model, step=ELIMINATED, cv=GroupKFold(INNER_FOLDS), scoring="neg_log_loss")
+        search = RFECV(model, step=RFECV_STEP, cv=GroupKFold(INNER_FOLDS), scoring="neg_log_loss")
         return search.fit(inputs, labels, groups=units).support_
     statistic = {
         "information_gain": lambda table: mutual_info_score(None, None, contingency=table),
-        "chi_square": _chi_square,
+        "chi_square": lambda table: chi2_contingency(table, correction=False).statistic,
     }[method]
     count = min(settings.selected_features, inputs.shape[1])
     return SelectKBest(partial(_by_bins, statistic), k=count).fit(inputs, labels).get_support()
@@ -130,13 +130,7 @@ def _by_bins(statistic: Callable[[Integers], float], inputs: Floats, labels: Fla
 
     def bins(values: Floats) -> Integers:
         edges = np.unique(np.quantile(values, np.arange(1, BINS) / BINS))
-        # A value on an edge has a bin of its own: a lead is often exactly 0.
+        # A value on an edge has a bin of its own: a difference is often exactly 0.
         return edges.searchsorted(values) + edges.searchsorted(values, "right")
 
     return np.array([statistic(crosstab(bins(values), labels).count) for values in inputs.T])
-
-
-def _chi_square(table: Integers) -> float:
-    from scipy.stats import chi2_contingency
-
-    return chi2_contingency(table, correction=False).statistic

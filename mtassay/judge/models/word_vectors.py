@@ -1,4 +1,7 @@
-"""Reading pretrained word vectors in the text format of word2vec and fastText."""
+"""Reading pretrained word vectors in the text format of word2vec and fastText.
+
+gensim has no build for this Python, and readers of tables fail on words that contain spaces.
+"""
 
 import unicodedata
 from codecs import BOM_UTF8
@@ -14,26 +17,26 @@ from mtassay.core.errors import InputError
 from mtassay.core.files import stamp
 from mtassay.metrics.matching.words import fold
 
-_FORM = (
+_ADVICE = (
     "give an unpacked text file (.vec or .txt) in UTF-8, with a word and its numbers on each line"
 )
 
 
-def read_vectors(path: Path, most: int) -> tuple[list[str], np.ndarray]:
+def read_vectors(path: Path, limit: int) -> tuple[list[str], np.ndarray]:
     """The file's first words in lower case, and their vectors. A word's first spelling wins."""
-    return _read(path, stamp(path), most)
+    return _read(path, stamp(path), limit)
 
 
 @lru_cache(maxsize=1)
-def _read(path: Path, _stamp: tuple[int, ...], most: int) -> tuple[list[str], np.ndarray]:
+def _read(path: Path, _stamp: tuple[int, ...], limit: int) -> tuple[list[str], np.ndarray]:
     vectors: dict[str, np.ndarray] = {}
     try:
-        for word, vector in islice(_entries(path), most):
+        for word, vector in islice(_entries(path), limit):
             vectors.setdefault(fold(unicodedata.normalize("NFC", word)), vector)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from error
     if not vectors:
-        raise InputError(f"holds no word vectors; {_FORM}", path)
+        raise InputError(f"holds no word vectors; {_ADVICE}", path)
     return list(vectors), np.stack(list(vectors.values()))
 
 
@@ -58,4 +61,4 @@ def _vector(fields: list[bytes], width: int, path: Path, line: int) -> np.ndarra
         vector = np.array(fields[-width:], np.float32)
         if 0 < width < len(fields) and np.isfinite(vector).all():
             return vector
-    raise InputError(f"is not a word with {width or 'its'} numbers; {_FORM}", path, line)
+    raise InputError(f"is not a word with {width or 'its'} numbers; {_ADVICE}", path, line)

@@ -9,14 +9,14 @@ from rapidfuzz.distance import Levenshtein
 
 from mtassay.judge.features import outputs as outputs_module
 from mtassay.judge.features.catalogue import MEASURES
-from mtassay.judge.features.extraction import at_hand, examples_of
+from mtassay.judge.features.extraction import available_measures, extract_examples
 from mtassay.judge.features.outputs import Outputs
 from tests.judge import planted
 
 
 def examples(outputs, a=0, b=1):
     rows = np.arange(len(outputs))
-    return examples_of(outputs, rows, rows * 0 + a, rows * 0 + b, at_hand(outputs))
+    return extract_examples(outputs, rows, rows * 0 + a, rows * 0 + b, available_measures(outputs))
 
 
 def features(a, b, *references, source="source", others=()):
@@ -98,7 +98,7 @@ def test_agreement_matches_plain_sets(texts, reference, source):
             assert found[f"{name}_{n}_a"] == pytest.approx(part / max(whole, 1))
 
 
-def test_versions_of_one_engine_do_not_vouch_for_each_other():
+def test_versions_of_one_engine_count_once_in_agreement():
     systems = {"x@2": ["odd one"], "x@1": ["odd one"], "y": ["plain one"], "z": ["plain one"]}
     outputs = Outputs.of_lines("en", ["s"], [["the one"]], systems)
     found = examples(Outputs(**vars(outputs) | {"engines": tuple("xxyz")}), 0, 2).columns()
@@ -115,7 +115,7 @@ def test_awkward_texts_give_finite_features(text):
 
 
 def test_features_follow_the_texts_whatever_the_side_or_the_batch(monkeypatch):
-    outputs, _ = planted.study(20)
+    outputs, _ = planted.dataset(20)
     whole = examples(outputs)
     monkeypatch.setattr(outputs_module, "BATCH_SIZE", 2000)
     assert len(list(outputs.parts())) > 2

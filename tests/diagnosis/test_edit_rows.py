@@ -1,4 +1,4 @@
-"""The tables of errors, made by the real assets."""
+"""The tables of `edit_rows` and `error_profiles`, made by the real assets."""
 
 import duckdb
 import pandas as pd
