@@ -63,23 +63,22 @@ class Store:
 
     def values[Item: Key](self, items: Sequence[Item], compute: Compute[Item]) -> pa.Array:
         """Return a value for each of one or more items. `compute` gets the distinct new ones."""
-        keys = _keys(items)
         # Damage shows only when a shard is read, and the second round replaces that shard.
         for _ in range(2):
-            self._fill(items, keys, compute)
+            keys = self.fill(items, compute)
             if (found := self._read(keys)) is not None:
                 return found["value"].take(pc.index_in(keys, found["key"])).combine_chunks()
         raise OSError(f"files written to {self._folder} cannot be read back")
 
-    def fill[Item: Key](self, items: Sequence[Item], compute: Compute[Item]) -> None:
-        """Compute and cache values without reading them, as they may not fit in memory."""
-        self._fill(items, _keys(items), compute)
-
-    def _fill[Item](self, items: Sequence[Item], keys: pa.Array, compute: Compute[Item]) -> None:
+    def fill[Item: Key](self, items: Sequence[Item], compute: Compute[Item]) -> pa.Array:
+        """Cache the missing values without reading any into memory, and return the items' keys."""
+        digests = (hashlib.blake2b(ascii(item).encode(), digest_size=KEY_BYTES) for item in items)
+        keys = pa.array([digest.digest() for digest in digests], KEY)
         distinct = keys.unique()
         missing = distinct.filter(self._is_missing(distinct))
         if len(missing):
             self._write(missing, compute([items[i] for i in pc.index_in(missing, keys).tolist()]))
+        return keys
 
     def _write(self, keys: pa.Array, results: Iterator[PartialResult]) -> None:
         pending: list[pa.Table] = []
@@ -129,11 +128,6 @@ class Store:
                 parts.append(shard.filter(rows))
         found = pa.concat_tables(parts) if parts else None
         return found if found and pc.all(pc.is_in(keys, found["key"])).as_py() else None
-
-
-def _keys(items: Sequence[Key]) -> pa.Array:
-    digests = (hashlib.blake2b(ascii(item).encode(), digest_size=KEY_BYTES) for item in items)
-    return pa.array([digest.digest() for digest in digests], KEY)
 
 
 def _read_shard(path: Path, columns: list[str]) -> pa.Table | None:

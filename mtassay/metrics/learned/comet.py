@@ -164,9 +164,8 @@ class CometModel(Embedder):
             for block in blocks(len(rows), BLOCK_ROWS):
                 lengths, cut = self._joint_lengths(rows[block.start : block.stop])
                 for indices in batches(lengths.tolist(), self.runtime.batch_tokens):
-                    inputs = self.network.prepare_for_inference(
-                        _samples(rows[block[index]] for index in indices)
-                    )
+                    samples = _samples(rows[block[index]] for index in indices)
+                    inputs = self.network.prepare_for_inference(samples)
                     inputs = self.network.transfer_batch_to_device(inputs, self._device, 0)
                     yield indices + block.start, score_array(self._predict(inputs), cut[indices])
                     bar.update(len(indices))
