@@ -1,4 +1,4 @@
-"""Which translations people read for errors. A clean one has no mark to show that it was read."""
+"""Works out which translations were annotated for errors, including those found to have none."""
 
 import logging
 
@@ -7,30 +7,30 @@ import pandas as pd
 log = logging.getLogger(__name__)
 
 TRANSLATION = ["corpus", "segment", "system"]
-READING = [*TRANSLATION, "rater"]
+_READING_KEY = [*TRANSLATION, "rater"]
 
 
 def readings(marks: pd.DataFrame, judgements: pd.DataFrame, present: pd.DataFrame) -> pd.Series:
-    """How many raters read each TRANSLATION. `present` lists the translations that there are."""
+    """Count the raters who annotated each translation. `present` lists all the translations."""
     read = pd.concat(
-        _of_corpus(own, judgements[judgements["corpus"] == corpus], present)
+        _corpus_readings(own, judgements[judgements["corpus"] == corpus], present)
         for corpus, own in marks.groupby("corpus")
     )
     return read.groupby(TRANSLATION).size()
 
 
-def _of_corpus(
+def _corpus_readings(
     marks: pd.DataFrame, judgements: pd.DataFrame, present: pd.DataFrame
 ) -> pd.DataFrame:
-    listed = marks[READING].drop_duplicates()
-    clean = _scored_clean(listed, judgements.dropna(subset="score"))
+    listed = marks[_READING_KEY].drop_duplicates()
+    clean = _clean_from_scores(listed, judgements.dropna(subset="score"))
     if len(clean):
         return pd.concat([listed, clean])
     if marks["category"].isna().any():
         return listed
     annotated = present[present["system"].isin(marks["system"])]
-    opened = annotated.merge(marks[["corpus", "segment"]].drop_duplicates())
-    unmarked = opened[~_among(opened, listed, TRANSLATION)]
+    candidates = annotated.merge(marks[["corpus", "segment"]].drop_duplicates())
+    unmarked = candidates[~_is_in(candidates, listed, TRANSLATION)]
     log.warning(
         "errors.csv lists no clean translation, so a segment counts as read for every annotated "
         "system if any has a mark in it. Add a row with no category for each clean translation."
@@ -38,17 +38,18 @@ def _of_corpus(
     return pd.concat([listed, unmarked])
 
 
-def _scored_clean(listed: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
-    """The unmarked readings, where the scores are those of the same annotation, as MQM's are.
+def _clean_from_scores(listed: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+    """Return the readings that found no error, if the scores come from the same annotation.
 
-    They are if every marked translation has one, and every unmarked one has the top score.
+    MQM scores do. It is assumed if every marked translation has a score, and every unmarked one has
+    the top score.
     """
-    key = READING if _among(listed, scores, READING).all() else TRANSLATION
-    unmarked = scores[~_among(scores, listed, key)]
-    same = _among(listed, scores, key).all() and (unmarked["score"] == scores["score"].max()).all()
-    return unmarked.loc[:, READING].drop_duplicates().iloc[: None if same else 0]
+    key = _READING_KEY if _is_in(listed, scores, _READING_KEY).all() else TRANSLATION
+    unmarked = scores[~_is_in(scores, listed, key)]
+    same = _is_in(listed, scores, key).all() and (unmarked["score"] == scores["score"].max()).all()
+    return unmarked.loc[:, _READING_KEY].drop_duplicates().iloc[: None if same else 0]
 
 
-def _among(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> pd.Series:
+def _is_in(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> pd.Series:
     found = rows[key].merge(others[key].drop_duplicates(), how="left", indicator=True)
     return (found["_merge"] == "both").set_axis(rows.index)

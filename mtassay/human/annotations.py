@@ -1,4 +1,4 @@
-"""The errors that people marked: counted, weighed, and tested for differences between engines."""
+"""MQM error annotations: counts, weighted scores, and tests of differences between engines."""
 
 from collections.abc import Collection
 
@@ -10,10 +10,10 @@ from scipy.special import chdtrc
 from mtassay.core.arrays import Flags, Floats
 from mtassay.core.errors import NotComputable
 from mtassay.human.annotated_segments import TRANSLATION
-from mtassay.human.mqm_weights import UNRATED, Weights, lineage
-from mtassay.human.preferences import segment_rows
-from mtassay.human.ranks import ratio
-from mtassay.statistics.resampling import TIE_TOLERANCE, bootstrap_interval, holm
+from mtassay.human.mqm_weights import UNRATED, Weights, category_path
+from mtassay.statistics.corrections import holm
+from mtassay.statistics.resampling import TIE_TOLERANCE, bootstrap_interval, ratio
+from mtassay.statistics.score_matrix import segment_rows
 from mtassay.statistics.units import Units, article_codes
 
 EVERY_CATEGORY = "(all)"
@@ -31,24 +31,25 @@ class Annotations:
         engines: Collection[str],
         weights: Weights,
     ) -> None:
-        places = readings.index.to_frame(index=False)
-        codes, self.systems = pd.factorize(places["system"], sort=True)
+        annotated = readings.index.to_frame(index=False)
+        codes, self.systems = pd.factorize(annotated["system"], sort=True)
         self.articles = article_codes(segments)
         # Systems × segments.
         self.read = np.zeros((len(self.systems), len(segments)), bool)
-        self.read[codes, segment_rows(places, segments)] = True
-        self.compared = _comparable(self.read, self.systems.isin(engines))
+        self.read[codes, segment_rows(annotated, segments)] = True
+        self.compared = _comparable_engines(self.read, self.systems.isin(engines))
         self.shared: Flags = np.logical_and.reduce(self.read[self.compared])
 
         marks = marks.dropna(subset="category").fillna({"severity": UNRATED})
         kinds = marks[_KIND].drop_duplicates()
         kinds["weight"] = np.array([weights.of(*kind) for kind in kinds.to_numpy()], float)
+        # The severities that have no weight.
         self.unweighed = sorted(set(kinds.loc[kinds["weight"].isna(), "severity"]))
         marks = marks.merge(kinds).join(readings.rename("raters"), on=TRANSLATION)
         rows = segment_rows(marks, segments)
         self.marks = marks.assign(
             row=rows,
-            place=self.systems.get_indexer(pd.Index(marks["system"])),
+            system_id=self.systems.get_indexer(pd.Index(marks["system"])),
             shared=self.shared[rows],
             amount=1 / marks["raters"],
         )
@@ -60,9 +61,9 @@ class Annotations:
             own_errors=("shared", "size"),
             amount=("amount", "sum"),
             weight=("weight", "first"),
-            place=("place", "first"),
+            system_id=("system_id", "first"),
         )
-        rates = counts["amount"] / (self.read & self.shared).sum(axis=1)[counts["place"]]
+        rates = counts["amount"] / (self.read & self.shared).sum(axis=1)[counts["system_id"]]
         return counts.assign(rate=100 * rates, score=rates * counts["weight"])
 
     def scores(self) -> pd.DataFrame:
@@ -77,26 +78,26 @@ class Annotations:
                 "Annotate the same segments for each engine.",
             )
         units = Units.of(self.articles, self.shared)
-        marks = self.marks[self.marks["shared"] & self.marks["place"].isin(engines)]
-        families = {name: [EVERY_CATEGORY, *lineage(name)] for name in set(marks["category"])}
-        marks = marks[["row", "place", "amount"]].assign(category=marks["category"].map(families))
+        marks = self.marks[self.marks["shared"] & self.marks["system_id"].isin(engines)]
+        paths = {name: [EVERY_CATEGORY, *category_path(name)] for name in set(marks["category"])}
+        marks = marks[["row", "system_id", "amount"]].assign(category=marks["category"].map(paths))
         rows = []
         for category, own in marks.explode("category").groupby("category"):
-            cells = own["row"], np.searchsorted(engines, own["place"])
+            cells = own["row"], np.searchsorted(engines, own["system_id"])
             amounts = csr_array((own["amount"], cells), (len(self.articles), len(engines)))
             totals = (units.members @ amounts).toarray()
             sums, names = totals.sum(axis=0), self.systems[engines]
             rows.append(
                 {"category": category, "errors": len(own), "statistic": cochran_q(totals)}
-                | {"fewest": _highest(names, -sums), "most": _highest(names, sums)}
+                | {"fewest": _sole_highest(names, -sums), "most": _sole_highest(names, sums)}
             )
         tests = pd.DataFrame(rows, columns=["category", "errors", "statistic", "fewest", "most"])
         p_raw = chdtrc(len(engines) - 1, tests["statistic"].to_numpy(float))
         sizes = {"engines": len(engines), "df": len(engines) - 1, "segments": units.rows}
         return tests.assign(p_raw=p_raw, p_value=holm(p_raw), unit=units.name, **sizes)
 
-    def _score(self, place: int) -> dict[str, object]:
-        marks, read = self.marks[self.marks["place"] == place], self.read[place]
+    def _score(self, system_id: int) -> dict[str, object]:
+        marks, read = self.marks[self.marks["system_id"] == system_id], self.read[system_id]
         penalties = np.bincount(marks["row"], marks["amount"] * marks["weight"], len(read))
         marked = np.bincount(marks["row"], minlength=len(read))
         used = read & self.shared
@@ -104,8 +105,8 @@ class Annotations:
         totals = units.totals(np.column_stack([penalties, read]))
         low, high = map(float, bootstrap_interval(totals, ratio))
         return {
-            "system": self.systems[place],
-            "compared": self.compared[place],
+            "system": self.systems[system_id],
+            "compared": self.compared[system_id],
             "segments": units.rows,
             "errors": marked[used].sum(),
             "clean_share": np.mean(marked[used] == 0) if used.any() else np.nan,
@@ -121,22 +122,22 @@ class Annotations:
 def cochran_q(totals: Floats) -> float:
     """Cochran's Q of units × engines, in a form that holds for counts as well as for 0 and 1."""
     deviations = totals - totals.mean(axis=1, keepdims=True)
-    if (scatter := np.square(deviations).sum()) < TIE_TOLERANCE:
+    if (sum_of_squares := np.square(deviations).sum()) < TIE_TOLERANCE:
         return 0.0
-    return float((totals.shape[1] - 1) * np.square(deviations.sum(axis=0)).sum() / scatter)
+    return float((totals.shape[1] - 1) * np.square(deviations.sum(axis=0)).sum() / sum_of_squares)
 
 
-def _comparable(read: Flags, engines: Flags) -> Flags:
-    """The engines, from the most read, as long as they have enough segments in common."""
+def _comparable_engines(read: Flags, engines: Flags) -> Flags:
+    """Choose engines, starting with the most annotated, while they share enough segments."""
     compared, shared = np.zeros_like(engines), np.ones(read.shape[1], bool)
-    for place in np.argsort(-read.sum(axis=1), kind="stable"):
-        left = np.count_nonzero(shared & read[place])
+    for system_id in np.argsort(-read.sum(axis=1), kind="stable"):
+        left = np.count_nonzero(shared & read[system_id])
         enough = left >= min(MIN_SHARED, shared.sum() / 2)
-        if engines[place] and (enough or not compared.any()):
-            compared[place], shared = True, shared & read[place]
+        if engines[system_id] and (enough or not compared.any()):
+            compared[system_id], shared = True, shared & read[system_id]
     return compared
 
 
-def _highest(names: pd.Index, values: Floats) -> str | None:
+def _sole_highest(names: pd.Index, values: Floats) -> str | None:
     top = values > values.max() - TIE_TOLERANCE
     return names[top][0] if top.sum() == 1 else None

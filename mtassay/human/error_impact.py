@@ -1,4 +1,4 @@
-"""What people mind: ordinal models of the human rank on each class's share of the reference."""
+"""Estimates how much each error class worsens a human rank, by ordinal regression."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,7 +20,7 @@ MIN_RANKS_PER_PARAMETER = 5
 MAX_LEVELS = 1000
 # A term is aliased if the others leave less than this share of its variance unexplained.
 ALIASED = 1e-10
-_MORE = "Add judgements."
+_REMEDY = "Add judgements."
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,17 @@ class Model:
     name: str
     terms: list[str]
     fit: Fit
+    # Terms left out: those that others determine, that never vary, and that were not significant.
     aliased: list[str]
     absent: list[str]
     eliminated: list[str] = field(default_factory=list)
 
 
 class Regression:
-    """The ranks that have error shares: rows of corpus, segment, rank and TERMS."""
+    """Ordinal models of ranks on error shares: each class's count over the reference's length.
+
+    `ranks` has the columns corpus, segment, rank and TERMS.
+    """
 
     def __init__(self, ranks: pd.DataFrame) -> None:
         if ranks.empty:
@@ -54,7 +58,7 @@ class Regression:
         self.clusters = ranks.groupby(["corpus", "segment"]).ngroup().to_numpy().astype(np.intp)
         self.segments = int(self.clusters.max()) + 1
         if len(self.ranks) == 1:
-            raise NotComputable("Every engine's rank is the same.", _MORE)
+            raise NotComputable("Every engine's rank is the same.", _REMEDY)
         if len(self.ranks) > MAX_LEVELS:
             raise NotComputable(
                 f"There are over {MAX_LEVELS:,} different ranks.",
@@ -64,36 +68,36 @@ class Regression:
             raise NotComputable(
                 f"Too few judgements for a model of ranks: it needs {MIN_SEGMENTS} segments, "
                 f"and has {self.segments}.",
-                _MORE,
+                _REMEDY,
             )
 
     def models(
-        self, listed: Mapping[str, Sequence[str]], alpha: float
+        self, user_models: Mapping[str, Sequence[str]], alpha: float
     ) -> Iterator[Model | NotComputable]:
-        """The full model, the reduced one and the user's own, or why each cannot be had."""
-        for name, terms in {FULL: TERMS, **listed}.items():
+        """The full model, the reduced one and the user's own, or why one cannot be fitted."""
+        for name, terms in {FULL: TERMS, **user_models}.items():
             try:
                 model = self.model(name, terms)
                 yield model
-                if name == FULL and REDUCED not in listed:
+                if name == FULL and REDUCED not in user_models:
                     yield self.reduced(model, alpha)
-            except NotComputable as lack:
+            except NotComputable as error:
                 yield NotComputable(
-                    f"The model '{name}' has no estimates. {lack.reason}", lack.remedy
+                    f"The model '{name}' has no estimates. {error.reason}", error.remedy
                 )
 
     def model(self, name: str, terms: Sequence[str]) -> Model:
-        # exa goes last, so that it is the one dropped and errors are measured against a match.
+        # `exa` (exact match) goes last, so it is the one dropped and errors are compared with it.
         wanted = sorted(dict.fromkeys(map(str.casefold, terms)), key="exa".__eq__)
         absent = [term for term in wanted if np.ptp(self.shares[term].to_numpy()) == 0]
         varying = [term for term in wanted if term not in absent]
         if not varying:
-            raise NotComputable("None of its terms varies.", _MORE)
-        kept = _independent(self.shares[varying])
+            raise NotComputable("None of its terms varies.", _REMEDY)
+        kept = _independent_terms(self.shares[varying])
         needed = MIN_RANKS_PER_PARAMETER * (len(kept) + len(self.ranks) - 1)
         if len(self.levels) < needed:
             reason = f"Too few judgements: it needs {needed} ranks, and has {len(self.levels)}."
-            raise NotComputable(reason, _MORE)
+            raise NotComputable(reason, _REMEDY)
         aliased = [term for term in varying if term not in kept]
         return Model(name, kept, self._fit(kept), aliased, absent)
 
@@ -114,12 +118,12 @@ class Regression:
     def effects(self, model: Model) -> dict[str, np.ndarray]:
         columns = _estimates(model.fit, slice(len(model.terms)))
         estimates, errors, clustered = columns.values()
-        freedom = self.segments - 1
-        low, high = estimates + np.outer(stdtrit(freedom, INTERVAL_QUANTILES), clustered)
+        df = self.segments - 1
+        low, high = estimates + np.outer(stdtrit(df, INTERVAL_QUANTILES), clustered)
         return columns | {
             "term": np.array(model.terms),
             "p_value": 2 * ndtr(-np.abs(estimates / errors)),
-            "clustered_p_value": 2 * stdtr(freedom, -np.abs(estimates / clustered)),
+            "clustered_p_value": 2 * stdtr(df, -np.abs(estimates / clustered)),
             "ci_low": low,
             "ci_high": high,
         }
@@ -153,12 +157,12 @@ def _estimates(fit: Fit, part: slice) -> dict[str, np.ndarray]:
     }
 
 
-def _independent(shares: pd.DataFrame) -> list[str]:
-    """The terms that those before them, with the thresholds, do not determine."""
+def _independent_terms(shares: pd.DataFrame) -> list[str]:
+    """Drop each term that is a linear function of the terms before it."""
     correlations = np.atleast_2d(np.corrcoef(shares.to_numpy(), rowvar=False))
     kept: list[int] = []
-    for place in range(len(correlations)):
-        links = correlations[kept, place]
-        if 1 - links @ np.linalg.solve(correlations[np.ix_(kept, kept)], links) > ALIASED:
-            kept.append(place)
+    for index in range(len(correlations)):
+        shared = correlations[kept, index]
+        if 1 - shared @ np.linalg.solve(correlations[np.ix_(kept, kept)], shared) > ALIASED:
+            kept.append(index)
     return shares.columns[kept].tolist()

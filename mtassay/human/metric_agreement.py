@@ -1,4 +1,4 @@
-"""Which metric to trust: each one's agreement with the human pairs."""
+"""Meta-evaluation: each metric's agreement with people, as Kendall's tau and pairwise accuracy."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -9,44 +9,46 @@ import pandas as pd
 from mtassay.core.arrays import Floats
 from mtassay.human.pairs import TIE
 from mtassay.human.preferences import Preferences
-from mtassay.human.ranks import ratio
 from mtassay.human.soft_accuracy import SoftAccuracy
-from mtassay.statistics.resampling import TIE_TOLERANCE, Score, bootstrap_interval
+from mtassay.statistics.resampling import TIE_TOLERANCE, Score, ratio, score_with_interval
 from mtassay.statistics.score_matrix import ScoreMatrix
 from mtassay.statistics.units import Units
 
 
-def agreement_frames(pairs: Preferences, sheets: Iterable[ScoreMatrix]) -> Iterator[pd.DataFrame]:
+def agreement_frames(pairs: Preferences, matrices: Iterable[ScoreMatrix]) -> Iterator[pd.DataFrame]:
     """For each reference in turn, a row for each metric that scores both sides of some pair."""
-    for reference, own in groupby(sheets, key=lambda sheet: sheet.reference):
-        rows, taus, yardstick = [], [], None
-        for sheet in own:
-            gaps = pairs.gaps(merits_of(sheet, pairs.systems))
+    for reference, group in groupby(matrices, key=lambda matrix: matrix.reference):
+        rows, taus, human_pairs = [], [], None
+        for matrix in group:
+            gaps = pairs.gaps(_oriented_scores(matrix, pairs.systems))
             if (scored := ~np.isnan(gaps)).any():
-                if yardstick is None or not np.array_equal(yardstick.scored, scored):
-                    yardstick = Yardstick(pairs, scored)
-                row, tau = yardstick.measure(gaps[scored])
-                rows.append({"reference": reference, "metric": sheet.metric.name, **row})
+                if human_pairs is None or not np.array_equal(human_pairs.scored, scored):
+                    human_pairs = Yardstick(pairs, scored)
+                row, tau = human_pairs.measure(gaps[scored])
+                rows.append({"reference": reference, "metric": matrix.metric.name, **row})
                 taus.append(tau)
         if rows:
             frame = pd.DataFrame(rows)
             best = taus[frame["kendall_tau"].fillna(-1).argmax()]
             units = Units.of(pairs.articles, np.any([tau[:, 1] > 0 for tau in taus], axis=0))
-            behind = [estimate("tau_gap", units, np.hstack([tau, best]), lead) for tau in taus]
-            yield frame.join(pd.DataFrame(behind))
+            tau_gaps = [
+                estimate_columns("tau_gap", units, np.hstack([tau, best]), ratio_difference)
+                for tau in taus
+            ]
+            yield frame.join(pd.DataFrame(tau_gaps))
 
 
-def merits_of(sheet: ScoreMatrix, systems: pd.Index) -> Floats:
-    """Systems × segments, with high for good. NaN for an engine on its own post-edit."""
-    places = systems.get_indexer(pd.Index(sheet.names))
-    usable = (places >= 0) & ~sheet.own_reference
-    merits = np.full((len(systems), sheet.scores.shape[1]), np.nan)
-    merits[places[usable]] = sheet.direction * sheet.scores[usable]
-    return merits
+def _oriented_scores(matrix: ScoreMatrix, systems: pd.Index) -> Floats:
+    """Return systems × segments, with higher as better. An engine on its own post-edit is NaN."""
+    rows = systems.get_indexer(pd.Index(matrix.names))
+    usable = (rows >= 0) & ~matrix.own_reference
+    scores = np.full((len(systems), matrix.scores.shape[1]), np.nan)
+    scores[rows[usable]] = matrix.direction * matrix.scores[usable]
+    return scores
 
 
 class Yardstick:
-    """The human side of the measures, which metrics that score the same pairs share."""
+    """The human pairs that a metric scores, prepared once for all metrics that score the same."""
 
     def __init__(self, pairs: Preferences, scored: np.ndarray) -> None:
         self.scored = scored
@@ -63,11 +65,11 @@ class Yardstick:
         concordant = gaps * pairs.preference > 0
         tau = pairs.by_segment(2 * concordant - ~tied, ~tied)
         threshold = _tie_threshold(sizes, self.weights * tied - self.weights * concordant)
-        right = np.where(sizes <= threshold, tied, concordant)
-        accuracy = pairs.by_segment(self.weights * right, self.weights)
+        correct = np.where(sizes <= threshold, tied, concordant)
+        accuracy = pairs.by_segment(self.weights * correct, self.weights)
         row: dict[str, object] = {
-            **estimate("kendall_tau", self.units, tau, ratio),
-            **estimate("pairwise_accuracy", self.units, accuracy, ratio),
+            **estimate_columns("kendall_tau", self.units, tau, ratio),
+            **estimate_columns("pairwise_accuracy", self.units, accuracy, ratio),
             **self.soft.measure(gaps),
             "tie_threshold": threshold,
             "pairs": np.count_nonzero(~tied),
@@ -78,23 +80,20 @@ class Yardstick:
         return row, tau
 
 
-def estimate(name: str, units: Units, statistics: Floats, score: Score) -> dict[str, float]:
+def estimate_columns(name: str, units: Units, statistics: Floats, score: Score) -> dict[str, float]:
     """A score of segments × statistics, with its interval, as three columns."""
-    totals = units.totals(statistics)
-    low, high = map(float, bootstrap_interval(totals, score))
-    with np.errstate(invalid="ignore"):
-        value = float(score(totals.sum(axis=0)))
+    value, low, high = score_with_interval(units.totals(statistics), score)
     return {name: value, f"{name}_low": low, f"{name}_high": high}
 
 
-def lead(totals: Floats) -> Floats:
+def ratio_difference(totals: Floats) -> Floats:
     """The ratio of the first two statistics minus that of the last two."""
     return ratio(totals[..., :2]) - ratio(totals[..., 2:])
 
 
 def _tie_threshold(sizes: Floats, gains: Floats) -> float:
-    """The least gap that gains the most, given what each pair gains by being called a tie."""
-    # Only calling a human tie a tie can gain, so no other gap can be the best.
+    """Return the smallest threshold with the best accuracy, given what each pair gains as a tie."""
+    # Only a pair that people tied can gain, so the best threshold is the gap of such a pair.
     candidates = np.unique(np.append(sizes[gains > 0], 0.0))
     order = np.argsort(sizes)
     running = np.concatenate([[0], gains[order].cumsum()])

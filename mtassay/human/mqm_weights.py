@@ -1,4 +1,4 @@
-"""What a marked error weighs: MQM's weights, as Freitag et al. (2021) use them, or the user's."""
+"""The weights of error severities and categories: MQM's (Freitag et al. 2021), or the user's."""
 
 import re
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ CATEGORIES: dict[str, float | dict[str, float]] = {
 }
 
 
-def lineage(category: str) -> list[str]:
+def category_path(category: str) -> list[str]:
     """A category's parents, from the widest, and then itself: Fluency, Fluency/Grammar."""
     parts = [part for part in map(str.strip, category.split("/")) if part] or [category]
     return list(accumulate(parts, "{}/{}".format))
@@ -22,26 +22,26 @@ def lineage(category: str) -> list[str]:
 
 class Weights:
     def __init__(self, settings: HumanSettings) -> None:
-        self.severities = _folded(SEVERITIES) | _folded(settings.severities)
+        self.severities = _normalise_keys(SEVERITIES) | _normalise_keys(settings.severities)
         self.categories = {
-            _key(name): _folded(given) if isinstance(given, dict) else given
-            for name, given in (*CATEGORIES.items(), *settings.categories.items())
+            _normalise(name): _normalise_keys(rule) if isinstance(rule, dict) else rule
+            for name, rule in (*CATEGORIES.items(), *settings.categories.items())
         }
 
     def of(self, category: str, severity: str) -> float | None:
-        """The weight that the narrowest rule gives; None if the severity is unknown."""
-        for name in reversed(lineage(category)):
-            rule = self.categories.get(_key(name))
-            weight = rule.get(_key(severity)) if isinstance(rule, dict) else rule
+        """Return the weight from the most specific rule, or None if the severity is unknown."""
+        for name in reversed(category_path(category)):
+            rule = self.categories.get(_normalise(name))
+            weight = rule.get(_normalise(severity)) if isinstance(rule, dict) else rule
             if weight is not None:
                 return weight
-        return self.severities.get(_key(severity))
+        return self.severities.get(_normalise(severity))
 
 
-def _folded(weights: Mapping[str, float]) -> dict[str, float]:
-    return {_key(name): weight for name, weight in weights.items()}
+def _normalise_keys(weights: Mapping[str, float]) -> dict[str, float]:
+    return {_normalise(name): weight for name, weight in weights.items()}
 
 
-def _key(name: str) -> str:
+def _normalise(name: str) -> str:
     """The same for `Non-translation!` and `non translation`."""
     return re.sub(r"[\s_!-]", "", name.casefold())

@@ -1,4 +1,4 @@
-"""The texts behind the human pairs."""
+"""Looks up the translations and references of human pairs, to compare them or to score them."""
 
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
@@ -10,12 +10,13 @@ import pyarrow.compute as pc
 
 from mtassay.core.arrays import Flags, Integers
 from mtassay.human.pairs import A_BETTER
-from mtassay.human.preferences import Preferences, segment_rows
+from mtassay.human.preferences import Preferences
 from mtassay.metrics.batch import MISSING, Batch
+from mtassay.statistics.score_matrix import segment_rows
 
 
 class Texts:
-    """Translations, looked up by a judged system's place and a segment's row.
+    """Translations, looked up by a judged system's index and a segment's row.
 
     `references` names those of each engine; other systems have none.
     """
@@ -32,14 +33,14 @@ class Texts:
         pooled = translations["text"].cast(pa.large_string()).combine_chunks().dictionary_encode()
         self.texts = pooled.dictionary
         # The last row stays empty, for names that are not found.
-        places = np.full((len(names) + 1, len(segments)), MISSING, np.int32)
-        places[owners, segment_rows(keys, segments)] = pooled.indices.to_numpy()
-        self.outputs = places[names.get_indexer(systems)]
+        text_ids = np.full((len(names) + 1, len(segments)), MISSING, np.int32)
+        text_ids[owners, segment_rows(keys, segments)] = pooled.indices.to_numpy()
+        self.outputs = text_ids[names.get_indexer(systems)]
 
         blank = pc.equal(pc.utf8_trim_whitespace(self.texts), "").to_numpy(zero_copy_only=False)
-        places[np.append(blank, True)[places]] = MISSING
+        text_ids[np.append(blank, True)[text_ids]] = MISSING
         streams = zip_longest(*(references.get(system, ()) for system in systems), fillvalue="")
-        self.references = [places[names.get_indexer(list(stream))] for stream in streams]
+        self.references = [text_ids[names.get_indexer(list(stream))] for stream in streams]
 
     def differ(self, pairs: Preferences) -> Flags:
         """Whether a pair's two translations are not one and the same text."""
@@ -58,8 +59,8 @@ class Texts:
         cells = np.ravel_multi_index((sides, pairs.row), self.outputs.shape)
         distinct, rows = np.unique(cells, return_inverse=True)
         outputs, *streams = (
-            self.texts.take(pa.array(places, mask=places == MISSING)).to_pylist()
-            for places in (side.ravel()[distinct] for side in (self.outputs, *self.references))
+            self.texts.take(pa.array(text_ids, mask=text_ids == MISSING)).to_pylist()
+            for text_ids in (side.ravel()[distinct] for side in (self.outputs, *self.references))
         )
         better, worse = rows.reshape(sides.shape)
         return Batch.of(outputs, streams), better, worse

@@ -1,4 +1,4 @@
-"""Human pairs: two systems on one ranking screen, or with scores on one segment."""
+"""Turns rankings and scores into human pairs: which of two translations people prefer."""
 
 from collections.abc import Sized
 
@@ -14,7 +14,7 @@ _PAIR = ["segment", "system_a", "system_b"]
 
 
 def require_judgements(judgements: Sized) -> None:
-    """One reason for all that needs them, so that a run's summary gives it once."""
+    """Raise the same skip reason for every analysis, so that a run's summary shows it once."""
     if not len(judgements):
         raise NotComputable(
             "No person has ranked or scored the translations.",
@@ -30,11 +30,11 @@ def human_pairs(judgements: pd.DataFrame) -> pd.DataFrame:
     segment make one pair, which has neither `ranking` nor `rater`. Systems of any role are kept.
     """
     ranks = judgements.dropna(subset="rank")
-    ranks = ranks[["segment", "ranking", "rater", "system"]].assign(merit=-ranks["rank"])
-    ranked = _paired(ranks, ["segment", "ranking"]).rename(columns={"rater_a": "rater"})
+    ranks = ranks[["segment", "ranking", "rater", "system"]].assign(value=-ranks["rank"])
+    ranked = _pair_within(ranks, ["segment", "ranking"]).rename(columns={"rater_a": "rater"})
 
     means = judgements.dropna(subset="score").groupby(["segment", "system"])["score"].mean()
-    scored = _paired(means.round(SCORE_DECIMALS).reset_index(name="merit"), ["segment"])
+    scored = _pair_within(means.round(SCORE_DECIMALS).reset_index(name="value"), ["segment"])
     scored = scored[~scored.set_index(_PAIR).index.isin(ranked.set_index(_PAIR).index)]
 
     pairs = pd.concat([part for part in (ranked, scored) if len(part)] or [ranked])
@@ -43,8 +43,8 @@ def human_pairs(judgements: pd.DataFrame) -> pd.DataFrame:
     return pairs.sort_values([*_PAIR, "ranking"], ignore_index=True)
 
 
-def _paired(merits: pd.DataFrame, together: list[str]) -> pd.DataFrame:
-    both = merits.merge(merits, on=together, suffixes=("_a", "_b"))
+def _pair_within(values: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    both = values.merge(values, on=keys, suffixes=("_a", "_b"))
     both = both[both["system_a"] < both["system_b"]]
-    gaps = (both["merit_a"] - both["merit_b"]).to_numpy(float)
+    gaps = (both["value_a"] - both["value_b"]).to_numpy(float)
     return both.assign(preference=np.sign(gaps).astype(np.int8))

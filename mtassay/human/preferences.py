@@ -1,4 +1,4 @@
-"""The human pairs of a corpus or a group, as arrays of numbers and in bounded memory."""
+"""Holds the human pairs of a corpus or a group as NumPy arrays, sampled if there are too many."""
 
 import logging
 from dataclasses import dataclass, replace
@@ -9,50 +9,46 @@ import pandas as pd
 
 from mtassay.core.arrays import Flags, Floats, Integers
 from mtassay.human.pairs import human_pairs
-from mtassay.statistics.units import SEED, Units, article_codes, group_sum_matrix
+from mtassay.statistics.resampling import seeded_permutation
+from mtassay.statistics.score_matrix import segment_rows
+from mtassay.statistics.units import Units, article_codes, group_sum_matrix
 
 log = logging.getLogger(__name__)
 
 # Pairs grow with the square of the systems on a segment, so beyond this segments are sampled.
 MAX_PAIRS = 5_000_000
 PAIRS_AT_ONCE = 250_000
-NOBODY = -1
-
-
-def segment_rows(frame: pd.DataFrame, segments: pd.DataFrame) -> Integers:
-    """Where each row's `corpus` and `segment` are in `segments`."""
-    key = ["corpus", "segment"]
-    return pd.MultiIndex.from_frame(segments[key]).get_indexer(pd.MultiIndex.from_frame(frame[key]))
+NO_RATER = -1
 
 
 @dataclass(frozen=True)
 class Preferences:
     # The judged systems, by name.
     systems: pd.Index
-    # For each pair: its segment's row, its systems' places, and +1, 0 or -1 as a is better.
+    # For each pair: its segment's row, its systems' indices, and A_BETTER, TIE or B_BETTER.
     row: Integers
     a: Integers
     b: Integers
     preference: np.ndarray
-    # Whether the pair is from a screen, and then a number for its rater, or NOBODY.
+    # Whether the pair is from a ranking screen, and if so its rater's number, or NO_RATER.
     ranked: Flags
     rater: Integers
-    # For each segment's row.
+    # Each segment's article code.
     articles: Integers
-    # The mean score of each segment's row and system's place.
+    # The mean human score, by segment row and system index.
     means: pd.Series
 
     @classmethod
     def of(cls, judgements: pd.DataFrame, segments: pd.DataFrame) -> Self:
-        places, systems = pd.factorize(judgements["system"], sort=True)
+        indices, systems = pd.factorize(judgements["system"], sort=True)
         coded = judgements[["rank", "score"]].assign(
             segment=segment_rows(judgements, segments),
-            system=places,
+            system=indices,
             ranking=pd.factorize(judgements["ranking"])[0],
             rater=pd.factorize(judgements["rater"])[0],
         )
-        batches = coded.groupby(_batches(coded, len(segments))[coded["segment"]])
-        pieces = [_compact(human_pairs(batch)) for _, batch in batches]
+        batches = coded.groupby(_segment_batches(coded, len(segments))[coded["segment"]])
+        pieces = [_to_arrays(human_pairs(batch)) for _, batch in batches]
         columns = map(np.concatenate, zip(*pieces, strict=True))
         row, a, b, preference, ranked, rater = columns
         means = coded.groupby(["segment", "system"])["score"].mean().dropna()
@@ -66,9 +62,9 @@ class Preferences:
         by_pair = ("row", "a", "b", "preference", "ranked", "rater")
         return replace(self, **{name: getattr(self, name)[kept] for name in by_pair})
 
-    def gaps(self, merits: Floats) -> Floats:
-        """Each pair's a minus b, from systems × segments."""
-        return merits[self.a, self.row] - merits[self.b, self.row]
+    def gaps(self, scores: Floats) -> Floats:
+        """Return each pair's score of a minus that of b, from systems × segments."""
+        return scores[self.a, self.row] - scores[self.b, self.row]
 
     def by_segment(self, *statistics: np.ndarray) -> Floats:
         """Segments × the sum of each statistic over the segment's pairs."""
@@ -84,19 +80,19 @@ class Preferences:
 
 
 def unit_totals(articles: Integers, rows: Integers, statistics: Floats) -> tuple[Floats, str]:
-    """Sum statistics, each of some segment's row, into the units; and give the units' name."""
+    """Sum statistics, whose segments are `rows`, by resampling unit, and name the unit."""
     units = Units.of(articles, np.bincount(rows, minlength=len(articles)) > 0)
     return units.totals(group_sum_matrix(rows, len(articles)) @ statistics), units.name
 
 
-def _batches(coded: pd.DataFrame, segments: int) -> Floats:
-    """Deal the segments into batches of few enough pairs; NaN for those left out of the sample."""
+def _segment_batches(coded: pd.DataFrame, segments: int) -> Floats:
+    """Assign segments to batches of few enough pairs, or NaN if they are not in the sample."""
     screens = coded.dropna(subset="rank").groupby(["segment", "ranking"]).size()
     scored = coded.dropna(subset="score").groupby("segment")["system"].nunique()
     pairs = np.zeros((2, segments))
     for total, counts in zip(pairs, (screens, scored), strict=True):
         np.add.at(total, counts.index.get_level_values(0), (counts * (counts - 1) / 2).to_numpy())
-    order = np.random.default_rng(SEED).permutation(segments)
+    order = seeded_permutation(segments)
     sizes = pairs.max(axis=0)
     before = np.empty(segments)
     before[order] = sizes[order].cumsum() - sizes[order]
@@ -108,11 +104,11 @@ def _batches(coded: pd.DataFrame, segments: int) -> Floats:
     return np.where(left_out, np.nan, before // PAIRS_AT_ONCE)
 
 
-def _compact(pairs: pd.DataFrame) -> tuple[np.ndarray, ...]:
+def _to_arrays(pairs: pd.DataFrame) -> tuple[np.ndarray, ...]:
     ranked = pairs["ranking"].notna().to_numpy()
     return (
         *(pairs[name].to_numpy(np.int32) for name in ("segment", "system_a", "system_b")),
         pairs["preference"].to_numpy(np.int8),
         ranked,
-        np.where(ranked, pairs["rater"], NOBODY).astype(np.int32),
+        np.where(ranked, pairs["rater"], NO_RATER).astype(np.int32),
     )

@@ -1,13 +1,12 @@
-"""People's ranks, given or taken from their scores, and how each system fares in them."""
+"""Human ranks, given or derived from scores, and each system's share of wins and mean rank."""
 
 import numpy as np
 import pandas as pd
 
-from mtassay.core.arrays import Floats
 from mtassay.human.pairs import SCORE_DECIMALS
 from mtassay.human.preferences import Preferences, unit_totals
 from mtassay.human.settings import TERMS
-from mtassay.statistics.resampling import bootstrap_interval
+from mtassay.statistics.resampling import ratio, score_with_interval
 
 _TRANSLATION = ["segment", "system"]
 
@@ -15,7 +14,7 @@ _TRANSLATION = ["segment", "system"]
 def human_ranks(judgements: pd.DataFrame) -> pd.DataFrame:
     """Rows of segment, system, ranking and rank, for one corpus.
 
-    A segment with no screen ranks its systems by mean score, if it has two or more.
+    A segment with no ranking screen ranks its systems by mean score, if it has two or more.
     """
     given = judgements.dropna(subset="rank")[[*_TRANSLATION, "ranking", "rank"]]
     scored = judgements[~judgements["segment"].isin(given["segment"])].dropna(subset="score")
@@ -45,23 +44,18 @@ def standings(pairs: Preferences, ranks: pd.DataFrame) -> pd.DataFrame:
     mean_ranks = ranks.groupby("system")["rank"].mean()
     mean_scores = pairs.means.groupby("system").mean()
     rows = []
-    for place, system in enumerate(pairs.systems):
-        own = pairs.where((pairs.a == place) | (pairs.b == place))
+    for index, system in enumerate(pairs.systems):
+        own = pairs.where((pairs.a == index) | (pairs.b == index))
         if not len(own):
             continue
-        wins = (1 + np.where(own.a == place, own.preference, -own.preference)) / 2
+        wins = (1 + np.where(own.a == index, own.preference, -own.preference)) / 2
         totals, unit = unit_totals(
             own.articles, own.row, np.column_stack([wins, np.ones(len(own))])
         )
-        low, high = bootstrap_interval(totals, ratio)
+        share, low, high = score_with_interval(totals, ratio)
         rows.append(
-            {"system": system, "pairs": len(own), "win_share": wins.mean(), "unit": unit}
-            | {"ci_low": float(low), "ci_high": float(high)}
-            | {"mean_rank": mean_ranks.get(system), "mean_score": mean_scores.get(place)}
+            {"system": system, "pairs": len(own), "win_share": share, "unit": unit}
+            | {"ci_low": low, "ci_high": high}
+            | {"mean_rank": mean_ranks.get(system), "mean_score": mean_scores.get(index)}
         )
     return pd.DataFrame(rows)
-
-
-def ratio(totals: Floats) -> Floats:
-    """The first statistic over the second."""
-    return totals[..., 0] / totals[..., 1]

@@ -1,4 +1,7 @@
-"""How far raters agree with each other and with themselves. Sums stand in for listing pairs."""
+"""Inter- and intra-rater agreement: WMT's kappa for ranks, and Krippendorff's alpha for scores.
+
+Both are computed from sums over each item's judgements, without listing every two of them.
+"""
 
 from collections.abc import Iterator
 
@@ -9,8 +12,9 @@ import pyarrow as pa
 from mtassay.core.arrays import Floats, Integers
 from mtassay.human.pair_texts import Texts
 from mtassay.human.pairs import A_BETTER, B_BETTER, TIE
-from mtassay.human.preferences import NOBODY, Preferences, segment_rows, unit_totals
-from mtassay.statistics.resampling import Score, bootstrap_interval
+from mtassay.human.preferences import NO_RATER, Preferences, unit_totals
+from mtassay.statistics.resampling import Score, score_with_interval
+from mtassay.statistics.score_matrix import segment_rows
 from mtassay.statistics.units import group_sum_matrix
 
 type Row = dict[str, object]
@@ -25,12 +29,14 @@ def rater_agreement(
     if len(ranked):
         # Rating tools show identical outputs once, so a tie between them is nobody's judgement.
         ranked = ranked.where(Texts(translations, segments, pairs.systems, {}).differ(ranked))
-    return pd.DataFrame([*_of_ranks(ranked), *_of_scores(scores, segments, pairs.articles)])
+    return pd.DataFrame(
+        [*_rank_agreement(ranked), *_score_agreement(scores, segments, pairs.articles)]
+    )
 
 
-def _of_ranks(pairs: Preferences) -> Iterator[Row]:
+def _rank_agreement(pairs: Preferences) -> Iterator[Row]:
     """WMT's kappa, on the order of two systems in a segment."""
-    items = _numbered(pairs.row, pairs.a, pairs.b)
+    items = _factorize(pairs.row, pairs.a, pairs.b)
     repeated = np.bincount(items)[items] > 1
     pairs, items = pairs.where(repeated), items[repeated]
     votes = np.column_stack([pairs.preference == each for each in (TIE, A_BETTER, B_BETTER)])
@@ -40,7 +46,7 @@ def _of_ranks(pairs: Preferences) -> Iterator[Row]:
         tallies = _group_sums(groups, votes)
         return np.column_stack([(tallies * votes).sum(axis=1), tallies.sum(axis=1)]) - 1
 
-    within = partners(_numbered(items, _people(pairs.rater)))
+    within = partners(_factorize(items, _distinct_raters(pairs.rater)))
     for raters, counts in (("between", partners(items) - within), ("within", within)):
         if (used := counts[:, 1] > 0).any():
             statistics = np.column_stack([counts / 2, votes[:, 0], used])[used]
@@ -62,11 +68,13 @@ def _kappa(totals: Floats) -> Floats:
     return (agreeing / comparisons - chance) / (1 - chance)
 
 
-def _of_scores(scores: pd.DataFrame, segments: pd.DataFrame, articles: Integers) -> Iterator[Row]:
+def _score_agreement(
+    scores: pd.DataFrame, segments: pd.DataFrame, articles: Integers
+) -> Iterator[Row]:
     """Krippendorff's interval alpha. Between raters, each rater's first score counts."""
     rows, values = segment_rows(scores, segments), scores["score"].to_numpy(float)
-    items = _numbered(rows, pd.factorize(scores["system"])[0])
-    own = _numbered(items, _people(pd.factorize(scores["rater"])[0]))
+    items = _factorize(rows, pd.factorize(scores["system"])[0])
+    own = _factorize(items, _distinct_raters(pd.factorize(scores["rater"])[0]))
     firsts, everything = np.unique(own, return_index=True)[1], np.arange(len(own))
     for raters, groups, chosen in (("between", items, firsts), ("within", own, everything)):
         chosen = chosen[np.bincount(groups[chosen])[groups[chosen]] > 1]
@@ -74,8 +82,10 @@ def _of_scores(scores: pd.DataFrame, segments: pd.DataFrame, articles: Integers)
             centred = values[chosen] - values[chosen].mean()
             moments = np.column_stack([np.ones(len(chosen)), centred, centred**2])
             sizes, sums = _group_sums(groups[chosen], moments[:, :2]).T
-            scatter = (centred - sums / sizes) ** 2 * sizes / (sizes - 1)
-            yield _estimate(articles, rows[chosen], np.column_stack([scatter, moments]), _alpha) | {
+            disagreement = (centred - sums / sizes) ** 2 * sizes / (sizes - 1)
+            yield _estimate(
+                articles, rows[chosen], np.column_stack([disagreement, moments]), _alpha
+            ) | {
                 "judgement": "score",
                 "raters": raters,
                 "coefficient": "alpha",
@@ -85,24 +95,23 @@ def _of_scores(scores: pd.DataFrame, segments: pd.DataFrame, articles: Integers)
 
 
 def _alpha(totals: Floats) -> Floats:
-    scatter, count, total, squares = np.moveaxis(totals, -1, 0)
+    disagreement, count, total, squares = np.moveaxis(totals, -1, 0)
     variance = (squares - total**2 / count) / (count - 1)
-    return 1 - scatter / count / np.where(variance > 0, variance, np.nan)
+    return 1 - disagreement / count / np.where(variance > 0, variance, np.nan)
 
 
 def _estimate(articles: Integers, rows: Integers, statistics: Floats, coefficient: Score) -> Row:
     totals, unit = unit_totals(articles, rows, statistics)
-    low, high = map(float, bootstrap_interval(totals, coefficient))
-    with np.errstate(invalid="ignore"):
-        agreement = float(coefficient(totals.sum(axis=0)))
+    agreement, low, high = score_with_interval(totals, coefficient)
     return {"agreement": agreement, "ci_low": low, "ci_high": high, "unit": unit}
 
 
-def _people(raters: Integers) -> Integers:
-    return np.where(raters == NOBODY, NOBODY - np.arange(len(raters)), raters)
+def _distinct_raters(raters: Integers) -> Integers:
+    """Give each judgement by an unnamed rater a rater number of its own."""
+    return np.where(raters == NO_RATER, NO_RATER - np.arange(len(raters)), raters)
 
 
-def _numbered(*keys: Integers) -> Integers:
+def _factorize(*keys: Integers) -> Integers:
     """One number for each distinct combination of the keys."""
     frame = pd.DataFrame(dict(enumerate(keys)))
     return frame.groupby(list(frame), sort=False).ngroup().to_numpy().astype(np.intp)

@@ -1,11 +1,11 @@
-"""Settings of the analyses of human judgements."""
+"""The `[human]` settings: ordinal models of ranks, the tuning of TERp, and MQM error weights."""
 
 from math import inf
 
 from mtassay.core.errors import unknown_name
 from mtassay.core.settings import Section
 
-# The error classes, which a model of the human rank may have as terms.
+# TERp's error classes, which are the terms that a model of the human rank may have.
 TERMS = ("exa", "mis", "ext", "lex", "inf", "reo", "syn", "par")
 
 
@@ -16,7 +16,7 @@ class HumanSettings(Section, frozen=True):
     models: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 (msgspec copies it)
     # Whether to fit TERp's costs to the judgements.
     tune: bool = True
-    # What a marked error weighs, by severity, beside or in place of MQM's weights.
+    # The weights of error severities, which add to or replace MQM's.
     severities: dict[str, float] = {}  # noqa: RUF012
     # Exceptions for a category and those under it: one weight, or one for each severity.
     categories: dict[str, float | dict[str, float]] = {}  # noqa: RUF012

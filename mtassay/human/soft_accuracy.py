@@ -1,4 +1,4 @@
-"""Soft pairwise accuracy: is a metric as sure of each winner as people are?
+"""Soft pairwise accuracy: how close a metric's p-values between systems are to people's.
 
 Each pair of systems is tested on the segments where people compared them.
 """
@@ -10,12 +10,15 @@ from scipy.special import ndtr
 
 from mtassay.core.arrays import Floats
 from mtassay.human.preferences import Preferences
-from mtassay.statistics.resampling import TIE_TOLERANCE, bootstrap_scores
-from mtassay.statistics.units import SEED, Units
+from mtassay.statistics.resampling import (
+    bootstrap_scores,
+    seeded_permutation,
+    sign_flip_tests,
+    sign_flips,
+)
+from mtassay.statistics.units import Units
 
 NAME = "soft_pairwise_accuracy"
-# The draws of mt-metrics-eval.
-FLIP_SEED, FLIPS = 4, 1000
 # Segments beyond this many share their flips with earlier ones, so that the cost stops growing.
 MAX_FLIPPED = 4096
 # The interval's width is measured on at most this many pairs of systems.
@@ -26,23 +29,24 @@ Z_95 = 1.959964
 class SoftAccuracy:
     def __init__(self, pairs: Preferences, units: Units) -> None:
         self.units, self.rows = units, pairs.row
-        self.contests, names = pd.factorize(pairs.a.astype(np.int64) * len(pairs.systems) + pairs.b)
+        self.system_pairs, names = pd.factorize(
+            pairs.a.astype(np.int64) * len(pairs.systems) + pairs.b
+        )
         self.shape = len(names), len(pairs.articles)
         # A pair that was judged on several screens counts once in its segment.
-        cells = pd.factorize(self.contests * self.shape[1] + pairs.row)[0]
+        cells = pd.factorize(self.system_pairs * self.shape[1] + pairs.row)[0]
         self.weights = 1 / np.bincount(cells)[cells]
         self.columns = (pairs.judged.cumsum() - 1)[pairs.row] % MAX_FLIPPED
-        draws = np.random.default_rng(FLIP_SEED).random((FLIPS, self.columns.max() + 1), np.float32)
-        self.flipped = (draws <= 0.5).T.astype(float)
-        self.sample = np.random.default_rng(SEED).permutation(len(names))[:MAX_RESAMPLED]
-        self.human = self._confidence(_human_gaps(pairs))
+        self.flips = sign_flips(int(self.columns.max()) + 1)
+        self.sample = seeded_permutation(len(names))[:MAX_RESAMPLED]
+        self.human = self._p_values(_human_gaps(pairs))
 
     def measure(self, gaps: Floats) -> dict[str, float]:
         """The accuracy of a metric's gaps, with an interval from the resamples' spread.
 
         Resampling adds noise to both sides, which lowers the accuracy: percentiles would miss it.
         """
-        (human, human_resampled), (metric, resampled) = self.human, self._confidence(gaps)
+        (human, human_resampled), (metric, resampled) = self.human, self._p_values(gaps)
         accuracy = 1 - np.abs(human - metric).mean()
         margin = np.nan
         if self.units.members.shape[0] > 1:
@@ -50,14 +54,13 @@ class SoftAccuracy:
         low, high = np.clip([accuracy - margin, accuracy + margin], 0, 1)
         return {NAME: accuracy, f"{NAME}_low": low, f"{NAME}_high": high}
 
-    def _confidence(self, gaps: Floats) -> tuple[Floats, Floats]:
-        """Each contest's one-sided p-value, and resamples × the sampled contests' p-values."""
+    def _p_values(self, gaps: Floats) -> tuple[Floats, Floats]:
+        """Return each system pair's one-sided p-value, and resamples × those of the sample."""
         gaps = gaps * self.weights
-        width = len(self.flipped)
-        cells = np.bincount(self.contests * width + self.columns, gaps, self.shape[0] * width)
-        # A draw reaches the observed sum if the gaps that it flips add up to nothing or less.
-        p_values = (cells.reshape(-1, width) @ self.flipped <= TIE_TOLERANCE).mean(axis=1)
-        by_segment = csr_array((gaps, (self.contests, self.rows)), self.shape)[self.sample].T
+        width = len(self.flips)
+        cells = np.bincount(self.system_pairs * width + self.columns, gaps, self.shape[0] * width)
+        p_values = sign_flip_tests(cells.reshape(-1, width), self.flips)
+        by_segment = csr_array((gaps, (self.system_pairs, self.rows)), self.shape)[self.sample].T
         sums, squares = (self.units.members @ each for each in (by_segment, by_segment.power(2)))
         return p_values, bootstrap_scores(np.hstack([sums.toarray(), squares.toarray()]), _normal_p)
 
@@ -69,10 +72,10 @@ def _normal_p(totals: Floats) -> Floats:
 
 
 def _human_gaps(pairs: Preferences) -> Floats:
-    """Differences of scores or, once there is a screen, wins and losses: both kinds give those."""
+    """Return differences of scores or, if any pair is ranked, wins and losses: all have those."""
     if pairs.ranked.any():
         return pairs.preference.astype(float)
-    merits = np.full((len(pairs.systems), len(pairs.articles)), np.nan)
+    scores = np.full((len(pairs.systems), len(pairs.articles)), np.nan)
     index = pairs.means.index
-    merits[index.get_level_values("system"), index.get_level_values("segment")] = pairs.means
-    return pairs.gaps(merits)
+    scores[index.get_level_values("system"), index.get_level_values("segment")] = pairs.means
+    return pairs.gaps(scores)

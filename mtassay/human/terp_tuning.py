@@ -1,11 +1,11 @@
-"""Tuning TERp to the human pairs, and what that gains on articles that it was not tuned on."""
+"""Tunes TERp's costs to human pairs, and cross-validates the gain in agreement with people."""
 
 import numpy as np
 from msgspec.structs import asdict, astuple, replace
 
 from mtassay.core.arrays import Floats, Integers
 from mtassay.core.errors import NotComputable
-from mtassay.human.metric_agreement import estimate, lead
+from mtassay.human.metric_agreement import estimate_columns, ratio_difference
 from mtassay.human.pair_texts import Texts
 from mtassay.human.pairs import TIE
 from mtassay.human.preferences import Preferences
@@ -15,9 +15,10 @@ from mtassay.metrics.batch import Batch
 from mtassay.metrics.lexical.ter import Ter
 from mtassay.metrics.lexical.terp import Terp
 from mtassay.metrics.settings import EditCosts, ScoringSettings
-from mtassay.statistics.units import NO_GROUP, SEED
+from mtassay.statistics.resampling import seeded_permutation
+from mtassay.statistics.units import NO_GROUP
 
-# Up to this many articles are each a fold, so that the gain does not hang on how they are dealt.
+# Up to this many articles are each a fold, so that the gain does not depend on the split.
 MAX_FOLDS = 50
 MIN_HELD_OUT_ARTICLES = 5
 MIN_PAIRS, MIN_SEGMENTS = 100, 10
@@ -28,16 +29,16 @@ MAX_PAIRS = 50_000
 def tune(
     pairs: Preferences, texts: Texts, scoring: ScoringSettings, language: str
 ) -> tuple[dict[str, object], dict[str, object]]:
-    """The columns of the costs, and of the one row that tells their gain."""
-    pairs = _decided(pairs, texts)
-    batch, better, worse = whole = texts.batch(pairs)
+    """Return the columns of the tables `tuned_costs` and `tuning`."""
+    pairs = _usable_pairs(pairs, texts)
+    batch, better, worse = all_pairs = texts.batch(pairs)
     fitter = CostFitter(batch, scoring.matching, language)
     folds, held_out = _folds(pairs)
     tuned, by_fold = np.empty(len(pairs)), []
     for held in (folds == fold for fold in range(folds.max() + 1)):
         fitted = fitter.fit(better[~held], worse[~held])
         terp = Terp(replace(scoring, matching=replace(scoring.matching, costs=fitted)), language)
-        tuned[held] = _verdicts(terp, *texts.batch(pairs.where(held)))
+        tuned[held] = _concordance(terp, *texts.batch(pairs.where(held)))
         by_fold.append(astuple(fitted))
 
     if tuned.mean() <= 0:
@@ -46,7 +47,7 @@ def tune(
             "Check that rank 1 and a high score are the best, or add judgements.",
         )
     costs = fitter.fit(better, worse)
-    ter, current = (_verdicts(metric(scoring, language), *whole) for metric in (Ter, Terp))
+    ter, current = (_concordance(metric(scoring, language), *all_pairs) for metric in (Ter, Terp))
     units, ones = pairs.units, np.ones(len(pairs))
     cost_columns: dict[str, object] = {
         "kind": KINDS,
@@ -59,18 +60,22 @@ def tune(
         "tuned_tau": tuned.mean(),
         "ter_tau": ter.mean(),
         "current_tau": current.mean(),
-        **estimate("gain", units, pairs.by_segment(tuned, ones, ter, ones), lead),
-        **estimate("gain_on_current", units, pairs.by_segment(tuned, ones, current, ones), lead),
+        **estimate_columns(
+            "gain", units, pairs.by_segment(tuned, ones, ter, ones), ratio_difference
+        ),
+        **estimate_columns(
+            "gain_on_current", units, pairs.by_segment(tuned, ones, current, ones), ratio_difference
+        ),
         "pairs": len(pairs),
         "segments": units.rows,
         "folds": len(by_fold),
         "held_out": held_out,
         "unit": units.name,
-        "settings": [_settings(costs)],
+        "settings": [_as_toml(costs)],
     }
 
 
-def _decided(pairs: Preferences, texts: Texts) -> Preferences:
+def _usable_pairs(pairs: Preferences, texts: Texts) -> Preferences:
     """The pairs that have a winner and references, or a sample of their segments."""
     pairs = pairs.where((pairs.preference != TIE) & texts.scorable(pairs))
     if len(pairs) < MIN_PAIRS or pairs.judged.sum() < MIN_SEGMENTS:
@@ -80,27 +85,27 @@ def _decided(pairs: Preferences, texts: Texts) -> Preferences:
             f"{pairs.judged.sum():,}.",
             "Add judgements.",
         )
-    order = np.random.default_rng(SEED).permutation(np.flatnonzero(pairs.judged))
+    order = seeded_permutation(np.flatnonzero(pairs.judged))
     fitting = np.count_nonzero(np.bincount(pairs.row)[order].cumsum() <= MAX_PAIRS)
     return pairs.where(np.isin(pairs.row, order[: max(fitting, MIN_SEGMENTS)]))
 
 
 def _folds(pairs: Preferences) -> tuple[Integers, str]:
-    """Each pair's fold, and what is kept whole in one."""
+    """Return each pair's fold, and whether whole articles or segments are held out."""
     articles = pairs.articles[pairs.row]
     by_article = len(set(articles) - {NO_GROUP}) >= MIN_HELD_OUT_ARTICLES
-    wholes = np.where(by_article & (articles != NO_GROUP), articles, NO_GROUP - pairs.row)
-    distinct, places = np.unique(wholes, return_inverse=True)
-    folds = np.random.default_rng(SEED).permutation(len(distinct))[places] % MAX_FOLDS
+    groups = np.where(by_article & (articles != NO_GROUP), articles, NO_GROUP - pairs.row)
+    distinct, positions = np.unique(groups, return_inverse=True)
+    folds = seeded_permutation(len(distinct))[positions] % MAX_FOLDS
     return folds, "article" if by_article else "segment"
 
 
-def _verdicts(metric: Metric, batch: Batch, better: Integers, worse: Integers) -> Floats:
+def _concordance(metric: Metric, batch: Batch, better: Integers, worse: Integers) -> Floats:
     """For each pair, 1 where an edit rate agrees with people, 0 for its tie, and else -1."""
     scores = metric.segment_scores(metric.statistics(batch))
     return np.sign(scores[worse] - scores[better])
 
 
-def _settings(costs: EditCosts) -> str:
+def _as_toml(costs: EditCosts) -> str:
     lines = (f"{kind} = {cost}\n" for kind, cost in asdict(costs).items())
     return "".join(["[scoring.matching.costs]\n", *lines])

@@ -1,4 +1,4 @@
-"""A row for each segment that a person translated, post-edited or reviewed."""
+"""Measures the effort on each segment that a person translated or edited: time, edits and HTER."""
 
 import numpy as np
 import pandas as pd
@@ -15,8 +15,8 @@ from mtassay.text.tokens import Tokens, characters_of
 TRANSLATION, POST_EDIT, REVIEW = "translation", "post_edit", "review"
 OK, ZERO, BREAK = "ok", "zero", "break"
 SECONDS_PER_HOUR = 3600
-# A break is a time of at least this many seconds, whose pace is this many robust deviations, and
-# at least this many times, slower than usual.
+# A time counts as a break if it lasts BREAK_SECONDS, and its pace is slower than usual both by
+# BREAK_DEVIATIONS robust standard deviations and by a factor of BREAK_RATIO.
 BREAK_SECONDS, BREAK_DEVIATIONS, BREAK_RATIO = 120, 3, 5
 # Opening a segment takes about as long as this many words.
 _OVERHEAD_WORDS = 3
@@ -35,7 +35,7 @@ def human_work(
     scoring: ScoringSettings,
     language: str,
 ) -> pd.DataFrame:
-    """Post-edits, and those rows of references that have a translator or a time."""
+    """Return a row for each post-edited segment, and each reference with a translator or a time."""
     scored = translations.merge(
         quality[[*_KEY, "words", "error_score", "passed"]].rename(columns={"words": "own_words"})
     )
@@ -59,16 +59,16 @@ def human_work(
     work["words_per_hour"] = (
         SECONDS_PER_HOUR * work["words"] / work["seconds"].where(work["seconds"] > 0)
     )
-    work["timing"] = timings(work)
+    work["timing"] = classify_times(work)
     edited = work[work["text_before"].notna()]
     parts = [
         edited[start : start + _ROWS_AT_ONCE] for start in range(0, len(edited) or 1, _ROWS_AT_ONCE)
     ]
-    return work.join(pd.concat([_effort(part, scoring, language) for part in parts]))
+    return work.join(pd.concat([_edit_distances(part, scoring, language) for part in parts]))
 
 
 def _origins(systems: pd.DataFrame) -> dict[str, str]:
-    """The engine version that each post-edit goes back to."""
+    """Map each post-edit to the engine version that it derives from, through any reviews."""
     edits = systems[systems["parent"].notna()]
     parents = dict(zip(edits["system"], edits["parent"], strict=True))
 
@@ -78,21 +78,21 @@ def _origins(systems: pd.DataFrame) -> dict[str, str]:
     return {system: origin(system) for system in parents}
 
 
-def _effort(rows: pd.DataFrame, scoring: ScoringSettings, language: str) -> pd.DataFrame:
+def _edit_distances(rows: pd.DataFrame, scoring: ScoringSettings, language: str) -> pd.DataFrame:
     columns = ["levenshtein", "word_levenshtein", "edits", "edited_words", "hter"]
     if rows.empty:
         return pd.DataFrame(columns=columns, dtype=float)
     before, after = rows["text_before"].tolist(), rows["text"].fillna("").tolist()
     ter = Ter(scoring, language)
     # An emptied segment is a post-edit with no words, and not a missing one.
-    pool = np.arange(len(rows), dtype=np.int32)
-    batch = Batch([*before, *after], pool, pool[:, None] + len(rows), None)
+    positions = np.arange(len(rows), dtype=np.int32)
+    batch = Batch([*before, *after], positions, positions[:, None] + len(rows), None)
     statistics = ter.statistics(batch)
     unspaced = not conventions_of(base_language(language)).spaced
     words = Tokens.split(characters_of(batch.strings), ideographs=unspaced)
     values = (
         text_distances(before, after),
-        distances(words, pool, pool + len(rows)),
+        distances(words, positions, positions + len(rows)),
         statistics[:, 0],
         statistics[:, 1],
         ter.segment_scores(statistics),
@@ -100,7 +100,7 @@ def _effort(rows: pd.DataFrame, scoring: ScoringSettings, language: str) -> pd.D
     return pd.DataFrame(dict(zip(columns, values, strict=True)), index=rows.index)
 
 
-def timings(work: pd.DataFrame) -> pd.Series:
+def classify_times(work: pd.DataFrame) -> pd.Series:
     """Whether each time is ok, zero or a break, by the pace of that translator on that task."""
     seconds = work["seconds"]
     pace = np.log(seconds.where(seconds > 0) / (work["words"] + _OVERHEAD_WORDS))

@@ -1,4 +1,4 @@
-"""Speed, effort and quality, summed up by engine, translator, article and period."""
+"""Summarises post-editing speed, effort and quality by engine, translator, article and period."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -14,13 +14,13 @@ from mtassay.statistics.units import Units, article_codes
 
 ALL = "all"
 # Nobody is called better or worse than the others on fewer segments.
-FEWEST_SEGMENTS = 30
+MIN_SEGMENTS = 30
 _FREQUENCIES = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 
 
 def summarise(work: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """A row for each value of `keys`; rows that have none are left out."""
-    rows = _additive(work).join(work[keys])
+    rows = _summable_columns(work).join(work[keys])
     groups = rows.groupby(keys)
     sums = groups.sum(min_count=1)
     summary = groups.agg(
@@ -45,7 +45,7 @@ def summarise(work: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     return summary.join(error_rates(work.assign(words=work["own_words"]), keys)).reset_index()
 
 
-def _additive(work: pd.DataFrame) -> pd.DataFrame:
+def _summable_columns(work: pd.DataFrame) -> pd.DataFrame:
     timed = work["timing"] == OK
     kept = ["words", "seconds", "levenshtein", "word_levenshtein", "hter", "edits", "edited_words"]
     return work[[*kept, "error_score_before", "own_words_before"]].assign(
@@ -101,7 +101,7 @@ def scorecards(work: pd.DataFrame) -> pd.DataFrame:
 def _intervals(own: pd.DataFrame) -> dict[str, float]:
     compared = own["error_score_before"].notna()
     after = own[["error_score", "own_words"]].where(compared)
-    sums = _additive(own).join(after)
+    sums = _summable_columns(own).join(after)
     columns = ["timed_words", "timed_seconds", "edits", "edited_words"]
     columns += ["error_score", "own_words", "error_score_before", "own_words_before"]
     totals = Units.of(article_codes(own)).totals(sums[columns].fillna(0).to_numpy(float))
@@ -130,10 +130,11 @@ def _intervals(own: pd.DataFrame) -> dict[str, float]:
 
 
 def _standing(translator: object, task: pd.DataFrame) -> str | None:
+    """Return better or worse if the intervals of their and the others' errors do not overlap."""
     sides = task[["error_score", "passed"]].assign(
         words=task["own_words"], own=task["translator"].isin([translator])
     )
-    if min(sides["own"].sum(), (~sides["own"]).sum()) < FEWEST_SEGMENTS:
+    if min(sides["own"].sum(), (~sides["own"]).sum()) < MIN_SEGMENTS:
         return None
     (others_low, others_high), (low, high) = error_rates(sides, ["own"])[
         ["error_score_low", "error_score_high"]

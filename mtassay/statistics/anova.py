@@ -1,7 +1,7 @@
-"""Whether engines, vendors and approaches differ in their mean segment scores."""
+"""Repeated-measures ANOVA of segment scores by engine, vendor and approach, with post-hoc tests."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, product
@@ -18,7 +18,7 @@ from mtassay.statistics.score_matrix import MIN_COVERAGE, ScoreMatrix
 FACTORS = ("vendor", "approach")
 INTERACTION = ":".join(FACTORS)
 EFFECTS = ("system", *FACTORS, INTERACTION)
-_NOT_ALWAYS_DEFINED = ("f", "mauchly_w", "mauchly_chi2", "mauchly_df", "mauchly_p", "epsilon_gg")
+_OPTIONAL_COLUMNS = ("f", "mauchly_w", "mauchly_chi2", "mauchly_df", "mauchly_p", "epsilon_gg")
 
 # A vendor and an approach, either of which may be unknown.
 type Cell = tuple[str | None, str | None]
@@ -30,42 +30,43 @@ class Design:
 
     names: np.ndarray
     labels: list[Cell]
+    # Engines × segments, and which of those scores were capped.
     table: Floats
     capped: Flags
     direction: int
 
     @classmethod
-    def of(cls, sheet: ScoreMatrix) -> Self:
-        rows = sheet.covering
+    def of(cls, matrix: ScoreMatrix) -> Self:
+        rows = matrix.covering
         if len(rows) < 2:
             raise NotComputable(
-                f"ANOVA needs two engines that have scores against {sheet.reference} on at least "
+                f"ANOVA needs two engines that have scores against {matrix.reference} on at least "
                 f"{MIN_COVERAGE:.0%} of the segments.",
                 "Add a second engine, or the missing translations.",
             )
-        common = sheet.scored[rows].all(axis=0)
+        common = matrix.scored[rows].all(axis=0)
         if common.sum() < 2:
             raise NotComputable(
                 f"ANOVA needs two segments that every engine has a score on against "
-                f"{sheet.reference}.",
+                f"{matrix.reference}.",
                 "Add segments, or the missing translations.",
             )
-        vendors, approaches = (sheet.labels(factor, rows) for factor in FACTORS)
-        table, capped = sheet.capped(sheet.scores[rows].compress(common, axis=1))
+        vendors, approaches = (matrix.labels(factor, rows) for factor in FACTORS)
+        table, capped = matrix.apply_cap(matrix.scores[rows].compress(common, axis=1))
         labels = list(zip(vendors, approaches, strict=True))
-        return cls(sheet.names[rows], labels, table, capped, sheet.direction)
+        return cls(matrix.names[rows], labels, table, capped, matrix.direction)
 
     def anova(self) -> tuple[pd.DataFrame, list[NotComputable]]:
         """A row for each effect that the engines' metadata allows, and why others are missing."""
-        rows, refusals = [], []
-        shared = dict.fromkeys(_NOT_ALWAYS_DEFINED, np.nan)
+        rows, skipped = [], []
+        shared = dict.fromkeys(_OPTIONAL_COLUMNS, np.nan)
         shared |= {"segments": self.table.shape[1], "capped": int(self.capped.any(axis=0).sum())}
         for effect in EFFECTS:
             try:
                 rows.append({"effect": effect, **shared, **self._test(effect)})
-            except NotComputable as refusal:
-                refusals.append(refusal.with_traceback(None))
-        return pd.DataFrame(rows), refusals
+            except NotComputable as reason:
+                skipped.append(reason.with_traceback(None))
+        return pd.DataFrame(rows), skipped
 
     @cached_property
     def post_hoc(self) -> pd.DataFrame:
@@ -73,6 +74,7 @@ class Design:
         return paired_t_tests(self.table).assign(system_a=self.names[a], system_b=self.names[b])
 
     def homogeneous_groups(self, alpha: float) -> pd.DataFrame:
+        """Group the engines whose post-hoc tests find no difference, starting from the best."""
         means = self.table.mean(axis=1)
         alike = np.zeros((len(means), len(means)), bool)
         alike[np.triu_indices(len(means), 1)] = self.post_hoc["p_bonferroni"] >= alpha
@@ -90,37 +92,41 @@ class Design:
 
     def _test(self, effect: str) -> dict[str, Any]:
         if effect == "system":
-            return {**repeated_anova(self.table), "levels": _listed(self.names), "confounded": None}
+            return {
+                **repeated_anova(self.table),
+                "levels": ", ".join(self.names),
+                "confounded": None,
+            }
         return self._interaction() if effect == INTERACTION else self._main_effect(effect)
 
     def _main_effect(self, factor: str) -> dict[str, Any]:
-        side = FACTORS.index(factor)
-        cells = [cell for cell in self._cells if cell[side]]
-        levels = sorted({str(cell[side]) for cell in cells})
+        axis = FACTORS.index(factor)
+        cells = [cell for cell in self._cells if cell[axis]]
+        levels = sorted({str(cell[axis]) for cell in cells})
         if len(levels) < 2:
             raise NotComputable(
                 f"The effect of {factor} needs engines that differ in it.",
                 f"Set {factor} under [engines.<name>] in mtassay.toml, for two or more.",
             )
-        others = {cell[1 - side] for cell in cells}
+        others = {cell[1 - axis] for cell in cells}
         crossed = None not in others and len(cells) == len(levels) * len(others)
 
         def mean_of(level: str) -> Floats:
-            own = [self._cells[cell] for cell in cells if cell[side] == level]
-            # With every cell filled, weighing the cells alike keeps the other factor out.
+            level_rows = [self._cells[cell] for cell in cells if cell[axis] == level]
+            # With every cell filled, weighting the cells alike keeps the other factor out.
             if crossed:
-                return np.mean([self.table[rows].mean(axis=0) for rows in own], axis=0)
-            return self.table[np.concatenate(own)].mean(axis=0)
+                return np.mean([self.table[rows].mean(axis=0) for rows in level_rows], axis=0)
+            return self.table[np.concatenate(level_rows)].mean(axis=0)
 
         test = repeated_anova(np.array([mean_of(level) for level in levels]))
-        return {**test, "levels": _listed(levels), "confounded": not crossed}
+        return {**test, "levels": ", ".join(levels), "confounded": not crossed}
 
     def _interaction(self) -> dict[str, Any]:
         vendors, approaches = _largest_grid(self._cells)
         cells = product(vendors, approaches)
         means = np.array([self.table[self._cells[cell]].mean(axis=0) for cell in cells])
         test = repeated_anova(means.reshape(len(vendors), len(approaches), -1))
-        levels = f"{_listed(vendors)} × {_listed(approaches)}"
+        levels = " × ".join(map(", ".join, (vendors, approaches)))
         return {**test, "levels": levels, "confounded": False}
 
     @cached_property
@@ -132,14 +138,17 @@ class Design:
 
 
 def _largest_grid(cells: Iterable[Cell]) -> tuple[list[str], list[str]]:
-    """The most vendors × approaches with an engine in every cell: an interaction needs no hole."""
-    offers = defaultdict(set)
+    """Find the largest vendors × approaches with an engine in every cell, as interaction needs."""
+    approaches_of = defaultdict(set)
     for vendor, approach in cells:
         if vendor and approach:
-            offers[vendor].add(approach)
-    shared = {frozenset(a & b) for a, b in combinations(offers.values(), 2)}
+            approaches_of[vendor].add(approach)
+    shared = {frozenset(a & b) for a, b in combinations(approaches_of.values(), 2)}
     grids = [
-        (sorted(vendor for vendor in offers if offers[vendor] >= approaches), sorted(approaches))
+        (
+            sorted(vendor for vendor in approaches_of if approaches_of[vendor] >= approaches),
+            sorted(approaches),
+        )
         for approaches in shared
         if len(approaches) > 1
     ]
@@ -153,9 +162,10 @@ def _largest_grid(cells: Iterable[Cell]) -> tuple[list[str], list[str]]:
 
 
 def _cliques(alike: Flags) -> Iterator[list[int]]:
-    """Groups that cannot grow, of rows that are all alike, such that each alike pair is in one.
+    """Yield maximal groups of mutually alike rows, until every alike pair is in some group.
 
-    Paired tests may tell neighbours apart and yet not a wider pair, so runs would not do.
+    Paired tests may separate two neighbours but not a more distant pair, so ranges of consecutive
+    rows would not be enough.
     """
     uncovered = alike.copy()
     for first in range(len(alike)):
@@ -170,7 +180,3 @@ def _cliques(alike: Flags) -> Iterator[list[int]]:
                 candidates &= alike[group[-1]]
             uncovered[np.ix_(group, group)] = False
             yield sorted(group)
-
-
-def _listed(names: Sequence[str] | np.ndarray) -> str:
-    return ", ".join(names)

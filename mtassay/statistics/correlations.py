@@ -18,57 +18,53 @@ NO_REFERENCE = "none"
 
 @dataclass(frozen=True)
 class MetricScores:
-    """What correlations need of a sheet, which is far less than its statistics."""
+    """A score matrix's segment scores without its statistics, which take far more memory."""
 
     reference: str
     metric: str
-    # Of each tested system: its segment scores, and its approach.
+    # Each tested system's segment scores, and its approach.
     scores: dict[str, Floats]
     approaches: dict[str, str | None]
 
     @classmethod
-    def of(cls, sheet: ScoreMatrix) -> Self:
-        names = sheet.names[sheet.tested]
-        approaches = sheet.labels("approach", sheet.tested)
+    def of(cls, matrix: ScoreMatrix) -> Self:
+        names = matrix.names[matrix.tested]
+        approaches = matrix.labels("approach", matrix.tested)
         return cls(
-            sheet.reference,
-            sheet.metric.name,
-            dict(zip(names, sheet.scores[sheet.tested], strict=True)),
+            matrix.reference,
+            matrix.metric.name,
+            dict(zip(names, matrix.scores[matrix.tested], strict=True)),
             dict(zip(names, approaches, strict=True)),
         )
 
 
 class Correlator:
-    """Takes scores in order of reference, and gives a frame for each reference once it is whole.
+    """Collects scores in order of reference, and returns a frame as each reference is complete.
 
-    Metrics that need no reference are correlated along with those on `main_reference`.
+    Reference-free metrics are correlated along with those on `main_reference`.
     """
 
     def __init__(self, main_reference: str) -> None:
         self._main = main_reference
-        self._waiting: dict[str, list[MetricScores]] = {}
+        self._pending: dict[str, list[MetricScores]] = {}
 
     def add(self, scores: MetricScores) -> list[pd.DataFrame]:
         reference = self._main if scores.reference == NO_REFERENCE else scores.reference
-        frames = self._release(self._waiting.keys() - {reference, self._main})
-        self._waiting.setdefault(reference, []).append(scores)
+        frames = self._flush(self._pending.keys() - {reference, self._main})
+        self._pending.setdefault(reference, []).append(scores)
         return frames
 
     def finish(self) -> list[pd.DataFrame]:
-        return self._release(self._waiting)
+        return self._flush(self._pending)
 
-    def _release(self, references: Iterable[str]) -> list[pd.DataFrame]:
-        return [_correlate(name, self._waiting.pop(name)) for name in sorted(references)]
+    def _flush(self, references: Iterable[str]) -> list[pd.DataFrame]:
+        return [_correlate(name, self._pending.pop(name)) for name in sorted(references)]
 
 
-def centred_ranks(values: Floats) -> Floats:
-    """Ranks minus their mean, with equal values sharing the mean of their ranks."""
-    order = np.argsort(values)
-    ordered = values[order]
-    bounds = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))
-    ranks = np.empty(len(values))
-    ranks[order] = np.repeat((bounds[:-1] + bounds[1:] - len(values)) / 2, np.diff(bounds))
-    return ranks
+def correlation_p_value(rho: Floats | float, df: Floats | float) -> Floats:
+    """Return the two-sided p-value of a correlation, from Student's t."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return 2 * stdtr(df, -np.abs(rho) * np.sqrt(np.divide(df, (1 + rho) * (1 - rho))))
 
 
 def _correlate(reference: str, metrics: list[MetricScores]) -> pd.DataFrame:
@@ -76,20 +72,20 @@ def _correlate(reference: str, metrics: list[MetricScores]) -> pd.DataFrame:
     rows = [
         (reference, kind, scope, *correlation)
         for kind, scope, systems in _scopes(metrics)
-        for correlation in _within(metrics, systems)
+        for correlation in _spearman_pairs(metrics, systems)
     ]
     columns = ["reference", "scope_kind", "scope", "metric_a", "metric_b", "spearman"]
     frame = pd.DataFrame(rows, columns=[*columns, "translations"])
     rho, df = frame["spearman"].to_numpy(float), frame["translations"].to_numpy(float) - 2
-    with np.errstate(divide="ignore", invalid="ignore"):
-        t = np.abs(rho) * np.sqrt(df / ((1 + rho) * (1 - rho)))
-    return frame.assign(p_value=2 * stdtr(df, -t))
+    return frame.assign(p_value=correlation_p_value(rho, df))
 
 
 def _scopes(metrics: list[MetricScores]) -> Iterator[tuple[str, str, list[str]]]:
     if len(metrics) < 2:
         return
-    approaches = {name: word for metric in metrics for name, word in metric.approaches.items()}
+    approaches = {
+        name: approach for metric in metrics for name, approach in metric.approaches.items()
+    }
     names = sorted(approaches)
     yield "all", "all", names
     for approach in sorted(set(filter(None, approaches.values()))):
@@ -98,8 +94,10 @@ def _scopes(metrics: list[MetricScores]) -> Iterator[tuple[str, str, list[str]]]
         yield "system", name, [name]
 
 
-def _within(metrics: list[MetricScores], systems: list[str]) -> Iterator[tuple]:
-    """Each pair of metrics, on the translations of these systems that both have scored."""
+def _spearman_pairs(metrics: list[MetricScores], systems: list[str]) -> Iterator[tuple]:
+    """Correlate each pair of metrics, on these systems' translations that both have scored."""
+    from scipy.stats import rankdata
+
     missing = np.full_like(next(iter(metrics[0].scores.values())), np.nan)
 
     def pooled(metric: MetricScores) -> Floats:
@@ -110,12 +108,11 @@ def _within(metrics: list[MetricScores], systems: list[str]) -> Iterator[tuple]:
         ranks = np.zeros((len(metrics), count))
         used = np.unique(pairs)
         columns = (pooled(metrics[row])[shared] for row in used)
-        for row, ranked in zip(used, parallel_map(centred_ranks, columns), strict=True):
-            ranks[row] = ranked
+        for row, ranked in zip(used, parallel_map(rankdata, columns), strict=True):
+            ranks[row] = ranked - (count + 1) / 2
         products = ranks @ ranks.T
+        squares = products.diagonal()
         with np.errstate(invalid="ignore"):
-            rho = (products / np.sqrt(np.outer(products.diagonal(), products.diagonal()))).clip(
-                -1, 1
-            )
+            rho = (products / np.sqrt(np.outer(squares, squares))).clip(-1, 1)
         for a, b in pairs.tolist():
             yield metrics[a].metric, metrics[b].metric, rho[a, b], count

@@ -1,4 +1,4 @@
-"""Which engines are compared segment by segment."""
+"""Chooses the (baseline, system) pairs of engines whose scores are compared segment by segment."""
 
 from collections.abc import Iterator
 from itertools import combinations, pairwise
@@ -8,14 +8,14 @@ import pandas as pd
 from mtassay.statistics.score_matrix import ANALYSED_VERSIONS
 from mtassay.statistics.settings import AnalysisSettings
 
-# Of a vendor's two approaches the older is the baseline. Other words follow these, by name.
+# Of a vendor's two approaches, the older is the baseline. Any others count as newer, by name.
 APPROACHES_BY_AGE = ("smt", "nmt", "llm")
 
 
 def compared_pairs(engines: pd.DataFrame, settings: AnalysisSettings) -> pd.DataFrame:
-    """Rows of baseline, system and why, from the engine versions of a corpus or a group.
+    """Return rows of baseline, system and why, from the engine versions of a corpus or a group.
 
-    A pair appears once. In a group, a version is as old as it is in any member.
+    A pair appears once. In a group, a version has the greatest age that it has in any member.
     """
     engines = engines.sort_values(["system", "age"]).drop_duplicates("system", keep="last")
     pairs: dict[frozenset[str], tuple[str, str, str]] = {}
@@ -40,8 +40,14 @@ def _candidates(
     for _, versions in recent.groupby("engine")["system"]:
         for older, newer in pairwise(versions):
             yield older, newer, "version"
-    for _, offered in newest.dropna(subset="approach").groupby("vendor"):
-        by_age = sorted(zip(map(_age, offered["approach"]), offered["system"], strict=True))
+    for _, vendor_engines in newest.dropna(subset="approach").groupby("vendor"):
+        by_age = sorted(
+            zip(
+                map(_approach_order, vendor_engines["approach"]),
+                vendor_engines["system"],
+                strict=True,
+            )
+        )
         for (first, baseline), (second, system) in combinations(by_age, 2):
             if first != second:
                 yield baseline, system, "approach"
@@ -50,6 +56,6 @@ def _candidates(
         yield baseline, system, "baseline"
 
 
-def _age(approach: str) -> tuple[int, str]:
+def _approach_order(approach: str) -> tuple[int, str]:
     word = approach.casefold()
     return (*APPROACHES_BY_AGE, word).index(word), word

@@ -1,4 +1,4 @@
-"""Corpus scores with their intervals, paired tests, and the ranking that follows from them."""
+"""Ranks the engines: corpus scores with confidence intervals, and a test of each pair."""
 
 from typing import Any
 
@@ -7,139 +7,143 @@ import pandas as pd
 
 from mtassay.core.arrays import Flags, Integers
 from mtassay.core.errors import NotComputable
-from mtassay.statistics.resampling import bootstrap_interval, holm, randomisation_tests
+from mtassay.statistics.corrections import holm
+from mtassay.statistics.resampling import randomisation_tests, score_with_interval
 from mtassay.statistics.score_matrix import MIN_COVERAGE, ScoreMatrix, pairs_by_overlap
 from mtassay.statistics.units import Units
 
+# The columns of a corpus score with its interval.
 ESTIMATE = ["score", "ci_low", "ci_high", "segments"]
 # Scores that agree to this many decimals share a rank.
 RANK_DECIMALS = 9
 
 
-def system_scores(sheet: ScoreMatrix) -> pd.DataFrame:
+def system_scores(matrix: ScoreMatrix) -> pd.DataFrame:
     """Each system's score on its own segments."""
     rows = []
-    divisions: dict[bytes, Units] = {}
-    for row in np.flatnonzero(sheet.coverage).tolist():
-        own = sheet.scored[row]
-        if (pattern := own.tobytes()) not in divisions:
-            divisions = {pattern: Units.of(sheet.articles, own)}
-        scores = sheet.scores[row, own]
+    # Consecutive systems usually have the same segments, and so the same units.
+    last_units: dict[bytes, Units] = {}
+    for row in np.flatnonzero(matrix.coverage).tolist():
+        own = matrix.scored[row]
+        if (pattern := own.tobytes()) not in last_units:
+            last_units = {pattern: Units.of(matrix.articles, own)}
+        scores = matrix.scores[row, own]
         rows.append(
             {
-                "system": sheet.names[row],
-                **_estimate(sheet, row, divisions[pattern]),
+                "system": matrix.names[row],
+                **_estimate(matrix, row, last_units[pattern]),
                 "mean": scores.mean(),
                 "sd": scores.std(ddof=1) if len(scores) > 1 else np.nan,
-                "coverage": sheet.coverage[row],
-                "unit": divisions[pattern].name,
-                "own_reference": sheet.own_reference[row],
-                "signature": sheet.systems["signature"].iat[row],
+                "coverage": matrix.coverage[row],
+                "unit": last_units[pattern].name,
+                "own_reference": matrix.own_reference[row],
+                "signature": matrix.systems["signature"].iat[row],
             }
         )
     return pd.DataFrame(rows)
 
 
-def comparisons(sheet: ScoreMatrix, alpha: float) -> pd.DataFrame:
+def comparisons(matrix: ScoreMatrix, alpha: float) -> pd.DataFrame:
     """A randomisation test of each pair of engines, on the segments that the pair shares."""
-    found = [
+    records = [
         record
-        for shared, pairs in pairs_by_overlap(sheet.scored[sheet.tested])
-        for record in _compare(sheet, shared, sheet.tested[pairs])
+        for shared, pairs in pairs_by_overlap(matrix.scored[matrix.tested])
+        for record in _compare(matrix, shared, matrix.tested[pairs])
     ]
-    if not found:
+    if not records:
         raise NotComputable(
-            f"No two engines have scores on the same segments against {sheet.reference}.",
+            f"No two engines have scores on the same segments against {matrix.reference}.",
             "Add a second engine's translation of the same source.",
         )
-    found.sort()
+    records.sort()
     frame = pd.DataFrame(
-        found, columns=["system_a", "system_b", "delta", "p_raw", "unit", "segments"]
+        records, columns=["system_a", "system_b", "delta", "p_raw", "unit", "segments"]
     )
     frame["p_value"] = holm(frame["p_raw"])
-    better = frame["system_a"].where(frame["delta"] * sheet.direction > 0, frame["system_b"])
+    better = frame["system_a"].where(frame["delta"] * matrix.direction > 0, frame["system_b"])
     frame["winner"] = better.where(frame["p_value"] < alpha)
     return frame
 
 
-def standings(sheet: ScoreMatrix, scores: pd.DataFrame, tests: pd.DataFrame | None) -> pd.DataFrame:
-    """The newest versions, ranked on their common segments, and then those listed apart.
+def standings(
+    matrix: ScoreMatrix, scores: pd.DataFrame, tests: pd.DataFrame | None
+) -> pd.DataFrame:
+    """The newest versions, ranked on their common segments, and then the unranked ones.
 
-    `scores` and `tests` are this sheet's `system_scores` and, if there are any, `comparisons`.
+    `scores` and `tests` are this matrix's `system_scores` and, if there are any, `comparisons`.
     """
-    newest = sheet.systems["age"].to_numpy() == 0
-    ranked = sheet.covering[newest[sheet.covering]]
-    common = sheet.scored[ranked].all(axis=0)
+    newest = matrix.systems["age"].to_numpy() == 0
+    ranked = matrix.covering[newest[matrix.covering]]
+    common = matrix.scored[ranked].all(axis=0)
     if not common.any():
         ranked = ranked[:0]
     own = {record["system"]: record for record in scores.to_dict("records")}
-    units = Units.of(sheet.articles, common)
-    places = []
+    units = Units.of(matrix.articles, common)
+    entries = []
     for row in ranked:
-        estimate = own[sheet.names[row]]
+        estimate = own[matrix.names[row]]
         if estimate["segments"] > common.sum():
-            estimate = estimate | _estimate(sheet, row, units)
-        places.append(estimate)
-    apart = [
-        own.get(sheet.names[row], _unscored(sheet, row)) | {"note": _why_apart(sheet, row)}
+            estimate = estimate | _estimate(matrix, row, units)
+        entries.append(estimate)
+    unranked = [
+        own.get(matrix.names[row], _unscored_entry(matrix, row))
+        | {"note": _why_unranked(matrix, row)}
         for row in np.setdiff1d(np.flatnonzero(newest), ranked)
     ]
     columns = ["rank", "system", *ESTIMATE, "tied_with", "coverage", "own_reference", "note"]
-    return pd.DataFrame(_ranked(places, sheet.direction, tests) + apart, columns=columns)
+    return pd.DataFrame(_add_ranks(entries, matrix.direction, tests) + unranked, columns=columns)
 
 
-def _estimate(sheet: ScoreMatrix, row: int, units: Units) -> dict[str, Any]:
-    totals = units.totals(sheet.statistics[row])
-    score = float(sheet.metric.corpus_scores(totals.sum(axis=0)))
-    low, high = bootstrap_interval(totals, sheet.metric.corpus_scores)
+def _estimate(matrix: ScoreMatrix, row: int, units: Units) -> dict[str, Any]:
+    totals = units.totals(matrix.statistics[row])
+    score, low, high = score_with_interval(totals, matrix.metric.corpus_scores)
     return dict(zip(ESTIMATE, (score, low, high, units.rows), strict=True))
 
 
-def _compare(sheet: ScoreMatrix, shared: Flags, pairs: Integers) -> list[tuple]:
-    units = Units.of(sheet.articles, shared)
-    rows, places = np.unique(pairs, return_inverse=True)
-    places = places.reshape(pairs.shape)
-    totals = np.stack([units.totals(sheet.statistics[row]) for row in rows])
-    scores = sheet.metric.corpus_scores(totals.sum(axis=1))
-    p_values = randomisation_tests(totals, places, sheet.metric.corpus_scores)
-    names = sheet.names[rows]
+def _compare(matrix: ScoreMatrix, shared: Flags, pairs: Integers) -> list[tuple]:
+    units = Units.of(matrix.articles, shared)
+    rows, positions = np.unique(pairs, return_inverse=True)
+    totals = np.stack([units.totals(matrix.statistics[row]) for row in rows])
+    scores = matrix.metric.corpus_scores(totals.sum(axis=1))
+    p_values = randomisation_tests(totals, positions, matrix.metric.corpus_scores)
+    names = matrix.names[rows]
     return [
         (names[a], names[b], scores[a] - scores[b], p, units.name, units.rows)
-        for (a, b), p in zip(places, p_values, strict=True)
+        for (a, b), p in zip(positions, p_values, strict=True)
     ]
 
 
-def _ranked(places: list[dict], direction: int, tests: pd.DataFrame | None) -> list[dict]:
+def _add_ranks(entries: list[dict], direction: int, tests: pd.DataFrame | None) -> list[dict]:
     ties = set()
     if tests is not None:
         undecided = tests[tests["winner"].isna()]
         ties = set(map(frozenset, zip(undecided["system_a"], undecided["system_b"], strict=True)))
-    merits = {p["system"]: round(p["score"] * direction, RANK_DECIMALS) for p in places}
-    places = sorted(places, key=lambda place: -merits[place["system"]])
-    names = [place["system"] for place in places]
+    scores = {e["system"]: round(e["score"] * direction, RANK_DECIMALS) for e in entries}
+    entries = sorted(entries, key=lambda entry: -scores[entry["system"]])
+    names = [entry["system"] for entry in entries]
     return [
-        place
+        entry
         | {
-            "rank": 1 + sum(merit > merits[name] for merit in merits.values()),
+            "rank": 1 + sum(score > scores[name] for score in scores.values()),
             "tied_with": ", ".join(other for other in names if {name, other} in ties) or None,
         }
-        for name, place in zip(names, places, strict=True)
+        for name, entry in zip(names, entries, strict=True)
     ]
 
 
-def _unscored(sheet: ScoreMatrix, row: int) -> dict[str, Any]:
-    marked = sheet.own_reference[row]
-    return {"system": sheet.names[row], "segments": 0, "coverage": 0.0, "own_reference": marked}
+def _unscored_entry(matrix: ScoreMatrix, row: int) -> dict[str, Any]:
+    marked = matrix.own_reference[row]
+    return {"system": matrix.names[row], "segments": 0, "coverage": 0.0, "own_reference": marked}
 
 
-def _why_apart(sheet: ScoreMatrix, row: int) -> str:
-    if sheet.own_reference[row]:
+def _why_unranked(matrix: ScoreMatrix, row: int) -> str:
+    if matrix.own_reference[row]:
         return "not ranked: the reference is its own post-edit"
-    if sheet.coverage[row] < MIN_COVERAGE:
-        corpora, by_any = sheet.segments["corpus"].array, sheet.scored.max(axis=0)
-        own, scored = (set(corpora[on].unique()) for on in (sheet.scored[row], by_any))
-        if own and (lacking := ", ".join(sorted(scored - own))):
-            return f"not ranked: groups pool by name, and none of this name is scored in {lacking}"
-        has, possible = sheet.scored[row].sum(), by_any.sum()
+    if matrix.coverage[row] < MIN_COVERAGE:
+        corpora, by_any = matrix.segments["corpus"].array, matrix.scored.max(axis=0)
+        own, scored = (set(corpora[on].unique()) for on in (matrix.scored[row], by_any))
+        if own and (missing := ", ".join(sorted(scored - own))):
+            return f"not ranked: groups pool by name, and none of this name is scored in {missing}"
+        has, possible = matrix.scored[row].sum(), by_any.sum()
         return f"not ranked: scored on {has:,} of {possible:,} segments, under {MIN_COVERAGE:.0%}"
     return "not ranked: no segment is common to all engines"

@@ -1,10 +1,15 @@
-"""Tests on repeated measures: each row of a table is a condition, and each column a segment."""
+"""Repeated-measures ANOVA, Mauchly's test and paired t-tests, on arrays of conditions × segments.
+
+statsmodels' AnovaRM fits a column for every segment, so that one metric on 800 segments takes 3 s,
+and it has no test of sphericity. pingouin has one, but is GPL.
+"""
 
 import numpy as np
 import pandas as pd
 from scipy.special import chdtrc, fdtrc, stdtr
 
 from mtassay.core.arrays import Floats
+from mtassay.statistics.corrections import bonferroni
 
 # A difference below this share of the largest score is rounding error.
 ROUNDING = 1e-10
@@ -27,7 +32,7 @@ def repeated_anova(table: Floats) -> dict[str, float]:
     effect, error = means @ means, np.trace(covariance)
     noise = (ROUNDING * np.abs(table).max()) ** 2
     if error <= noise:
-        # F is 0/0 or infinite: the levels are the same on every segment, or differ alike on all.
+        # F is 0/0 or infinite: the levels differ by nothing, or by the same on every segment.
         p = float(effect <= noise)
         size = np.nan if effect <= noise else 1.0
         return {"df1": df1, "df2": df2, "p_value": p, "p_gg": p, "partial_eta_squared": size}
@@ -82,7 +87,7 @@ def paired_t_tests(table: Floats) -> pd.DataFrame:
             "t": t,
             "df": segments - 1,
             "p_raw": p,
-            "p_bonferroni": np.minimum(p * len(p), 1),
+            "p_bonferroni": bonferroni(p),
         }
     )
 

@@ -1,10 +1,16 @@
-"""Seeded intervals and paired tests for any function of additive statistics.
+"""Bootstrap intervals, paired randomisation tests and every other seeded draw of the analyses.
+
+The functions take additive statistics, and the function that turns their sum into a score:
 
     units = Units.of(article_codes(segments))
     low, high = bootstrap_interval(units.totals(statistics), metric.corpus_scores)
     p = randomisation_test(units.totals(new), units.totals(old), metric.corpus_scores, "less")
 
 The draws depend only on the number of units, so no result depends on what else is computed.
+
+The `sacrebleu_` functions repeat sacrebleu's draws for `mtassay score`, and so resample segments.
+Unlike sacrebleu, they count a draw that ties with the observed difference, so identical systems
+have p = 1. That command must start quickly: import neither pandas nor SciPy at the top.
 """
 
 from collections.abc import Callable, Iterator
@@ -12,15 +18,19 @@ from functools import cache, lru_cache
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy.special import ndtr
+from numpy.typing import NDArray
 
 from mtassay.core.arrays import Floats, Integers
-from mtassay.statistics.units import MAX_UNITS, SEED
+from mtassay.statistics.corrections import holm as holm
 
 # Turns summed statistics, which lie along the last axis of an array of any shape, into scores.
 type Score = Callable[[Floats], Floats]
 type Alternative = Literal["two-sided", "greater", "less"]
+
+SEED = 12345
+# `Units` merges any more than this into this many random groups. Groups of independent units are
+# independent, so tests and intervals stay valid, and their cost stops growing.
+MAX_UNITS = 1024
 
 BOOTSTRAP_DRAWS = 2000
 INTERVAL_QUANTILES = (0.025, 0.975)
@@ -35,6 +45,20 @@ TIE_TOLERANCE = 1e-9
 # Sums of multiples of this are exact, and so the same in whatever order BLAS adds them.
 GRID = 2.0**-26
 PAIRS_AT_ONCE = 8
+
+# A 95% interval leaves out a fortieth of the samples at each end.
+TAIL_DIVISOR = 40
+CELLS_PER_BLOCK = 2**21
+# NumPy cuts booleans from 32-bit words, so blocks of such multiples draw as one call would.
+BOOLEANS_PER_WORD = 32
+
+# The same draws as mt-metrics-eval.
+FLIP_SEED, FLIP_DRAWS = 4, 1000
+
+
+def ratio(totals: Floats) -> Floats:
+    """A `Score` that divides the first statistic by the second."""
+    return totals[..., 0] / totals[..., 1]
 
 
 def bootstrap_scores(totals: Floats, score: Score) -> Floats:
@@ -61,6 +85,13 @@ def bootstrap_interval(totals: Floats, score: Score) -> Floats:
     return np.where(never_scored, np.nan, bounds)
 
 
+def score_with_interval(totals: Floats, score: Score) -> tuple[float, float, float]:
+    """Return the score of units × statistics, and the low and high ends of its interval."""
+    low, high = map(float, bootstrap_interval(totals, score))
+    with np.errstate(invalid="ignore"):
+        return float(score(totals.sum(axis=0))), low, high
+
+
 def randomisation_test(
     a: Floats, b: Floats, score: Score, alternative: Alternative = "two-sided"
 ) -> float:
@@ -76,6 +107,8 @@ def randomisation_tests(
     "greater" asks whether a's score is above b's. Where no draw reaches the difference, p comes
     from the normal tail of the draws. With no units, p is NaN.
     """
+    from scipy.special import ndtr
+
     if totals.shape[1] == 0:
         return np.full(len(pairs), np.nan)
     totals = np.round(totals / GRID) * GRID
@@ -85,10 +118,12 @@ def randomisation_tests(
     draws, reached, squares = np.zeros((3, len(pairs)))
     undecided = np.arange(len(pairs))
     for round_number in range(ROUNDS):
-        for batch, differences in _swapped(totals, pairs[undecided], score, round_number):
+        for batch, differences in _swapped_differences(
+            totals, pairs[undecided], score, round_number
+        ):
             tested = undecided[batch]
-            bar = observed[tested, None] - TIE_TOLERANCE
-            reached[tested] += np.count_nonzero(directed(differences) >= bar, axis=1)
+            threshold = observed[tested, None] - TIE_TOLERANCE
+            reached[tested] += np.count_nonzero(directed(differences) >= threshold, axis=1)
             squares[tested] += np.square(differences).sum(axis=1)
             draws[tested] += ROUND_DRAWS
         # Swapping is symmetric, so the draws' mean is zero.
@@ -103,22 +138,78 @@ def randomisation_tests(
     return np.where(reached == 0, np.minimum(tail, counted), counted)
 
 
-def holm(p_values: ArrayLike) -> Floats:
-    """Holm's step-down correction. A NaN is no test: it stays NaN, and is not counted."""
-    raw = np.asarray(p_values, dtype=np.float64)
-    tests = np.count_nonzero(~np.isnan(raw))
-    order = np.argsort(raw)[:tests]
-    corrected = np.full(len(raw), np.nan)
-    corrected[order] = np.maximum.accumulate(raw[order] * np.arange(tests, 0, -1))
-    return np.minimum(corrected, 1)
+def sacrebleu_bootstrap_scores(statistics: Floats, score: Score, samples: int) -> Floats:
+    """Return samples × systems of scores, from segments × systems × statistics."""
+    generator, segments = np.random.default_rng(SEED), len(statistics)
+
+    def times_drawn(block: int) -> np.ndarray:
+        draws = generator.choice(segments, (block, segments))
+        return np.array([np.bincount(draw, minlength=segments) for draw in draws])
+
+    return score(_weighted_totals(statistics, times_drawn, samples))
 
 
-def _swapped(
+def sacrebleu_intervals(resampled: Floats) -> tuple[Floats, Floats]:
+    """Return each system's mean over the samples, and half the width of its 95% interval."""
+    ordered, tail = np.sort(resampled, axis=0), len(resampled) // TAIL_DIVISOR
+    return resampled.mean(0), (ordered[-1 - tail] - ordered[tail]) / 2
+
+
+def sacrebleu_bootstrap_tests(scores: Floats, resampled: Floats) -> Floats:
+    """Return the paired bootstrap's p-value (Koehn 2004) for each system against the first."""
+    gaps = np.abs(resampled[:, 1:] - resampled[:, :1])
+    return _p_values_against_first(scores, gaps - gaps.mean(0))
+
+
+def sacrebleu_randomisation_tests(statistics: Floats, score: Score, trials: int) -> Floats:
+    """Test each system against the first by randomisation (Riezler and Maxwell 2005)."""
+    generator, totals = np.random.default_rng(SEED), statistics.sum(0)
+
+    def swaps(block: int) -> np.ndarray:
+        return generator.integers(2, size=(block, len(statistics)), dtype=bool)
+
+    moved = _weighted_totals(statistics[:, 1:] - statistics[:, :1], swaps, trials)
+    gaps = score(totals[:1] + moved) - score(totals[1:] - moved)
+    return _p_values_against_first(score(totals), np.abs(gaps))
+
+
+def sign_flips(segments: int) -> Floats:
+    """Return segments × draws, with 1 where a draw flips the sign of the segment's difference."""
+    draws = np.random.default_rng(FLIP_SEED).random((FLIP_DRAWS, segments), np.float32)
+    return (draws <= 0.5).T.astype(float)
+
+
+def sign_flip_tests(differences: Floats, flips: Floats) -> Floats:
+    """Return a one-sided p-value for each row of differences, given their `sign_flips`."""
+    # A draw reaches the observed sum if the differences that it flips add up to zero or less.
+    return (differences @ flips <= TIE_TOLERANCE).mean(axis=1)
+
+
+def seeded_permutation(items: int | Integers) -> Integers:
+    """Return the items, or the numbers below a count, in a random order that every run repeats."""
+    return np.random.default_rng(SEED).permutation(items)
+
+
+def _weighted_totals(
+    statistics: Floats, weights: Callable[[int], np.ndarray], draws: int
+) -> Floats:
+    """Sum the segments under each draw's weights. Drawing in blocks bounds the memory."""
+    flat = statistics.reshape(len(statistics), -1)
+    block = BOOLEANS_PER_WORD * max(1, CELLS_PER_BLOCK // BOOLEANS_PER_WORD // len(flat))
+    totals = [weights(min(block, draws - start)) @ flat for start in range(0, draws, block)]
+    return np.concatenate(totals).reshape(draws, *statistics.shape[1:])
+
+
+def _p_values_against_first(scores: Floats, gaps: Floats) -> Floats:
+    observed = np.abs(scores[1:] - scores[0])
+    return (1 + (gaps >= observed - TIE_TOLERANCE).sum(0)) / (len(gaps) + 1)
+
+
+def _swapped_differences(
     totals: Floats, pairs: Integers, score: Score, round_number: int
 ) -> Iterator[tuple[slice, Floats]]:
-    """Pairs × draws of the difference in score, once the drawn units have changed sides."""
-    systems, places = np.unique(pairs, return_inverse=True)
-    places = places.reshape(pairs.shape)
+    """Yield pairs × draws of the difference in score, with the drawn units swapped."""
+    systems, positions = np.unique(pairs, return_inverse=True)
     by_statistic = totals[systems].swapaxes(1, 2)
     units = totals.shape[1]
     swaps = np.unpackbits(_swap_bits()[round_number, :units], axis=1).astype(np.float64)
@@ -129,10 +220,10 @@ def _swapped(
     mixed = np.empty((totals.shape[2], 2, PAIRS_AT_ONCE, ROUND_DRAWS))
     for start in range(0, len(pairs), PAIRS_AT_ONCE):
         batch = slice(start, start + PAIRS_AT_ONCE)
-        for place, (a, b) in enumerate(places[batch].tolist()):
-            np.add(kept[a], given[b], out=mixed[:, 0, place])
-            np.add(kept[b], given[a], out=mixed[:, 1, place])
-        first, second = score(np.moveaxis(mixed[:, :, : place + 1], 0, -1))
+        for slot, (a, b) in enumerate(positions[batch].tolist()):
+            np.add(kept[a], given[b], out=mixed[:, 0, slot])
+            np.add(kept[b], given[a], out=mixed[:, 1, slot])
+        first, second = score(np.moveaxis(mixed[:, :, : slot + 1], 0, -1))
         yield batch, first - second
 
 
@@ -145,7 +236,7 @@ def _swap_bits() -> NDArray[np.uint8]:
 
 @lru_cache(maxsize=2)
 def _bootstrap_weights(units: int) -> Floats:
-    """The counts as BLAS needs them, which is eight times the size."""
+    """The counts as floats, which BLAS needs. They are eight times the size, so few are cached."""
     return _bootstrap_counts(units).astype(np.float64)
 
 

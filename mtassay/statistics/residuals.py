@@ -1,4 +1,4 @@
-"""Where two engines differ: one's segment scores minus the other's."""
+"""Residuals: one engine's segment scores minus another's, and what standardises them by length."""
 
 from collections.abc import Iterator
 from itertools import pairwise, starmap
@@ -16,27 +16,27 @@ MIN_BAND_SHARE = 0.05
 MIN_BAND_SEGMENTS = 30
 
 
-def residual_series(sheet: ScoreMatrix, pairs: pd.DataFrame) -> Iterator[dict[str, Any]]:
-    """For each (baseline, system) and corpus: the residuals, and the moments that scale them."""
-    rows = {name: row for row, name in enumerate(sheet.names) if not sheet.own_reference[row]}
-    members, corpora = pd.factorize(sheet.segments["corpus"])
-    numbers = sheet.segments["segment"].to_numpy()
+def residual_series(matrix: ScoreMatrix, pairs: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    """Yield the residuals, with their means and deviations, for each pair and each corpus."""
+    rows = {name: row for row, name in enumerate(matrix.names) if not matrix.own_reference[row]}
+    members, corpora = pd.factorize(matrix.segments["corpus"])
+    numbers = matrix.segments["segment"].to_numpy()
     for baseline, system in zip(pairs["baseline"], pairs["system"], strict=True):
         if baseline not in rows or system not in rows:
             continue
         pair = [rows[baseline], rows[system]]
-        shared = np.flatnonzero(sheet.scored[pair].all(axis=0))
+        shared = np.flatnonzero(matrix.scored[pair].all(axis=0))
         if not len(shared):
             continue
-        scores, capped = sheet.capped(sheet.scores[pair].take(shared, axis=1))
+        scores, capped = matrix.apply_cap(matrix.scores[pair].take(shared, axis=1))
         residuals, either_capped = scores[1] - scores[0], capped[0] | capped[1]
         noise = ROUNDING * np.abs(scores).max()
-        bands = length_bands(sheet.reference_words[shared])
+        bands = length_bands(matrix.reference_words[shared])
         (mean,), (sd,) = _moments(residuals, np.zeros_like(bands), noise)
         band_means, band_sds = _moments(residuals, bands, noise)
         bounds = np.searchsorted(members[shared], np.arange(len(corpora) + 1))
-        for corpus, own in zip(corpora, starmap(slice, pairwise(bounds)), strict=True):
-            if len(segments := numbers[shared[own]]):
+        for corpus, part in zip(corpora, starmap(slice, pairwise(bounds)), strict=True):
+            if len(segments := numbers[shared[part]]):
                 yield {
                     "baseline": baseline,
                     "system": system,
@@ -46,21 +46,21 @@ def residual_series(sheet: ScoreMatrix, pairs: pd.DataFrame) -> Iterator[dict[st
                     "band_means": band_means,
                     "band_sds": band_sds,
                     "segment_numbers": None if segments[-1] == len(segments) else segments,
-                    "residuals": residuals[own],
-                    "bands": bands[own],
-                    "capped": either_capped[own] if either_capped[own].any() else None,
+                    "residuals": residuals[part],
+                    "bands": bands[part],
+                    "capped": either_capped[part] if either_capped[part].any() else None,
                 }
 
 
 def length_bands(lengths: Integers) -> Integers:
-    """Each segment's band: neighbouring lengths, joined until they are enough to standardise in."""
-    least = max(MIN_BAND_SEGMENTS, MIN_BAND_SHARE * len(lengths))
-    up_to = np.cumsum(np.bincount(lengths))
-    bands = np.zeros(len(up_to), np.intp)
-    last = np.searchsorted(up_to, least)
-    while last < len(up_to) and len(lengths) - up_to[last] >= least:
+    """Return each segment's band. Neighbouring lengths are joined until a band is large enough."""
+    min_size = max(MIN_BAND_SEGMENTS, MIN_BAND_SHARE * len(lengths))
+    cumulative = np.cumsum(np.bincount(lengths))
+    bands = np.zeros(len(cumulative), np.intp)
+    last = np.searchsorted(cumulative, min_size)
+    while last < len(cumulative) and len(lengths) - cumulative[last] >= min_size:
         bands[last + 1 :] += 1
-        last = np.searchsorted(up_to, up_to[last] + least)
+        last = np.searchsorted(cumulative, cumulative[last] + min_size)
     return bands[lengths]
 
 

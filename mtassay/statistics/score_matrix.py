@@ -1,4 +1,4 @@
-"""The form in which the analyses receive scores."""
+"""The score matrix: every engine's segment scores on one metric, as the analyses receive them."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,9 +13,9 @@ import pandas as pd
 from mtassay.core.arrays import Flags, Floats, Integers
 from mtassay.statistics.units import article_codes
 
-# An engine with less than this share of the segments would cost the others too many of theirs.
+# An engine with less than this share of the segments is not ranked: too few would be common to all.
 MIN_COVERAGE = 0.9
-# The analyses take each engine's newest versions, and this many of them.
+# How many of each engine's newest versions are analysed.
 ANALYSED_VERSIONS = 2
 
 
@@ -36,7 +36,7 @@ class ScoreMatrix:
     reference: str
     metric: MetricFormula
     # A row for each engine version: system, engine, version, age, vendor, approach, signature,
-    # and own_reference, which marks an engine scored against its own post-edit as a shared one.
+    # and own_reference, which is true if the shared reference is this engine's own post-edit.
     systems: pd.DataFrame
     # A row for each source segment: corpus, segment, domain, article, reference_words.
     # Articles of different corpora are different articles, whatever their names.
@@ -73,7 +73,7 @@ class ScoreMatrix:
 
     @cached_property
     def tested(self) -> Integers:
-        """The rows of the systems that the tests take, in order of name."""
+        """The rows of the systems that are included in significance tests, in order of name."""
         recent = self.systems["age"].to_numpy() < ANALYSED_VERSIONS
         rows = np.flatnonzero(recent & ~self.own_reference & (self.coverage > 0))
         return rows[np.argsort(self.names[rows])]
@@ -85,21 +85,27 @@ class ScoreMatrix:
 
     @property
     def direction(self) -> int:
-        """What a score is multiplied by, so that more is better."""
+        """1 if higher scores are better, and else -1."""
         return 1 if self.metric.higher_is_better else -1
 
     def labels(self, column: str, rows: Integers) -> list[str | None]:
         """Some systems' vendor or approach; None where it is unknown."""
         return [None if pd.isna(label) else label for label in self.systems[column].iloc[rows]]
 
-    def capped(self, scores: Floats) -> tuple[Floats, Flags]:
-        """Segment scores with the runaway ones capped, and which those were."""
+    def apply_cap(self, scores: Floats) -> tuple[Floats, Flags]:
+        """Limit segment scores to the metric's cap. Also return which ones exceeded it."""
         cap = np.inf if self.metric.cap is None else self.metric.cap
         return np.minimum(scores, cap), scores > cap
 
 
+def segment_rows(frame: pd.DataFrame, segments: pd.DataFrame) -> Integers:
+    """Return the position in `segments` of each row's `corpus` and `segment`."""
+    key = ["corpus", "segment"]
+    return pd.MultiIndex.from_frame(segments[key]).get_indexer(pd.MultiIndex.from_frame(frame[key]))
+
+
 def pairs_by_overlap(present: Flags) -> Iterator[tuple[Flags, Integers]]:
-    """Every pair of rows that has a column in common, gathered by the columns that it shares.
+    """Every pair of rows that has a column in common, grouped by the columns that it shares.
 
     Work that depends only on those columns can then be done once a row, and not once a pair.
     """

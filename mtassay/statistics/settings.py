@@ -1,4 +1,4 @@
-"""Settings of the analyses."""
+"""The `[analysis]` settings: the primary metric and reference, the baseline, pairs and alpha."""
 
 from mtassay.core.settings import Section
 

@@ -1,4 +1,4 @@
-"""Corpus scores on parts of a corpus: its articles, its domains and its bands of length."""
+"""Corpus scores on parts of a corpus: by article, by domain and by reference length."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -13,19 +13,21 @@ from mtassay.statistics.units import NO_GROUP, group_sum_matrix
 LENGTH_STARTS = (0, 10, 20, 30, 40, 50, 60)
 
 
-def article_scores(sheet: ScoreMatrix) -> pd.DataFrame:
-    codes, first_rows = np.unique(sheet.articles, return_index=True)
-    parts = sheet.segments[["corpus", "article"]].iloc[first_rows[codes != NO_GROUP]]
-    return _scores(sheet, sheet.articles, parts.rename(columns={"corpus": "member_corpus"}))
+def article_scores(matrix: ScoreMatrix) -> pd.DataFrame:
+    codes, first_rows = np.unique(matrix.articles, return_index=True)
+    parts = matrix.segments[["corpus", "article"]].iloc[first_rows[codes != NO_GROUP]]
+    return _score_parts(matrix, matrix.articles, parts.rename(columns={"corpus": "member_corpus"}))
 
 
-def domain_scores(sheet: ScoreMatrix) -> pd.DataFrame:
-    codes, domains = pd.factorize(sheet.segments["domain"])
-    return _scores(sheet, codes, pd.DataFrame({"domain": domains}))
+def domain_scores(matrix: ScoreMatrix) -> pd.DataFrame:
+    codes, domains = pd.factorize(matrix.segments["domain"])
+    return _score_parts(matrix, codes, pd.DataFrame({"domain": domains}))
 
 
-def length_scores(sheet: ScoreMatrix) -> pd.DataFrame:
-    return _scores(sheet, band_of(sheet.reference_words, LENGTH_STARTS), bands(LENGTH_STARTS))
+def length_scores(matrix: ScoreMatrix) -> pd.DataFrame:
+    return _score_parts(
+        matrix, band_of(matrix.reference_words, LENGTH_STARTS), bands(LENGTH_STARTS)
+    )
 
 
 def bands(starts: Sequence[int]) -> pd.DataFrame:
@@ -41,18 +43,18 @@ def band_of(values: Integers, starts: Sequence[int]) -> Integers:
     return np.searchsorted(starts, values, side="right") - 1
 
 
-def _scores(sheet: ScoreMatrix, codes: Integers, parts: pd.DataFrame) -> pd.DataFrame:
-    """A row for each system and each of `parts`, which `codes` number, that it has a segment in."""
+def _score_parts(matrix: ScoreMatrix, codes: Integers, parts: pd.DataFrame) -> pd.DataFrame:
+    """Score each system on each part where it has segments. `codes` gives each segment's part."""
     members = group_sum_matrix(codes, len(parts))
-    counts = (members @ sheet.scored.T).T.astype(np.intp)
+    counts = (members @ matrix.scored.T).T.astype(np.intp)
     scores = [
-        sheet.metric.corpus_scores((members @ statistics)[count > 0])
-        for statistics, count in zip(sheet.statistics, counts, strict=True)
+        matrix.metric.corpus_scores((members @ statistics)[count > 0])
+        for statistics, count in zip(matrix.statistics, counts, strict=True)
         if count.any()
     ]
-    systems, places = np.nonzero(counts)
-    return parts.take(places).assign(
-        system=sheet.systems["system"].array.take(systems),
+    systems, columns = np.nonzero(counts)
+    return parts.take(columns).assign(
+        system=matrix.systems["system"].array.take(systems),
         score=np.concatenate([[], *scores]),
-        segments=counts[systems, places],
+        segments=counts[systems, columns],
     )

@@ -1,4 +1,4 @@
-"""What is resampled: whole articles where there are enough of them, and else segments."""
+"""Groups segments into resampling units: whole articles if there are enough, else segments."""
 
 from dataclasses import dataclass
 from typing import Literal, Self
@@ -8,17 +8,14 @@ import pandas as pd
 from scipy.sparse import csc_array
 
 from mtassay.core.arrays import Flags, Floats, Integers
+from mtassay.statistics.resampling import MAX_UNITS, seeded_permutation
 
-SEED = 12345
 MIN_ARTICLES = 20
-# More units than this are dealt at random into this many bundles. Bundles of independent units
-# are independent, so tests and intervals stay valid, and their cost stops growing.
-MAX_UNITS = 1024
 NO_GROUP = -1
 
 
 def article_codes(segments: pd.DataFrame) -> Integers:
-    """Number each row's `article`, apart for each `corpus` if that column is there; -1 for none."""
+    """Number the rows' articles, with -1 for none. Those of different corpora are distinct."""
     codes, names = pd.factorize(segments["article"])
     if "corpus" not in segments:
         return codes
@@ -44,7 +41,7 @@ class Units:
 
     @classmethod
     def of(cls, articles: Integers, used: Flags | None = None) -> Self:
-        """Divide rows by their `article_codes`. Rows that are not `used` have no bearing at all."""
+        """Divide rows by their `article_codes`. Rows that are not `used` are ignored entirely."""
         rows = np.arange(len(articles)) if used is None else np.flatnonzero(used)
         codes = articles[rows]
         by_article = np.count_nonzero(np.bincount(codes[codes != NO_GROUP])) >= MIN_ARTICLES
@@ -55,7 +52,7 @@ class Units:
             units = np.arange(len(rows))
         count = int(units.max(initial=-1)) + 1
         if count > MAX_UNITS:
-            units = np.random.default_rng(SEED).permutation(count)[units] % MAX_UNITS
+            units = seeded_permutation(count)[units] % MAX_UNITS
         groups = np.full(len(articles), NO_GROUP)
         groups[rows] = units
         return cls(

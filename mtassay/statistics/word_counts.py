@@ -1,4 +1,4 @@
-"""What words alone show: the make-up of a text, its likeness to another, and word accuracy."""
+"""Bag-of-words statistics: word counts, cosine similarity, and word accuracy by frequency."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -38,10 +38,10 @@ class Text:
         return len(self.tokens.vocabulary)
 
     def counts(self, known: Text | None = None) -> csr_array:
-        """Segments × the words of `known`, or else our own, and a last column for all others."""
+        """Count segments × the words of `known` (or this text), with others in a last column."""
         known = known or self
-        places = pc.index_in(self.tokens.vocabulary, known.tokens.vocabulary)
-        ids = places.fill_null(known.vocabulary).to_numpy()[self.tokens.ids]
+        positions = pc.index_in(self.tokens.vocabulary, known.tokens.vocabulary)
+        ids = positions.fill_null(known.vocabulary).to_numpy()[self.tokens.ids]
         counts = csr_array(
             (np.ones(len(ids), np.int32), ids, self.tokens.offsets.copy()),
             shape=(len(self.segments), known.vocabulary + 1),
@@ -68,7 +68,7 @@ def similarity(texts: Mapping[str, Text]) -> Iterator[pd.DataFrame]:
     counts = {name: text.counts() for name, text in texts.items()}
     squares = {name: _row_sums(own.astype(np.int64).power(2)) for name, own in counts.items()}
     for a, b in combinations(texts, 2):
-        segments, in_a, in_b = _shared(texts[a], texts[b])
+        segments, in_a, in_b = _shared_segments(texts[a], texts[b])
         products = _row_sums(counts[a][in_a].multiply(texts[b].counts(texts[a])[in_b]))
         with np.errstate(invalid="ignore"):
             cosine = products / np.sqrt(squares[a][in_a] * squares[b][in_b])
@@ -76,7 +76,7 @@ def similarity(texts: Mapping[str, Text]) -> Iterator[pd.DataFrame]:
 
 
 class WordAccuracy:
-    """How many of a reference's words an output has, by how often the reference uses them."""
+    """Precision and recall of an output's words, by their frequency in the reference."""
 
     def __init__(self, reference: Text) -> None:
         self._reference = reference
@@ -85,11 +85,11 @@ class WordAccuracy:
 
     def of(self, output: Text) -> pd.DataFrame:
         """A row for each band that has words, on the segments that the two share."""
-        _, in_reference, in_output = _shared(self._reference, output)
-        wanted, given = self._counts[in_reference], output.counts(self._reference)[in_output]
+        _, in_reference, in_output = _shared_segments(self._reference, output)
+        expected, produced = self._counts[in_reference], output.counts(self._reference)[in_output]
         matches, reference_words, output_words = (
             np.bincount(self._bands[counts.indices], counts.data, len(FREQUENCY_STARTS))
-            for counts in (wanted.minimum(given), wanted, given)
+            for counts in (expected.minimum(produced), expected, produced)
         )
         with np.errstate(invalid="ignore"):
             frame = bands(FREQUENCY_STARTS).assign(
@@ -103,7 +103,7 @@ class WordAccuracy:
         return frame[reference_words + output_words > 0]
 
 
-def _shared(a: Text, b: Text) -> tuple[Integers, Integers, Integers]:
+def _shared_segments(a: Text, b: Text) -> tuple[Integers, Integers, Integers]:
     """The segments that both texts have, and their rows in each."""
     return np.intersect1d(a.segments, b.segments, assume_unique=True, return_indices=True)
 

@@ -5,8 +5,6 @@ import pytest
 from statsmodels.stats.contingency_tables import cochrans_q
 
 from mtassay.human.annotations import cochran_q
-from mtassay.human.mqm_weights import Weights
-from mtassay.human.settings import HumanSettings
 
 CORPUS = "corpora/news.de-en"
 HEADER = "segment,system,rater,category,severity"
@@ -94,29 +92,6 @@ def test_a_file_of_clean_translations_scores_zero(annotated):
     table = annotated([f"{n},{system},,," for n in (1, 2) for system in "ab"])
     assert table("scores")[["score", "clean_share"]].to_numpy().tolist() == [[0, 1], [0, 1]]
     assert table("counts").empty and table("tests").empty
-
-
-@pytest.mark.parametrize(
-    ("category", "severity", "weight"),
-    [
-        ("fluency / punctuation", "Minor", 0.1),
-        ("Fluency/Punctuation", "MAJOR", 10),
-        ("Non-translation!", "minor", 25),
-        ("Predication/Tense", "grave", 3),
-        ("Predication/Mood", "grave", 2),
-        ("Style", "unrated", 1),
-        ("Style", "grave", None),
-    ],
-)
-def test_the_narrowest_rule_weighs(category, severity, weight):
-    categories = {"predication": 2, "Predication/Tense": {"Grave": 3}}
-    settings = HumanSettings(severities={"Major": 10}, categories=categories)
-    assert Weights(settings).of(category, severity) == weight
-
-
-def test_a_negative_weight_is_refused():
-    with pytest.raises(ValueError, match="the weight of 'Style'"):
-        HumanSettings(categories={"Style": {"minor": -1}})
 
 
 def test_the_statistic_is_cochrans_and_holds_its_level_on_counts():

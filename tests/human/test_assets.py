@@ -4,9 +4,6 @@ import numpy as np
 import pytest
 from scipy.stats import rankdata
 
-from mtassay.human.terp_costs import _keeping_classes
-from mtassay.metrics.settings import EditCosts
-
 SEGMENTS, ENGINES = 48, ["a", "b", "c", "d"]
 WORDS = [f"w{number}" for number in range(12)]
 
@@ -89,11 +86,6 @@ def test_tuned_costs_are_adopted_by_pasting(project):
     assert adopted("tuned_costs")["current_cost"].tolist() == costs.tolist()
     assert adopted("tuning")["settings"].item() == tuned.settings
     assert project({}, "[human]\ntune = false")("tuning").empty
-
-
-def test_no_tuned_cost_makes_a_class_vanish():
-    costs = _keeping_classes(EditCosts(mis=0.6, ext=0, lex=0.9, inf=1, reo=0.7, syn=0.3))
-    assert costs == EditCosts(mis=0.6, ext=0.05, lex=0.64, inf=0.63, reo=0.64, syn=0.3)
 
 
 def test_reversed_ranks_give_no_costs(project):

@@ -8,18 +8,18 @@ from scipy import stats
 from mtassay.statistics.correlations import Correlator, MetricScores
 
 
-def correlations(sheets, main_reference):
+def correlations(matrices, main_reference):
     correlator = Correlator(main_reference)
-    frames = [frame for sheet in sheets for frame in correlator.add(MetricScores.of(sheet))]
+    frames = [frame for matrix in matrices for frame in correlator.add(MetricScores.of(matrix))]
     return pd.concat(frames + correlator.finish())
 
 
 @pytest.fixture
-def metric(sheet_of):
+def metric(matrix_of):
     def make(name, table, reference="ref"):
         scores = dict(zip(["a", "b", "nmt"], table, strict=True))
-        sheet = sheet_of(scores, reference=reference, approach=["nmt", "nmt", None])
-        return replace(sheet, metric=type(name, (sheet.metric,), {"name": name}))
+        matrix = matrix_of(scores, reference=reference, approach=["nmt", "nmt", None])
+        return replace(matrix, metric=type(name, (matrix.metric,), {"name": name}))
 
     return make
 
@@ -44,8 +44,8 @@ def test_a_constant_metric_has_no_correlation(metric, rng):
 
 
 def test_metrics_with_no_reference_join_the_main_one(metric, rng):
-    sheets = [("x", "a"), ("y", "a"), ("free", "none"), ("x", "ref")]
-    metrics = [metric(name, rng.random((3, 9)), reference) for name, reference in sheets]
+    matrices = [("x", "a"), ("y", "a"), ("free", "none"), ("x", "ref")]
+    metrics = [metric(name, rng.random((3, 9)), reference) for name, reference in matrices]
     frame = correlations(metrics, "ref").query("scope == 'all'")
     pairs = frame[["reference", "metric_a", "metric_b"]].to_numpy().tolist()
     assert pairs == [["a", "x", "y"], ["ref", "free", "x"]]

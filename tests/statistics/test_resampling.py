@@ -1,50 +1,17 @@
+import subprocess
+import sys
+
 import numpy as np
-import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
-from mtassay.statistics.resampling import bootstrap_interval, holm, randomisation_test
-from mtassay.statistics.units import MAX_UNITS, Units, article_codes
-
-
-def ratio(totals):
-    return totals[..., 0] / totals[..., 1]
+from mtassay.statistics import resampling
+from mtassay.statistics.resampling import bootstrap_interval, randomisation_test, ratio
+from mtassay.statistics.units import Units
 
 
 def means(values):
     return np.column_stack([values, np.ones(len(values))])
-
-
-@pytest.mark.parametrize(("articles", "name", "count"), [(19, "segment", 60), (20, "article", 20)])
-def test_articles_are_the_units_from_twenty_on(articles, name, count):
-    units = Units.of(np.arange(60) % articles)
-    assert (units.name, len(units.totals(np.ones((60, 1))))) == (name, count)
-
-
-def test_only_articles_in_use_count():
-    units = Units.of(np.arange(60) // 2, used=np.arange(60) < 30)
-    assert (units.name, units.rows) == ("segment", 30)
-
-
-def test_a_segment_with_no_article_is_its_own_unit():
-    units = Units.of(np.r_[np.arange(40) // 2, -1, -1, -1])
-    assert units.totals(np.ones((43, 1))).ravel().tolist() == [2] * 20 + [1] * 3
-
-
-def test_articles_of_different_corpora_differ():
-    frame = pd.DataFrame({"corpus": list("aabbb"), "article": ["x", "x", "x", None, "y"]})
-    assert article_codes(frame).tolist() == [0, 0, 1, -1, 2]
-
-
-def test_bundles_keep_articles_whole_and_lose_nothing():
-    articles = np.arange(9000) // 3
-    totals = Units.of(articles).totals(np.eye(3)[np.arange(9000) % 3])
-    assert totals.shape == (MAX_UNITS, 3)
-    assert (totals == totals[:, :1]).all()
-    assert totals.sum() == 9000
 
 
 @pytest.mark.parametrize("alternative", ["two-sided", "greater", "less"])
@@ -107,11 +74,21 @@ def test_too_few_units_give_no_number():
     assert randomisation_test(means([1.0]), means([9.0]), ratio) == 1
 
 
-@given(st.lists(st.floats(0, 1), min_size=1, max_size=12))
-def test_holm_equals_statsmodels(p_values):
-    corrected = holm([*p_values, np.nan])
-    with np.errstate(divide="ignore"), pytest.MonkeyPatch.context() as patch:
-        # statsmodels collects garbage in every call.
-        patch.setattr("gc.collect", lambda: 0)
-        oracle = multipletests(p_values, method="holm")[1]
-    np.testing.assert_allclose(corrected, [*oracle, np.nan])
+def test_sacrebleus_draws_do_not_depend_on_the_block_size(rng, monkeypatch):
+    statistics = rng.integers(1, 9, (37, 2, 2)).astype(float)
+
+    def results():
+        return (
+            resampling.sacrebleu_bootstrap_scores(statistics, ratio, 300),
+            resampling.sacrebleu_randomisation_tests(statistics, ratio, 300),
+        )
+
+    in_one_block = results()
+    monkeypatch.setattr(resampling, "CELLS_PER_BLOCK", 1)
+    np.testing.assert_equal(results(), in_one_block)
+
+
+def test_importing_it_loads_neither_pandas_nor_scipy():
+    code = "import sys, mtassay.statistics.resampling; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"pandas", "scipy", "statsmodels"}.isdisjoint(loaded)

@@ -1,4 +1,7 @@
-"""The models. What one has learnt is plain arrays, so predicting needs only NumPy."""
+"""The judge's classifiers: logistic regression, a linear SVM and a random forest.
+
+Their fitted parameters are plain arrays, so predicting needs no scikit-learn.
+"""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -12,24 +15,25 @@ from mtassay.judge.features.catalogue import Measure, Subject
 from mtassay.judge.features.examples import Examples, TrainingSet
 from mtassay.judge.models.preprocessing import LEAST_SPREAD, Preparation
 from mtassay.judge.settings import ENCODER, Experiment, JudgeSettings
-from mtassay.statistics.newton import maximum
+from mtassay.statistics.likelihood import maximise
 
 if TYPE_CHECKING:
     from sklearn.ensemble import RandomForestClassifier
 
 type Arrays = dict[str, np.ndarray]
 
-# The default's ridge penalty, on inputs of unit spread. It is a prior, so it does not grow with
-# the pairs. Anchors are scaled up to escape it: from few pairs the judge is little more than chrF.
+# The default model's ridge penalty, on standardised inputs. It is a prior, so it does not grow with
+# the data. The anchor features (chrF and the encoders' scores) are scaled up so that it affects
+# them less: trained on few pairs, the judge is little more than chrF.
 PENALTY = 1000.0
 ANCHOR_SCALE = 10.0
 SVM_C = 0.01
 TREES = 200
 TREE_DEPTH = 16
-LEAF_PAIRS = 10
-PAIRS_FOR_A_TREE = 0.5
+MIN_LEAF_PAIRS = 10
+SAMPLE_SHARE_PER_TREE = 0.5
 PAIRS_AT_ONCE = 4096
-SUREST = 1 - 1e-6
+MAX_PROBABILITY = 1 - 1e-6
 LEAF = -1
 
 
@@ -37,63 +41,64 @@ LEAF = -1
 class Learner(ABC):
     # A torch device, for the network.
     device: str = "auto"
-    # A linear model has no use for what a swap of the sides leaves alone.
+    # Whether it reads the mean of the two sides. A linear model can use only their difference.
     reads_levels: ClassVar[bool] = True
 
     def reads(self, measure: Measure) -> bool:
         return self.reads_levels or measure.subject is not Subject.SEGMENT
 
     def prepares(self, measure: Measure) -> bool:
-        """Whether a measure that it reads comes to it through the preparation."""
+        """Whether a measure that it reads goes through the preprocessor."""
         return True
 
     @abstractmethod
     def fit(
         self,
-        lesson: TrainingSet,
-        prepared: Preparation,
+        training_set: TrainingSet,
+        preprocessor: Preparation,
         experiment: Experiment,
         settings: JudgeSettings,
     ) -> Arrays: ...
 
     @abstractmethod
-    def log_odds(self, learnt: Arrays, prepared: Preparation, examples: Examples) -> Floats:
-        """That a is better, with the sides as they are."""
+    def log_odds(self, parameters: Arrays, preprocessor: Preparation, examples: Examples) -> Floats:
+        """Return the log odds that a is better, for this order of the two sides only."""
 
 
 class Linear(Learner):
     reads_levels = False
 
-    def log_odds(self, learnt: Arrays, prepared: Preparation, examples: Examples) -> Floats:
-        return (examples.a - examples.b) @ learnt["weights"]
+    def log_odds(self, parameters: Arrays, preprocessor: Preparation, examples: Examples) -> Floats:
+        return (examples.a - examples.b) @ parameters["weights"]
 
     @staticmethod
-    def leads(lesson: TrainingSet, prepared: Preparation) -> tuple[Floats, Floats]:
-        """Each pair's leads, and their projection."""
-        leads = lesson.examples.a - lesson.examples.b
-        return leads, prepared.projection[: leads.shape[1]]
+    def differences(training_set: TrainingSet, preprocessor: Preparation) -> tuple[Floats, Floats]:
+        """Return each pair's features of a minus b, and the preprocessor's projection of them."""
+        differences = training_set.examples.a - training_set.examples.b
+        return differences, preprocessor.projection[: differences.shape[1]]
 
 
 class Default(Linear):
-    """Logistic regression on leads: Bradley and Terry's model, in which each output has a merit."""
+    """Logistic regression on differences: a Bradley-Terry model, with a utility for each output."""
 
     def reads(self, measure: Measure) -> bool:
         return measure.subject is Subject.OUTPUT
 
     def fit(
         self,
-        lesson: TrainingSet,
-        prepared: Preparation,
+        training_set: TrainingSet,
+        preprocessor: Preparation,
         experiment: Experiment,
         settings: JudgeSettings,
     ) -> Arrays:
-        leads, projection = self.leads(lesson, prepared)
-        spread = np.sqrt(np.square(leads).mean(axis=0))
-        is_anchor = [m.name == "chrf" or m.group == ENCODER for m in lesson.examples.measures]
+        differences, projection = self.differences(training_set, preprocessor)
+        spread = np.sqrt(np.square(differences).mean(axis=0))
+        is_anchor = [m.name == "chrf" or m.group == ENCODER for m in training_set.examples.measures]
         anchors = np.flatnonzero(is_anchor & (spread > LEAST_SPREAD))
         anchoring = np.eye(len(spread))[:, anchors] * ANCHOR_SCALE / spread[anchors]
         projection = np.hstack([projection, anchoring])
-        return {"weights": projection @ _logistic(leads @ projection, lesson.labels, PENALTY)}
+        weights = _logistic(differences @ projection, training_set.labels, PENALTY)
+        return {"weights": projection @ weights}
 
 
 class Svm(Linear):
@@ -101,24 +106,26 @@ class Svm(Linear):
 
     def fit(
         self,
-        lesson: TrainingSet,
-        prepared: Preparation,
+        training_set: TrainingSet,
+        preprocessor: Preparation,
         experiment: Experiment,
         settings: JudgeSettings,
     ) -> Arrays:
         from sklearn.svm import LinearSVC
 
-        leads, projection = self.leads(lesson, prepared)
+        differences, projection = self.differences(training_set, preprocessor)
         machine = LinearSVC(C=SVM_C, dual=False, fit_intercept=False)
-        weights = projection @ machine.fit(*_alternated(leads @ projection, lesson.labels)).coef_[0]
-        return {"weights": weights * _logistic((leads @ weights)[:, None], lesson.labels, 1)}
+        machine.fit(*_alternate_labels(differences @ projection, training_set.labels))
+        weights = projection @ machine.coef_[0]
+        slope = _logistic((differences @ weights)[:, None], training_set.labels, 1)
+        return {"weights": weights * slope}
 
 
 class Forest(Learner):
     def fit(
         self,
-        lesson: TrainingSet,
-        prepared: Preparation,
+        training_set: TrainingSet,
+        preprocessor: Preparation,
         experiment: Experiment,
         settings: JudgeSettings,
     ) -> Arrays:
@@ -127,20 +134,21 @@ class Forest(Learner):
         forest = RandomForestClassifier(
             TREES,
             max_depth=TREE_DEPTH,
-            min_samples_leaf=LEAF_PAIRS,
-            max_samples=PAIRS_FOR_A_TREE,
+            min_samples_leaf=MIN_LEAF_PAIRS,
+            max_samples=SAMPLE_SHARE_PER_TREE,
             random_state=settings.seed,
             n_jobs=-1,
         )
-        inputs = np.vstack([*map(prepared.inputs, (lesson.examples, lesson.examples.swapped()))])
-        forest.fit(inputs, np.append(lesson.labels, ~lesson.labels))
+        examples, labels = training_set.examples, training_set.labels
+        inputs = np.vstack([*map(preprocessor.inputs, (examples, examples.swapped()))])
+        forest.fit(inputs, np.append(labels, ~labels))
         return flattened(forest)
 
-    def log_odds(self, learnt: Arrays, prepared: Preparation, examples: Examples) -> Floats:
-        inputs = prepared.inputs(examples).astype(np.float32)
+    def log_odds(self, parameters: Arrays, preprocessor: Preparation, examples: Examples) -> Floats:
+        inputs = preprocessor.inputs(examples).astype(np.float32)
         parts = np.array_split(inputs, len(inputs) // PAIRS_AT_ONCE + 1)
-        votes = np.concatenate([voted(learnt, part) for part in parts])
-        return logit(votes.clip(1 - SUREST, SUREST))
+        votes = np.concatenate([voted(parameters, part) for part in parts])
+        return logit(votes.clip(1 - MAX_PROBABILITY, MAX_PROBABILITY))
 
 
 def flattened(forest: RandomForestClassifier) -> Arrays:
@@ -160,40 +168,42 @@ def flattened(forest: RandomForestClassifier) -> Arrays:
     }
 
 
-def voted(learnt: Arrays, inputs: np.ndarray) -> Floats:
-    nodes = np.tile(learnt["roots"], (len(inputs), 1))
+def voted(parameters: Arrays, inputs: np.ndarray) -> Floats:
+    """Return the trees' mean probability that a is better."""
+    nodes = np.tile(parameters["roots"], (len(inputs), 1))
     for _ in range(TREE_DEPTH):
-        right = np.take_along_axis(inputs, learnt["inputs"][nodes], 1) > learnt["thresholds"][nodes]
-        nodes = learnt["children"][right.astype(np.intp), nodes]
-    return learnt["votes"][nodes].mean(axis=1)
+        values = np.take_along_axis(inputs, parameters["inputs"][nodes], 1)
+        right = values > parameters["thresholds"][nodes]
+        nodes = parameters["children"][right.astype(np.intp), nodes]
+    return parameters["votes"][nodes].mean(axis=1)
 
 
 @dataclass(frozen=True)
-class _Logistic:
-    """The likelihood of weights with a ridge penalty, given each winner's leads."""
+class _LogisticLikelihood:
+    """The ridge-penalised likelihood, given each winner's features minus the loser's."""
 
-    leads: Floats
+    differences: Floats
     penalty: float
 
     def value(self, weights: Floats) -> float:
-        return log_expit(self.leads @ weights).sum() - self.penalty * (weights @ weights) / 2
+        return log_expit(self.differences @ weights).sum() - self.penalty * (weights @ weights) / 2
 
     def gradient(self, weights: Floats) -> Floats:
-        return expit(self.leads @ -weights) @ self.leads - self.penalty * weights
+        return expit(self.differences @ -weights) @ self.differences - self.penalty * weights
 
     def hessian(self, weights: Floats) -> Floats:
-        chances = expit(self.leads @ weights)
-        scaled = self.leads * np.sqrt(chances * (1 - chances))[:, None]
+        probabilities = expit(self.differences @ weights)
+        scaled = self.differences * np.sqrt(probabilities * (1 - probabilities))[:, None]
         return -(scaled.T @ scaled) - self.penalty * np.eye(len(weights))
 
 
-def _logistic(leads: Floats, labels: Flags, penalty: float) -> Floats:
-    """scikit-learn takes a second to import, which the default judge should not cost."""
-    winning = leads * np.where(labels, 1.0, -1.0)[:, None]
-    return maximum(_Logistic(winning, penalty), np.zeros(leads.shape[1]))
+def _logistic(differences: Floats, labels: Flags, penalty: float) -> Floats:
+    """Fit the weights here, because scikit-learn would add a quarter to `mtassay judge train`."""
+    winner_first = differences * np.where(labels, 1.0, -1.0)[:, None]
+    return maximise(_LogisticLikelihood(winner_first, penalty), np.zeros(differences.shape[1]))
 
 
-def _alternated(leads: Floats, labels: Flags) -> tuple[Floats, Flags]:
-    """Turn pairs so that both classes occur. With no intercept, that leaves the fit as it is."""
-    turned = np.arange(len(labels)) % 2 == 0
-    return leads * np.where(turned == labels, 1, -1)[:, None], turned
+def _alternate_labels(differences: Floats, labels: Flags) -> tuple[Floats, Flags]:
+    """Swap sides so that both classes occur. With no intercept, that does not change the fit."""
+    alternating = np.arange(len(labels)) % 2 == 0
+    return differences * np.where(alternating == labels, 1, -1)[:, None], alternating

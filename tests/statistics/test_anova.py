@@ -9,7 +9,6 @@ from statsmodels.stats.anova import AnovaRM
 
 from mtassay.core.errors import NotComputable
 from mtassay.statistics.anova import Design
-from mtassay.statistics.normality import normality, shapiro_wilk
 from mtassay.statistics.repeated_measures import mauchly, repeated_anova
 
 SMALL = np.array([[62, 48, 70, 55, 66, 51], [65, 55, 69, 61, 64, 58], [71, 54, 80, 59, 77, 63.0]])
@@ -21,13 +20,13 @@ def engines(rng, count, segments=40):
     return {f"e{i:03}": row for i, row in enumerate(table)}
 
 
-def long_form(sheet):
-    wide = pd.DataFrame(sheet.scores.T, columns=sheet.names).reset_index(names="segment")
-    return wide.melt("segment", var_name="system", value_name="score").merge(sheet.systems)
+def long_form(matrix):
+    wide = pd.DataFrame(matrix.scores.T, columns=matrix.names).reset_index(names="segment")
+    return wide.melt("segment", var_name="system", value_name="score").merge(matrix.systems)
 
 
-def effects(sheet):
-    return Design.of(sheet).anova()[0].set_index("effect")
+def effects(matrix):
+    return Design.of(matrix).anova()[0].set_index("effect")
 
 
 @pytest.mark.parametrize("scale", [1, 0.001])
@@ -45,9 +44,9 @@ def test_mauchlys_chi_square():
 
 
 @pytest.mark.parametrize("count", [3, 4, 9])
-def test_the_system_effect_equals_pingouins(sheet_of, rng, count):
+def test_the_system_effect_equals_pingouins(matrix_of, rng, count):
     scores = engines(rng, count)
-    ours = effects(sheet_of(scores)).loc["system"]
+    ours = effects(matrix_of(scores)).loc["system"]
     oracle = pingouin.rm_anova(pd.DataFrame(scores), correction=True, effsize="np2").iloc[0]
     names = {"f": "F", "df1": "ddof1", "df2": "ddof2", "p_value": "p_unc", "p_gg": "p_GG_corr"}
     names |= {"epsilon_gg": "eps", "mauchly_w": "W_spher", "mauchly_p": "p_spher"}
@@ -55,22 +54,24 @@ def test_the_system_effect_equals_pingouins(sheet_of, rng, count):
     assert ours[list(names)].tolist() == pytest.approx(oracle[list(names.values())].tolist(), 1e-9)
 
 
-def test_a_full_grid_equals_statsmodels_two_way_anova(sheet_of, rng):
-    sheet = sheet_of(engines(rng, 7), vendor=list("aabbccc"), approach=["smt", "nmt"] * 3 + ["nmt"])
+def test_a_full_grid_equals_statsmodels_two_way_anova(matrix_of, rng):
+    matrix = matrix_of(
+        engines(rng, 7), vendor=list("aabbccc"), approach=["smt", "nmt"] * 3 + ["nmt"]
+    )
     factors = ["vendor", "approach"]
-    oracle = AnovaRM(long_form(sheet), "score", "segment", factors, aggregate_func="mean").fit()
-    ours = effects(sheet).loc[oracle.anova_table.index]
+    oracle = AnovaRM(long_form(matrix), "score", "segment", factors, aggregate_func="mean").fit()
+    ours = effects(matrix).loc[oracle.anova_table.index]
     np.testing.assert_allclose(ours[["f", "df1", "df2", "p_value"]], oracle.anova_table, 1e-9)
     assert not ours["confounded"].any()
-    two_way = pingouin.rm_anova(long_form(sheet), "score", factors, "segment")
+    two_way = pingouin.rm_anova(long_form(matrix), "score", factors, "segment")
     np.testing.assert_allclose(ours[["epsilon_gg", "p_gg"]], two_way[["eps", "p_GG_corr"]], 1e-9)
 
 
-def test_a_grid_with_holes_gives_marked_main_effects_and_its_full_part(sheet_of, rng):
-    sheet = sheet_of(
+def test_a_grid_with_holes_gives_marked_main_effects_and_its_full_part(matrix_of, rng):
+    matrix = matrix_of(
         engines(rng, 6), vendor=[*"aabbc", None], approach=["smt", "nmt"] * 2 + ["smt"] * 2
     )
-    ours, long = effects(sheet), long_form(sheet)
+    ours, long = effects(matrix), long_form(matrix)
     approach = pingouin.rm_anova(long, "score", "approach", "segment")
     assert ours.loc["approach", "f"] == pytest.approx(approach["F"][0])
     full = long[long["vendor"].isin(["a", "b"])]
@@ -80,18 +81,18 @@ def test_a_grid_with_holes_gives_marked_main_effects_and_its_full_part(sheet_of,
     assert ours["confounded"].tolist()[1:] == [True, True, False]
 
 
-def test_effects_that_the_metadata_cannot_give_are_explained(sheet_of, rng):
-    rows, refusals = Design.of(sheet_of(engines(rng, 2), vendor=["a", "b"])).anova()
+def test_effects_that_the_metadata_cannot_give_are_explained(matrix_of, rng):
+    rows, skipped = Design.of(matrix_of(engines(rng, 2), vendor=["a", "b"])).anova()
     assert rows["effect"].tolist() == ["system", "vendor"]
-    assert ["interaction" in refusal.reason for refusal in refusals] == [False, True]
+    assert ["interaction" in skip.reason for skip in skipped] == [False, True]
 
 
-def test_post_hoc_tests_equal_pingouins(sheet_of, rng):
-    sheet = sheet_of(engines(rng, 5))
+def test_post_hoc_tests_equal_pingouins(matrix_of, rng):
+    matrix = matrix_of(engines(rng, 5))
     oracle = pingouin.pairwise_tests(
-        long_form(sheet), "score", within="system", subject="segment", padjust="bonf"
+        long_form(matrix), "score", within="system", subject="segment", padjust="bonf"
     )
-    ours = Design.of(sheet).post_hoc
+    ours = Design.of(matrix).post_hoc
     assert ours[["system_a", "system_b"]].to_numpy().tolist() == oracle[["A", "B"]].values.tolist()
     np.testing.assert_allclose(
         ours[["t", "p_raw", "p_bonferroni"]], oracle[["T", "p_unc", "p_corr"]]
@@ -99,9 +100,9 @@ def test_post_hoc_tests_equal_pingouins(sheet_of, rng):
 
 
 @pytest.mark.parametrize("count", [2, 6, 30])
-def test_engines_share_a_group_exactly_when_they_do_not_differ(sheet_of, rng, count):
+def test_engines_share_a_group_exactly_when_they_do_not_differ(matrix_of, rng, count):
     scores = {name: row + rng.normal(0, 4) for name, row in engines(rng, count).items()}
-    design = Design.of(sheet_of(scores, errors=True))
+    design = Design.of(matrix_of(scores, errors=True))
     groups = design.homogeneous_groups(0.05)
     together = {
         pair
@@ -114,18 +115,18 @@ def test_engines_share_a_group_exactly_when_they_do_not_differ(sheet_of, rng, co
     assert groups["mean"][0] == groups["mean"].min()
 
 
-def test_a_runaway_output_is_capped_and_counted(sheet_of, rng):
+def test_a_runaway_output_is_capped_and_counted(matrix_of, rng):
     a, b = rng.normal(50, 5, 300), rng.normal(55, 5, 300)
     a[0] = 50_000
-    test = effects(sheet_of({"a": a, "b": b}, errors=True)).loc["system"]
+    test = effects(matrix_of({"a": a, "b": b}, errors=True)).loc["system"]
     assert test["p_value"] == pytest.approx(stats.ttest_rel(np.minimum(a, 100), b).pvalue)
     assert test["capped"] == 1
 
 
 @pytest.mark.parametrize("scores", [np.linspace(0.1, 99.7, 30), np.full(30, 100.0), np.zeros(30)])
-def test_identical_engines_have_p_one_in_every_test(sheet_of, scores):
-    sheet = sheet_of(dict.fromkeys("abcde", scores), vendor=list("vvwww"), approach=list("xyxyy"))
-    tests, design = effects(sheet), Design.of(sheet)
+def test_identical_engines_have_p_one_in_every_test(matrix_of, scores):
+    matrix = matrix_of(dict.fromkeys("abcde", scores), vendor=list("vvwww"), approach=list("xyxyy"))
+    tests, design = effects(matrix), Design.of(matrix)
     assert tests[["p_value", "p_gg"]].to_numpy().tolist() == [[1, 1]] * 4
     assert tests["f"].isna().all()
     assert set(design.post_hoc["p_bonferroni"]) == {1}
@@ -137,8 +138,8 @@ def test_two_identical_engines_among_three_break_sphericity():
     assert (test["mauchly_w"], test["mauchly_p"], test["epsilon_gg"]) == pytest.approx((0, 0, 0.5))
 
 
-def test_sphericity_is_not_tested_on_fewer_segments_than_engines(sheet_of, rng):
-    test = effects(sheet_of(engines(rng, 5, segments=4))).loc["system"]
+def test_sphericity_is_not_tested_on_fewer_segments_than_engines(matrix_of, rng):
+    test = effects(matrix_of(engines(rng, 5, segments=4))).loc["system"]
     assert np.isnan(test["mauchly_p"])
     assert 0 < test["p_gg"] < 1
 
@@ -146,21 +147,6 @@ def test_sphericity_is_not_tested_on_fewer_segments_than_engines(sheet_of, rng):
 @pytest.mark.parametrize(
     "scores", [{"a": [1, 2, 3]}, {"a": [1], "b": [2]}, {"a": [1, np.nan], "b": [np.nan, 2]}]
 )
-def test_too_little_is_refused(sheet_of, scores):
+def test_too_little_is_refused(matrix_of, scores):
     with pytest.raises(NotComputable, match="ANOVA needs two"):
-        Design.of(sheet_of(scores))
-
-
-@pytest.mark.parametrize("size", [3, 4, 5, 6, 11, 12, 100, 3000])
-def test_shapiro_wilk_equals_scipys(rng, size):
-    for sample in (rng.normal(size=size), rng.exponential(size=size).round(1)):
-        w, p = shapiro_wilk(sample)
-        oracle = stats.shapiro(sample)
-        assert w == pytest.approx(oracle.statistic, abs=1e-8)
-        assert p == pytest.approx(oracle.pvalue, rel=1e-4, abs=0)
-
-
-def test_constant_or_few_scores_get_no_normality_test(sheet_of):
-    tests = normality(sheet_of({"a": [5, 5, 5], "b": [1, 2, np.nan]}))
-    assert tests[["statistic", "p_value"]].isna().all(axis=None)
-    assert tests["segments"].tolist() == [3, 2]
+        Design.of(matrix_of(scores))

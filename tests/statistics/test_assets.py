@@ -1,4 +1,4 @@
-"""The analyses as an analyst meets them: in the warehouse of a real run."""
+"""The tables of the statistical analyses, in the warehouse of a real run."""
 
 import numpy as np
 import pytest
