@@ -32,8 +32,7 @@ def agreement_frames(pairs: Preferences, matrices: Iterable[ScoreMatrix]) -> Ite
             best = taus[frame["kendall_tau"].fillna(-1).argmax()]
             units = Units.of(pairs.articles, np.any([tau[:, 1] > 0 for tau in taus], axis=0))
             tau_gaps = [
-                estimate_columns("tau_gap", units, np.hstack([tau, best]), ratio_difference)
-                for tau in taus
+                estimate("tau_gap", units, np.hstack([tau, best]), ratio_difference) for tau in taus
             ]
             yield frame.join(pd.DataFrame(tau_gaps))
 
@@ -68,8 +67,8 @@ class Yardstick:
         correct = np.where(sizes <= threshold, tied, concordant)
         accuracy = pairs.by_segment(self.weights * correct, self.weights)
         row: dict[str, object] = {
-            **estimate_columns("kendall_tau", self.units, tau, ratio),
-            **estimate_columns("pairwise_accuracy", self.units, accuracy, ratio),
+            **estimate("kendall_tau", self.units, tau, ratio),
+            **estimate("pairwise_accuracy", self.units, accuracy, ratio),
             **self.soft.measure(gaps),
             "tie_threshold": threshold,
             "pairs": np.count_nonzero(~tied),
@@ -80,7 +79,7 @@ class Yardstick:
         return row, tau
 
 
-def estimate_columns(name: str, units: Units, statistics: Floats, score: Score) -> dict[str, float]:
+def estimate(name: str, units: Units, statistics: Floats, score: Score) -> dict[str, float]:
     """A score of segments × statistics, with its interval, as three columns."""
     value, low, high = score_with_interval(units.totals(statistics), score)
     return {name: value, f"{name}_low": low, f"{name}_high": high}

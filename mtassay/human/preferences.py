@@ -9,7 +9,7 @@ import pandas as pd
 
 from mtassay.core.arrays import Flags, Floats, Integers
 from mtassay.human.pairs import human_pairs
-from mtassay.statistics.resampling import seeded_permutation
+from mtassay.statistics.resampling import Score, score_with_interval, seeded_permutation
 from mtassay.statistics.score_matrix import segment_rows
 from mtassay.statistics.units import Units, article_codes, group_sum_matrix
 
@@ -79,10 +79,14 @@ class Preferences:
         return Units.of(self.articles, self.judged)
 
 
-def unit_totals(articles: Integers, rows: Integers, statistics: Floats) -> tuple[Floats, str]:
-    """Sum statistics, whose segments are `rows`, by resampling unit, and name the unit."""
+def estimate_row(
+    name: str, articles: Integers, rows: Integers, statistics: Floats, score: Score
+) -> dict[str, object]:
+    """Score statistics that belong to the segments `rows`, with an interval, as table columns."""
     units = Units.of(articles, np.bincount(rows, minlength=len(articles)) > 0)
-    return units.totals(group_sum_matrix(rows, len(articles)) @ statistics), units.name
+    totals = units.totals(group_sum_matrix(rows, len(articles)) @ statistics)
+    value, low, high = score_with_interval(totals, score)
+    return {name: value, "ci_low": low, "ci_high": high, "unit": units.name}
 
 
 def _segment_batches(coded: pd.DataFrame, segments: int) -> Floats:

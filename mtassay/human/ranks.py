@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from mtassay.human.pairs import SCORE_DECIMALS
-from mtassay.human.preferences import Preferences, unit_totals
+from mtassay.human.preferences import Preferences, estimate_row
 from mtassay.human.settings import TERMS
-from mtassay.statistics.resampling import ratio, score_with_interval
+from mtassay.statistics.resampling import ratio
 
 _TRANSLATION = ["segment", "system"]
 
@@ -49,13 +49,10 @@ def standings(pairs: Preferences, ranks: pd.DataFrame) -> pd.DataFrame:
         if not len(own):
             continue
         wins = (1 + np.where(own.a == index, own.preference, -own.preference)) / 2
-        totals, unit = unit_totals(
-            own.articles, own.row, np.column_stack([wins, np.ones(len(own))])
-        )
-        share, low, high = score_with_interval(totals, ratio)
+        statistics = np.column_stack([wins, np.ones(len(own))])
         rows.append(
-            {"system": system, "pairs": len(own), "win_share": share, "unit": unit}
-            | {"ci_low": low, "ci_high": high}
+            {"system": system, "pairs": len(own)}
+            | estimate_row("win_share", own.articles, own.row, statistics, ratio)
             | {"mean_rank": mean_ranks.get(system), "mean_score": mean_scores.get(index)}
         )
     return pd.DataFrame(rows)

@@ -12,8 +12,7 @@ import pyarrow as pa
 from mtassay.core.arrays import Floats, Integers
 from mtassay.human.pair_texts import Texts
 from mtassay.human.pairs import A_BETTER, B_BETTER, TIE
-from mtassay.human.preferences import NO_RATER, Preferences, unit_totals
-from mtassay.statistics.resampling import Score, score_with_interval
+from mtassay.human.preferences import NO_RATER, Preferences, estimate_row
 from mtassay.statistics.score_matrix import segment_rows
 from mtassay.statistics.units import group_sum_matrix
 
@@ -29,12 +28,10 @@ def rater_agreement(
     if len(ranked):
         # Rating tools show identical outputs once, so a tie between them is nobody's judgement.
         ranked = ranked.where(Texts(translations, segments, pairs.systems, {}).differ(ranked))
-    return pd.DataFrame(
-        [*_rank_agreement(ranked), *_score_agreement(scores, segments, pairs.articles)]
-    )
+    return pd.DataFrame([*_rank_rows(ranked), *_score_rows(scores, segments, pairs.articles)])
 
 
-def _rank_agreement(pairs: Preferences) -> Iterator[Row]:
+def _rank_rows(pairs: Preferences) -> Iterator[Row]:
     """WMT's kappa, on the order of two systems in a segment."""
     items = _factorize(pairs.row, pairs.a, pairs.b)
     repeated = np.bincount(items)[items] > 1
@@ -51,7 +48,7 @@ def _rank_agreement(pairs: Preferences) -> Iterator[Row]:
         if (used := counts[:, 1] > 0).any():
             statistics = np.column_stack([counts / 2, votes[:, 0], used])[used]
             agreeing, comparisons = statistics[:, :2].sum(axis=0)
-            yield _estimate(pairs.articles, pairs.row[used], statistics, _kappa) | {
+            yield estimate_row("agreement", pairs.articles, pairs.row[used], statistics, _kappa) | {
                 "judgement": "rank",
                 "raters": raters,
                 "coefficient": "kappa",
@@ -68,9 +65,7 @@ def _kappa(totals: Floats) -> Floats:
     return (agreeing / comparisons - chance) / (1 - chance)
 
 
-def _score_agreement(
-    scores: pd.DataFrame, segments: pd.DataFrame, articles: Integers
-) -> Iterator[Row]:
+def _score_rows(scores: pd.DataFrame, segments: pd.DataFrame, articles: Integers) -> Iterator[Row]:
     """Krippendorff's interval alpha. Between raters, each rater's first score counts."""
     rows, values = segment_rows(scores, segments), scores["score"].to_numpy(float)
     items = _factorize(rows, pd.factorize(scores["system"])[0])
@@ -83,9 +78,8 @@ def _score_agreement(
             moments = np.column_stack([np.ones(len(chosen)), centred, centred**2])
             sizes, sums = _group_sums(groups[chosen], moments[:, :2]).T
             disagreement = (centred - sums / sizes) ** 2 * sizes / (sizes - 1)
-            yield _estimate(
-                articles, rows[chosen], np.column_stack([disagreement, moments]), _alpha
-            ) | {
+            statistics = np.column_stack([disagreement, moments])
+            yield estimate_row("agreement", articles, rows[chosen], statistics, _alpha) | {
                 "judgement": "score",
                 "raters": raters,
                 "coefficient": "alpha",
@@ -98,12 +92,6 @@ def _alpha(totals: Floats) -> Floats:
     disagreement, count, total, squares = np.moveaxis(totals, -1, 0)
     variance = (squares - total**2 / count) / (count - 1)
     return 1 - disagreement / count / np.where(variance > 0, variance, np.nan)
-
-
-def _estimate(articles: Integers, rows: Integers, statistics: Floats, coefficient: Score) -> Row:
-    totals, unit = unit_totals(articles, rows, statistics)
-    agreement, low, high = score_with_interval(totals, coefficient)
-    return {"agreement": agreement, "ci_low": low, "ci_high": high, "unit": unit}
 
 
 def _distinct_raters(raters: Integers) -> Integers:

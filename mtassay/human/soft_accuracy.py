@@ -10,12 +10,7 @@ from scipy.special import ndtr
 
 from mtassay.core.arrays import Floats
 from mtassay.human.preferences import Preferences
-from mtassay.statistics.resampling import (
-    bootstrap_scores,
-    seeded_permutation,
-    sign_flip_tests,
-    sign_flips,
-)
+from mtassay.statistics import resampling
 from mtassay.statistics.units import Units
 
 NAME = "soft_pairwise_accuracy"
@@ -29,16 +24,14 @@ Z_95 = 1.959964
 class SoftAccuracy:
     def __init__(self, pairs: Preferences, units: Units) -> None:
         self.units, self.rows = units, pairs.row
-        self.system_pairs, names = pd.factorize(
-            pairs.a.astype(np.int64) * len(pairs.systems) + pairs.b
-        )
+        self.pair_ids, names = pd.factorize(pairs.a.astype(np.int64) * len(pairs.systems) + pairs.b)
         self.shape = len(names), len(pairs.articles)
         # A pair that was judged on several screens counts once in its segment.
-        cells = pd.factorize(self.system_pairs * self.shape[1] + pairs.row)[0]
+        cells = pd.factorize(self.pair_ids * self.shape[1] + pairs.row)[0]
         self.weights = 1 / np.bincount(cells)[cells]
         self.columns = (pairs.judged.cumsum() - 1)[pairs.row] % MAX_FLIPPED
-        self.flips = sign_flips(int(self.columns.max()) + 1)
-        self.sample = seeded_permutation(len(names))[:MAX_RESAMPLED]
+        self.flips = resampling.sign_flips(int(self.columns.max()) + 1)
+        self.sample = resampling.seeded_permutation(len(names))[:MAX_RESAMPLED]
         self.human = self._p_values(_human_gaps(pairs))
 
     def measure(self, gaps: Floats) -> dict[str, float]:
@@ -58,11 +51,12 @@ class SoftAccuracy:
         """Return each system pair's one-sided p-value, and resamples × those of the sample."""
         gaps = gaps * self.weights
         width = len(self.flips)
-        cells = np.bincount(self.system_pairs * width + self.columns, gaps, self.shape[0] * width)
-        p_values = sign_flip_tests(cells.reshape(-1, width), self.flips)
-        by_segment = csr_array((gaps, (self.system_pairs, self.rows)), self.shape)[self.sample].T
+        cells = np.bincount(self.pair_ids * width + self.columns, gaps, self.shape[0] * width)
+        p_values = resampling.sign_flip_tests(cells.reshape(-1, width), self.flips)
+        by_segment = csr_array((gaps, (self.pair_ids, self.rows)), self.shape)[self.sample].T
         sums, squares = (self.units.members @ each for each in (by_segment, by_segment.power(2)))
-        return p_values, bootstrap_scores(np.hstack([sums.toarray(), squares.toarray()]), _normal_p)
+        totals = np.hstack([sums.toarray(), squares.toarray()])
+        return p_values, resampling.bootstrap_scores(totals, _normal_p)
 
 
 def _normal_p(totals: Floats) -> Floats:

@@ -78,9 +78,8 @@ class CostFitter:
         gradient = slopes @ self.shares[chosen]
         gradient[top] += slopes @ self.paraphrases[chosen]
         deviation = weights - TERP_A * (weights @ TERP_A) / (TERP_A @ TERP_A)
-        return PRIOR * deviation @ deviation / 2 - log_expit(
-            margins
-        ).sum(), gradient + PRIOR * deviation
+        loss = PRIOR * deviation @ deviation / 2 - log_expit(margins).sum()
+        return loss, gradient + PRIOR * deviation
 
 
 def _keep_classes_usable(costs: EditCosts) -> EditCosts:

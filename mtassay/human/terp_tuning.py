@@ -5,7 +5,7 @@ from msgspec.structs import asdict, astuple, replace
 
 from mtassay.core.arrays import Floats, Integers
 from mtassay.core.errors import NotComputable
-from mtassay.human.metric_agreement import estimate_columns, ratio_difference
+from mtassay.human.metric_agreement import estimate, ratio_difference
 from mtassay.human.pair_texts import Texts
 from mtassay.human.pairs import TIE
 from mtassay.human.preferences import Preferences
@@ -49,6 +49,7 @@ def tune(
     costs = fitter.fit(better, worse)
     ter, current = (_concordance(metric(scoring, language), *all_pairs) for metric in (Ter, Terp))
     units, ones = pairs.units, np.ones(len(pairs))
+    on_ter, on_current = (pairs.by_segment(tuned, ones, other, ones) for other in (ter, current))
     cost_columns: dict[str, object] = {
         "kind": KINDS,
         "cost": astuple(costs),
@@ -60,12 +61,8 @@ def tune(
         "tuned_tau": tuned.mean(),
         "ter_tau": ter.mean(),
         "current_tau": current.mean(),
-        **estimate_columns(
-            "gain", units, pairs.by_segment(tuned, ones, ter, ones), ratio_difference
-        ),
-        **estimate_columns(
-            "gain_on_current", units, pairs.by_segment(tuned, ones, current, ones), ratio_difference
-        ),
+        **estimate("gain", units, on_ter, ratio_difference),
+        **estimate("gain_on_current", units, on_current, ratio_difference),
         "pairs": len(pairs),
         "segments": units.rows,
         "folds": len(by_fold),

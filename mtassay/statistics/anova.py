@@ -92,11 +92,8 @@ class Design:
 
     def _test(self, effect: str) -> dict[str, Any]:
         if effect == "system":
-            return {
-                **repeated_anova(self.table),
-                "levels": ", ".join(self.names),
-                "confounded": None,
-            }
+            levels = ", ".join(self.names)
+            return {**repeated_anova(self.table), "levels": levels, "confounded": None}
         return self._interaction() if effect == INTERACTION else self._main_effect(effect)
 
     def _main_effect(self, factor: str) -> dict[str, Any]:
@@ -139,16 +136,13 @@ class Design:
 
 def _largest_grid(cells: Iterable[Cell]) -> tuple[list[str], list[str]]:
     """Find the largest vendors × approaches with an engine in every cell, as interaction needs."""
-    approaches_of = defaultdict(set)
+    offered = defaultdict(set)
     for vendor, approach in cells:
         if vendor and approach:
-            approaches_of[vendor].add(approach)
-    shared = {frozenset(a & b) for a, b in combinations(approaches_of.values(), 2)}
+            offered[vendor].add(approach)
+    shared = {frozenset(a & b) for a, b in combinations(offered.values(), 2)}
     grids = [
-        (
-            sorted(vendor for vendor in approaches_of if approaches_of[vendor] >= approaches),
-            sorted(approaches),
-        )
+        (sorted(vendor for vendor in offered if offered[vendor] >= approaches), sorted(approaches))
         for approaches in shared
         if len(approaches) > 1
     ]

@@ -83,9 +83,7 @@ def _correlate(reference: str, metrics: list[MetricScores]) -> pd.DataFrame:
 def _scopes(metrics: list[MetricScores]) -> Iterator[tuple[str, str, list[str]]]:
     if len(metrics) < 2:
         return
-    approaches = {
-        name: approach for metric in metrics for name, approach in metric.approaches.items()
-    }
+    approaches = {name: label for metric in metrics for name, label in metric.approaches.items()}
     names = sorted(approaches)
     yield "all", "all", names
     for approach in sorted(set(filter(None, approaches.values()))):

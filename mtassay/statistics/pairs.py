@@ -41,13 +41,8 @@ def _candidates(
         for older, newer in pairwise(versions):
             yield older, newer, "version"
     for _, vendor_engines in newest.dropna(subset="approach").groupby("vendor"):
-        by_age = sorted(
-            zip(
-                map(_approach_order, vendor_engines["approach"]),
-                vendor_engines["system"],
-                strict=True,
-            )
-        )
+        order = map(_approach_order, vendor_engines["approach"])
+        by_age = sorted(zip(order, vendor_engines["system"], strict=True))
         for (first, baseline), (second, system) in combinations(by_age, 2):
             if first != second:
                 yield baseline, system, "approach"

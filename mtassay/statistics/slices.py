@@ -25,9 +25,8 @@ def domain_scores(matrix: ScoreMatrix) -> pd.DataFrame:
 
 
 def length_scores(matrix: ScoreMatrix) -> pd.DataFrame:
-    return _score_parts(
-        matrix, band_of(matrix.reference_words, LENGTH_STARTS), bands(LENGTH_STARTS)
-    )
+    codes = band_of(matrix.reference_words, LENGTH_STARTS)
+    return _score_parts(matrix, codes, bands(LENGTH_STARTS))
 
 
 def bands(starts: Sequence[int]) -> pd.DataFrame:
