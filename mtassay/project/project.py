@@ -34,7 +34,7 @@ def open_project(folder: Path, out: Path | None = None) -> Project:
     results = OutputFolder.of(folder, out)
     folders = natsorted(path for path in list_folder(folder / "corpora") if path.is_dir())
     settings = read_settings(folder, _languages(folders))
-    corpora, faults = {}, {}
+    corpora, errors = {}, {}
     for path in folders:
         name = name_of(path)
         try:
@@ -44,22 +44,22 @@ def open_project(folder: Path, out: Path | None = None) -> Project:
                 digest(file)
             corpora[name] = Archive(results.history, name).with_former_versions(found)
         except InputError as error:
-            faults[name] = error
+            errors[name] = error
         except OSError as error:
-            faults[name] = InputError(str(error.strerror), error.filename)
-    if not corpora and not faults:
+            errors[name] = InputError(str(error.strerror), error.filename)
+    if not corpora and not errors:
         raise InputError(
             "there is no corpus here: add corpora/<name>.<source>-<target>/source.txt, "
             "or see `mtassay demo` and `mtassay import`",
             folder,
         )
     try:
-        groups = _groups(settings, [*corpora, *faults])
-        if not faults:
+        groups = _groups(settings, [*corpora, *errors])
+        if not errors:
             _check_named_systems(settings, corpora.values())
     except ValueError as error:
         raise InputError(str(error), folder / SETTINGS_FILE) from error
-    return Project(folder, results, settings, corpora, groups, faults)
+    return Project(folder, results, settings, corpora, groups, errors)
 
 
 def _languages(folders: Iterable[Path]) -> list[str]:
