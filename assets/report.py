@@ -10,7 +10,7 @@ import dagster as dg
 from mtassay.core.files import atomic_write
 from mtassay.core.fingerprint import code_version
 from mtassay.report.answer import answer
-from mtassay.report.export.ranking_svg import sketch
+from mtassay.report.export.images import figure_picture
 from mtassay.report.figures import figures
 from mtassay.report.html.page import page
 from mtassay.report.results import Results
@@ -56,7 +56,7 @@ def report(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
 
 def _plots(results: Results) -> Iterator[tuple[str, dg.MetadataValue]]:
     for name, scope in product(_KEY_PLOTS, results.rows("metrics", verdict=True)):
-        if picture := sketch(figures()[name], results, scope):
-            image = base64.b64encode(picture.encode()).decode()
+        if figures()[name].rows(results, scope):
+            image = base64.b64encode(figure_picture(name, results, scope, "svg")).decode()
             markdown = f"![{name}](data:image/svg+xml;base64,{image})"
             yield f"{name}: {scope['corpus']}", dg.MetadataValue.md(markdown)

@@ -16,7 +16,7 @@ from mtassay.kernels.ragged import Ragged, offsets_of
 from mtassay.metrics.arrow_scoring import score_rows
 from mtassay.metrics.batch import Batch
 from mtassay.metrics.batching import Rows
-from mtassay.metrics.edits.bit_parallel import in_place, inner
+from mtassay.kernels.jit import in_place, inner
 from mtassay.metrics.edits.pairs import Pairs, plain
 from mtassay.metrics.edits.weighted_beam import CLASSES, PAR, REO
 from mtassay.metrics.lexical.terp import alignments

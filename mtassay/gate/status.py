@@ -7,7 +7,7 @@ import pandas as pd
 
 from mtassay.gate.settings import GateSettings
 from mtassay.metrics.registry import metric_class
-from mtassay.statistics.resampling import holm
+from mtassay.statistics.corrections import holm
 
 PASSED, WORSE, LOST, ACCEPTED, UNTESTED = "passed", "worse", "lost", "accepted", "untested"
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from mtassay.core.arrays import Floats
 from mtassay.core.errors import InputError
-from mtassay.metrics import paired
+from mtassay.statistics import resampling
 from mtassay.metrics.scoring import MetricScores, Scores
 
 type Row = dict[str, Any]
@@ -17,8 +17,8 @@ def system_rows(
     scores: Scores, samples: int = 0, paired_bootstrap: bool = False, trials: int = 0
 ) -> list[Row]:
     """Bootstrap `samples` add an interval; they, or randomisation `trials`, can add a p-value."""
-    draws = {"bs": samples, "ar": trials, "seed": (samples or trials) and paired.SEED}
-    resampling = "".join(f"{name}:{value}|" for name, value in draws.items() if value)
+    draws = {"bs": samples, "ar": trials, "seed": (samples or trials) and resampling.SEED}
+    fields = "".join(f"{name}:{value}|" for name, value in draws.items() if value)
     columns = [_columns(result, samples, paired_bootstrap, trials) for result in scores.metrics]
     return [
         {
@@ -26,7 +26,7 @@ def system_rows(
             "metric": result.metric.name,
             **{column: _none_if_nan(cells[system]) for column, cells in values.items()},
             # sacrebleu's signature has the resampling fields right after the number of references.
-            "signature": result.signature.replace("|", f"|{resampling}", 1),
+            "signature": result.signature.replace("|", f"|{fields}", 1),
         }
         for system, name in enumerate(scores.names)
         for result, values in zip(scores.metrics, columns, strict=True)
@@ -52,16 +52,18 @@ def segment_rows(scores: Scores) -> list[Row]:
 def _columns(
     result: MetricScores, samples: int, paired_bootstrap: bool, trials: int
 ) -> dict[str, Floats]:
-    columns = {"score": result.corpus}
+    columns, formula = {"score": result.corpus}, result.metric.corpus_scores
     if (samples or trials) and not len(result.scored):
         raise InputError("no segment has a reference, so there is nothing to resample")
     if samples:
-        resampled = paired.bootstrap_scores(result, samples)
-        columns["mean"], columns["ci"] = paired.intervals(resampled)
+        resampled = resampling.sacrebleu_bootstrap_scores(result.statistics, formula, samples)
+        columns["mean"], columns["ci"] = resampling.sacrebleu_intervals(resampled)
         if paired_bootstrap:
-            columns["p_value"] = np.append(np.nan, paired.bootstrap_p_values(result, resampled))
+            p_values = resampling.sacrebleu_bootstrap_tests(result.corpus, resampled)
+            columns["p_value"] = np.append(np.nan, p_values)
     if trials:
-        columns["p_value"] = np.append(np.nan, paired.randomisation_p_values(result, trials))
+        p_values = resampling.sacrebleu_randomisation_tests(result.statistics, formula, trials)
+        columns["p_value"] = np.append(np.nan, p_values)
     return columns
 
 

@@ -21,7 +21,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mtassay.core.arrays import Floats, Integers
-from mtassay.statistics.corrections import holm as holm
 
 # Turns summed statistics, which lie along the last axis of an array of any shape, into scores.
 type Score = Callable[[Floats], Floats]

@@ -12,7 +12,7 @@ from numba.extending import intrinsic
 from numpy import uint64
 from numpy.typing import NDArray
 
-from mtassay.kernels.jit import in_place, inner  # noqa: F401
+from mtassay.kernels.jit import inner
 
 type Bits = NDArray[uint64]
 

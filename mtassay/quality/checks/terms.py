@@ -52,7 +52,7 @@ def glossary_terms(context: CheckContext) -> Findings:
         return
     # A misspelt term has its finding already.
     misspelt: dict[int, str] = defaultdict(str)
-    for finding in glossary_spellings.find(context):
+    for finding in glossary_spellings(context):
         misspelt[finding.row] += f" {finding.fix}"
     for row, source in enumerate(context.require_source().texts):
         for terms in _terms_in(source, targets, context):

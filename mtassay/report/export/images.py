@@ -1,4 +1,4 @@
-"""Renders one of the report's charts as an SVG or PNG file, for `mtassay export`."""
+"""Renders one of the report's charts as an SVG or PNG file, for `mtassay export` and Dagster."""
 
 import msgspec
 

@@ -10,7 +10,7 @@ import pytest
 from sacrebleu.metrics import BLEU, CHRF
 from sacrebleu.significance import PairedTest
 
-from mtassay.metrics import paired
+from mtassay.statistics import resampling
 
 ROOT = Path(__file__).parents[3]
 R, H = "the ferry left the port at dawn", "the ferry left port at noon"
@@ -134,7 +134,7 @@ def test_paired_tests_count_ties(write, rows, test, expected):
 
 @pytest.mark.parametrize("test", ["bs", "ar"])
 def test_paired_tests_draw_as_sacrebleu_does(write, rows, monkeypatch, test):
-    monkeypatch.setattr(paired, "CELLS_PER_BLOCK", 1)
+    monkeypatch.setattr(resampling, "CELLS_PER_BLOCK", 1)
     generator = np.random.default_rng(0)
     a, b, reference = ([" ".join(generator.choice(R.split(), 9)) for _ in range(37)] for _ in "abr")
     metrics = {"bleu": BLEU(), "chrf": CHRF()}
