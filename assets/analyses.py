@@ -10,8 +10,8 @@ from assets.building.score_matrices import ScoreMatrices
 from mtassay.core.errors import NotComputable
 from mtassay.metrics.pairing import POST_EDIT
 from mtassay.statistics import pairs, ranking, slices
-from mtassay.statistics.anova import Design
-from mtassay.statistics.correlations import Correlator, MetricScores
+from mtassay.statistics.anova import AnovaDesign
+from mtassay.statistics.correlations import Correlator, SegmentScores
 from mtassay.statistics.normality import normality
 from mtassay.statistics.residuals import residual_series
 from mtassay.statistics.score_matrix import ScoreMatrix
@@ -55,11 +55,11 @@ def corpus_scores(score_matrices: ScoreMatrices, analysis: AnalysisSettings) -> 
 def segment_means(score_matrices: ScoreMatrices, analysis: AnalysisSettings) -> Results:
     """Analyse the variance and the distribution of segment scores, and correlate the metrics."""
 
-    def analyse(matrix: ScoreMatrix) -> Iterator[MetricScores | Rows | NotComputable]:
-        yield MetricScores.of(matrix)
+    def analyse(matrix: ScoreMatrix) -> Iterator[SegmentScores | Rows | NotComputable]:
+        yield SegmentScores.of(matrix)
         yield _rows(NORMALITY, matrix, normality(matrix))
         try:
-            design = Design.of(matrix)
+            design = AnovaDesign.of(matrix)
         except NotComputable as skip:
             yield skip
             return
@@ -73,7 +73,7 @@ def segment_means(score_matrices: ScoreMatrices, analysis: AnalysisSettings) -> 
 
     correlator = Correlator(main_reference=score_matrices.primary[0])
     for item in score_matrices.chain(analyse):
-        if isinstance(item, MetricScores):
+        if isinstance(item, SegmentScores):
             yield from map(CORRELATIONS.rows, correlator.add(item))
         else:
             yield item

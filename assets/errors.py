@@ -8,9 +8,9 @@ import pyarrow as pa
 from assets.building.declaration import CheckFailure, Results, Scope, table_asset
 from mtassay.core.corpus import Corpus, System
 from mtassay.diagnosis.edit_rows import score_and_classify
-from mtassay.diagnosis.error_profiles import Tally
+from mtassay.diagnosis.error_profiles import ErrorCounts
 from mtassay.metrics.edits.search_limits import limited_rows
-from mtassay.metrics.pairing import Pairing, reference_choices
+from mtassay.metrics.pairing import Pairing, reference_sets
 from mtassay.metrics.settings import ScoringSettings
 from resources.cluster import Compute
 from warehouse.schema import Rows
@@ -38,7 +38,7 @@ def score_with_edits(
 ) -> Generator[Rows | CheckFailure, None, pa.Table]:
     """Return an engine's scores, and yield the rows of the edits that TERp found."""
     reference = pairing.reference
-    names = [text.name for text in reference_choices(corpus, system, scoring.references)[reference]]
+    names = [text.name for text in reference_sets(corpus, system, scoring.references)[reference]]
     scores, found = compute(
         score_and_classify, pairing.rows, names, metrics, scoring, corpus.target_language
     )
@@ -60,7 +60,7 @@ def error_profile(
     error_counts: pd.DataFrame, segments: pd.DataFrame, compared_pairs: pd.DataFrame
 ) -> Results:
     """Compute each engine's error rates, and their changes within each compared pair."""
-    for reference, tally in Tally.by_reference(error_counts, segments):
+    for reference, tally in ErrorCounts.by_reference(error_counts, segments):
         for system in tally.counts:
             yield ERROR_PROFILE.rows(tally.profile(system), reference=reference, system=system)
         for baseline, system in compared_pairs[["baseline", "system"]].to_numpy():

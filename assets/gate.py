@@ -7,10 +7,10 @@ from assets.building.declaration import CheckFailure, Results, Scope, table_asse
 from assets.building.score_matrices import ScoreMatrices
 from assets.building.stored_rows import StoredRows
 from mtassay.core.corpus import Corpus
-from mtassay.gate.comparison import examine, trials
+from mtassay.gate.comparison import compare_versions, list_comparisons
 from mtassay.gate.settings import GateSettings
-from mtassay.gate.status import decide
-from mtassay.gate.webhook import describe, tell
+from mtassay.gate.status import add_statuses
+from mtassay.gate.webhook import describe, notify
 from mtassay.statistics.settings import AnalysisSettings
 from warehouse.files import reading
 from warehouse.tables.gate import GATE_SEGMENTS, GATE_VERDICTS, VERSION_TESTS
@@ -32,12 +32,12 @@ def version_tests(
         own = translations.of([system]).read(["segment", "text"])
         return own.to_pandas().set_index("segment")["text"]
 
-    comparisons = list(trials(corpus, gate))
+    comparisons = list(list_comparisons(corpus, gate))
     has_scores = score_matrices.primary in score_matrices and any(
         comparison.baseline for comparison in comparisons
     )
     matrix = score_matrices[score_matrices.primary] if has_scores else None
-    tests, worst = examine(comparisons, matrix, segments, texts, gate.worst_segments)
+    tests, worst = compare_versions(comparisons, matrix, segments, texts, gate.worst_segments)
     reference, metric = score_matrices.primary
     yield VERSION_TESTS.rows(tests, reference=reference, metric=metric)
     yield GATE_SEGMENTS.rows(worst)
@@ -53,7 +53,7 @@ def gate_verdicts(
     version_tests: pd.DataFrame, gate: GateSettings, analysis: AnalysisSettings
 ) -> Results:
     """Correct for multiple tests over all engines and corpora, and give each a gate status."""
-    statuses = decide(version_tests, gate, analysis.alpha)
+    statuses = add_statuses(version_tests, gate, analysis.alpha)
     yield GATE_VERDICTS.rows(statuses)
     failures = (row for row in statuses.to_dict("records") if not row["passed"])
     yield from (CheckFailure(NO_REGRESSION, describe(failure)) for failure in failures)
@@ -69,5 +69,5 @@ def gate_alarm(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
             connection.sql("FROM gate_verdicts WHERE NOT passed").to_arrow_table().to_pylist()
         )
     if not build.pending:
-        tell(failures, project.settings.gate, project.out.history)
+        notify(failures, project.settings.gate, project.out.history)
     return dg.MaterializeResult(metadata={"failures": len(failures)})

@@ -9,17 +9,17 @@ from assets.building.stored_rows import StoredRows
 from mtassay.core.corpus import Corpus
 from mtassay.core.errors import NotComputable
 from mtassay.human import ranks
-from mtassay.human.annotated_segments import TRANSLATION, readings
+from mtassay.human.annotated_segments import TRANSLATION_KEY, count_raters
 from mtassay.human.annotations import Annotations
-from mtassay.human.error_impact import Regression
+from mtassay.human.error_impact import RankRegression
 from mtassay.human.metric_agreement import agreement_frames
-from mtassay.human.mqm_weights import Weights
-from mtassay.human.pair_texts import Texts
+from mtassay.human.mqm_weights import ErrorWeights
+from mtassay.human.pair_texts import PairTexts
 from mtassay.human.pairs import require_judgements
 from mtassay.human.preferences import Preferences
 from mtassay.human.rater_agreement import rater_agreement
 from mtassay.human.settings import HumanSettings
-from mtassay.metrics.pairing import original_of, reference_choices
+from mtassay.metrics.pairing import original_of, reference_sets
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.statistics.settings import AnalysisSettings
 from warehouse.tables.human.annotations import (
@@ -61,7 +61,7 @@ def error_impact(
 ) -> Results:
     """Fit ordinal models of the human rank on the error classes."""
     require_judgements(judgements)
-    regression = Regression(human_ranks)
+    regression = RankRegression(human_ranks)
     reference = ", ".join(sorted(human_ranks["reference"].unique()))
     for model in regression.models(human.models, analysis.alpha):
         if isinstance(model, NotComputable):
@@ -129,10 +129,10 @@ def tuning(
     references = {}
     for engine in corpus.with_role("engine"):
         if engine.name != original_of(corpus, primary_reference):
-            choices = reference_choices(corpus, engine, scoring.references)
+            choices = reference_sets(corpus, engine, scoring.references)
             references[engine.name] = [text.name for text in choices.get(primary_reference, [])]
     pairs = Preferences.of(judgements, segments)
-    texts = Texts(translations.read(), segments, pairs.systems, references)
+    texts = PairTexts(translations.read(), segments, pairs.systems, references)
     costs, gain = tune(pairs, texts, scoring, corpus.target_language)
     yield TUNED_COSTS.rows(costs)
     yield TUNING.rows(gain, reference=primary_reference)
@@ -153,14 +153,17 @@ def annotation_scores(
             "No person has marked errors in the translations.",
             "If you have such marks, add errors.csv.",
         )
-    annotated = readings(error_annotations, judgements, translations.read(TRANSLATION).to_pandas())
+    annotated = count_raters(
+        error_annotations, judgements, translations.read(TRANSLATION_KEY).to_pandas()
+    )
     engines = systems.loc[systems["role"] == "engine", "system"].tolist()
-    annotations = Annotations(error_annotations, annotated, segments, engines, Weights(human))
+    annotations = Annotations(error_annotations, annotated, segments, engines, ErrorWeights(human))
     yield ANNOTATION_COUNTS.rows(annotations.counts())
     yield ANNOTATION_SCORES.rows(annotations.scores())
-    if annotations.unweighed:
+    if annotations.unknown_severities:
         yield NotComputable(
-            f"There is no weight for the severities {', '.join(map(repr, annotations.unweighed))}, "
+            "There is no weight for the severities "
+            f"{', '.join(map(repr, annotations.unknown_severities))}, "
             "so systems with such errors have no weighted score.",
             "Give each a weight under [human.severities].",
         )

@@ -17,7 +17,7 @@ from assets.building.stored_rows import StoredRows
 from mtassay.core.corpus import SOURCE, Corpus, Role, System
 from mtassay.core.output_folder import OutputFolder
 from mtassay.project.archive import Archive
-from mtassay.project.judged_versions import bound_to_versions
+from mtassay.project.judged_versions import bind_to_versions
 from mtassay.reading import corpus_files
 from mtassay.reading.formats import output_artifacts
 from mtassay.reading.settings import ReadingSettings
@@ -70,9 +70,9 @@ def translations(
         )
     texts = frame["text"].tolist()
     if reading.clean:
-        frame["text"] = output_artifacts.cleaned(texts, language)
+        frame["text"] = output_artifacts.remove_artifacts(texts, language)
     else:
-        for message in output_artifacts.oddities(texts):
+        for message in output_artifacts.describe_artifacts(texts):
             yield CheckFailure("plain_text", message)
     yield TRANSLATIONS.rows(frame)
 
@@ -84,7 +84,7 @@ def judgements(
     """Read people's ranks, scores and error marks, each tied to the version that they saw."""
     archive = Archive(out.history, corpus.name)
     former = [
-        (version, archive.verdicts(snapshot))
+        (version, archive.judgement_ids(snapshot))
         for version, snapshot in archive.former_versions(corpus)
     ]
     for table, path, read in (
@@ -93,7 +93,7 @@ def judgements(
     ):
         if path:
             rows = read(path, segments, corpus.systems, corpus.target_language, reading.encoding)
-            rows = bound_to_versions(rows, segments, former)
+            rows = bind_to_versions(rows, segments, former)
             yield table.rows(rows.assign(number=range(1, len(rows) + 1)))
 
 

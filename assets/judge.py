@@ -9,15 +9,15 @@ from mtassay.core.errors import NotComputable, Pending
 from mtassay.human.pairs import require_judgements
 from mtassay.judge.cross_validation import (
     CrossValidationResult,
-    effects,
-    evaluation,
-    importances,
-    run_trial,
-    verdict,
+    cross_validate,
+    describe_evaluation,
+    evaluation_rows,
+    option_effects,
+    permutation_importances,
 )
 from mtassay.judge.dataset import CROSS_VALIDATION, PairDataset, require_enough, usable_pairs
 from mtassay.judge.features.catalogue import MEASURES
-from mtassay.judge.features.encoders import encoded
+from mtassay.judge.features.encoders import with_encoder_scores
 from mtassay.judge.features.outputs import Outputs
 from mtassay.judge.models.model import probabilities
 from mtassay.judge.predictions import Utilities
@@ -25,7 +25,7 @@ from mtassay.judge.settings import FUSED, JudgeSettings
 from mtassay.metrics.learned.base import ModelMetric
 from mtassay.metrics.pairing import ALL, NONE, POST_EDIT, original_of
 from mtassay.models import hub
-from mtassay.models.pretrained import Work
+from mtassay.models.pretrained import WorkOptions
 from resources.cluster import Compute
 from resources.models import Models
 from warehouse.schema import Rows
@@ -66,7 +66,7 @@ def judge_evaluation(
     require_enough(pairs, judge)
     work = model_metrics.work(first_pass, compute)
     try:
-        outputs = encoded(outputs, encoder_metrics(model_metrics, work))
+        outputs = with_encoder_scores(outputs, encoder_metrics(model_metrics, work))
     except Pending:
         yield Pending("The judge does not yet read the models' scores.")
     dataset, results = PairDataset.of(outputs, pairs), []
@@ -74,16 +74,16 @@ def judge_evaluation(
         try:
             if experiment.model == FUSED:
                 hub.require("neural", "The fused judge")
-                work.insist()
+                work.defer_unless_full_effort()
             subset = dataset.between(experiment.engines, systems)
-            results.append(run_trial(subset, experiment, judge, model_metrics.settings.device))
+            results.append(cross_validate(subset, experiment, judge, model_metrics.settings.device))
         except NotComputable as skip:
             yield type(skip)(f"Experiment '{experiment.label}': {skip.reason}", skip.remedy)
             if not results:
                 return
         else:
             yield from _experiment_rows(results[-1], judge, is_default=len(results) == 1)
-    yield tables.JUDGE_EFFECTS.rows(pd.DataFrame(effects(results)))
+    yield tables.JUDGE_EFFECTS.rows(pd.DataFrame(option_effects(results)))
     yield _pair_rows(results[0])
     yield from _preference_rows(Utilities.of(outputs, results[0], judge), compared_pairs)
 
@@ -119,7 +119,7 @@ def judged_outputs(
     )
 
 
-def encoder_metrics(models: Models, work: Work) -> list[ModelMetric]:
+def encoder_metrics(models: Models, work: WorkOptions) -> list[ModelMetric]:
     """The enabled model metrics that are available. `model_scores` reports the others."""
     metrics = []
     for name in models.metrics:
@@ -135,18 +135,18 @@ def encoder_metrics(models: Models, work: Work) -> list[ModelMetric]:
 def _experiment_rows(
     result: CrossValidationResult, settings: JudgeSettings, is_default: bool
 ) -> Results:
-    name, pairs, rows = result.experiment.label, result.study.pairs, list(evaluation(result))
+    name, pairs, rows = result.experiment.label, result.dataset.pairs, list(evaluation_rows(result))
     summary = result.options | {"pairs": len(pairs), "share_a": pairs["a_preferred"].mean()}
     yield tables.JUDGE_EXPERIMENTS.rows(pd.DataFrame([summary]), experiment=name)
     yield tables.JUDGE_EVALUATION.rows(pd.DataFrame(rows), experiment=name)
-    found = pd.DataFrame(importances(result, settings.seed))
+    found = pd.DataFrame(permutation_importances(result, settings.seed))
     yield tables.JUDGE_IMPORTANCES.rows(found, experiment=name)
     if is_default and not rows[0]["beats_chrf"]:
-        yield CheckFailure("beats_chrf", verdict(rows[0]))
+        yield CheckFailure("beats_chrf", describe_evaluation(rows[0]))
 
 
 def _pair_rows(result: CrossValidationResult) -> Rows:
-    pairs, features = result.study.pairs, result.study.examples.columns()
+    pairs, features = result.dataset.pairs, result.dataset.examples.columns()
     probability = probabilities(result.margins[CROSS_VALIDATION])
     frame = pairs.assign(pair=pairs.index + 1, probability=probability)
     missing = dict.fromkeys(set(_FEATURES) - features.keys())

@@ -14,7 +14,7 @@ from assets.ingest import ALL_ROLES, locate_text
 from assets.scores import score_table_rows
 from mtassay.core.corpus import Corpus, System
 from mtassay.core.errors import InputError, NotComputable, Pending
-from mtassay.diagnosis.pos_composition import compare, composition, tag_counts
+from mtassay.diagnosis.pos_composition import compare_tags, composition, tag_counts
 from mtassay.metrics.base import VARYING
 from mtassay.metrics.batch import MISSING, Batch
 from mtassay.metrics.learned.base import ModelMetric
@@ -57,7 +57,7 @@ def pos_tests(corpus: Corpus, pos_composition: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {"system": engine, "reference": reference, **asdict(found)}
         for reference, engine in product(references, engines)
-        if (found := compare(tag_counts(tags[engine]), tag_counts(tags[reference])))
+        if (found := compare_tags(tag_counts(tags[engine]), tag_counts(tags[reference])))
     )
 
 

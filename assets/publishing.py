@@ -11,7 +11,7 @@ from msgspec.structs import replace
 import mtassay
 from assets.building.build import Build
 from assets.building.dagster_assets import table_spec
-from assets.building.declaration import AssetDeclaration, declared, recipes_by_table
+from assets.building.declaration import AssetDeclaration, assets_by_table, declared
 from assets.building.partition import Partition
 from mtassay.core.corpus import Corpus
 from mtassay.core.errors import InputError
@@ -74,19 +74,19 @@ def _publish(build: Build, run_id: str) -> dict[str, Content]:
     contents[CORPORA.name] = pa.Table.from_pylist(corpora, CORPORA.schema)
     valid = list(build.valid_corpora.values())
     stale = [str(row["corpus"]) for row in corpora if row["stale"]]
-    publish(out, contents, input_marks(valid, project.settings), stale)
+    publish(out, contents, input_fingerprints(valid, project.settings), stale)
 
     for run in runs:
         history.save(run)
         for corpus in filter(build.is_unchanged, valid):
-            Archive(out.history, corpus.name).record(corpus, verdicts_by_system(build, corpus))
+            Archive(out.history, corpus.name).record(corpus, judgements_by_system(build, corpus))
     if not build.errors and not build.pending:
         build.store.keep_only(shards.values())
     _manifest(build, shards).save(out)
     return contents
 
 
-def input_marks(corpora: list[Corpus], settings: Settings) -> set[str]:
+def input_fingerprints(corpora: list[Corpus], settings: Settings) -> set[str]:
     """Hashes of the user's files and settings. Adding an engine only adds hashes."""
     files = [digest(path) for corpus in corpora for path in corpus.files]
     sections = [*settings.engines.items(), replace(settings, engines={})]
@@ -104,13 +104,13 @@ def _build_all(build: Build) -> Shards:
         shards = {
             (asset, partition): shard
             for asset in declared(AssetDeclaration)
-            for partition, shard in build.make(asset, build.units(asset)).items()
+            for partition, shard in build.make(asset, build.partitions(asset)).items()
         }
     return shards
 
 
 def _cached_tables(build: Build, shards: Shards) -> dict[str, Content]:
-    files: dict[str, list] = {table: [] for table in recipes_by_table()}
+    files: dict[str, list] = {table: [] for table in assets_by_table()}
     for (_, partition), shard in shards.items():
         for table, part in shard.parts.items():
             files[table].append(Piece(build.store.path(part), part.digest, partition.columns))
@@ -126,7 +126,7 @@ def _skipped_and_warnings(shards: Shards) -> dict[str, Content]:
         for reason, remedy in shard.skipped:
             row = labels | {"reason": reason, "remedy": remedy, "partly": bool(shard.parts)}
             skipped[partition.name, asset.name, reason] = row
-        for check, message in shard.flags:
+        for check, message in shard.check_failures:
             row = labels | {"system": system, "check": check, "message": message}
             warnings[partition.label, check, message] = row
     return {
@@ -141,7 +141,7 @@ def _corpus_rows(build: Build) -> list[dict[str, object]]:
         {"corpus": name, "source_language": c.source_language, "target_language": c.target_language}
         for name, c in project.corpora.items()
     ]
-    rows += [{"corpus": name} for name in project.faults]
+    rows += [{"corpus": name} for name in project.errors]
     rows += [{"corpus": n, "members": ", ".join(g.members)} for n, g in project.groups.items()]
     for row in rows:
         name = str(row["corpus"])
@@ -181,7 +181,7 @@ def _scores(build: Build, shards: Shards) -> Iterator[Score]:
                 yield Score(**row, engine=engine, test_set=test_set)
 
 
-def verdicts_by_system(build: Build, corpus: Corpus) -> dict[str, list[str]]:
+def judgements_by_system(build: Build, corpus: Corpus) -> dict[str, list[str]]:
     """The identities of people's judgements and error marks, by system."""
     identities = defaultdict(list)
     for table in (JUDGEMENTS, ERROR_ANNOTATIONS):
@@ -205,9 +205,9 @@ def _manifest(build: Build, shards: Shards) -> RunManifest:
         warehouse=warehouse_name(project.out),
         computed=computed,
         reused=len(shards.keys() - build.computed),
-        faults=[str(error) for error in build.errors.values()],
+        errors=[str(error) for error in build.errors.values()],
         pending=build.pending,
-        settled=not build.errors and all(shard.lasting for shard in shards.values()),
+        cacheable=not build.errors and all(shard.cacheable for shard in shards.values()),
     )
 
 

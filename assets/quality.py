@@ -36,7 +36,7 @@ def quality_checks(
     yield FINDINGS.rows(found.findings)
     yield CHECKS_NOT_RUN.rows(found.not_run)
     yield ARTICLE_QUALITY.rows(found.articles)
-    yield SYSTEM_QUALITY.rows(found.whole, role=system.role)
+    yield SYSTEM_QUALITY.rows(found.system_totals, role=system.role)
     yield UNFIT.rows(found.rework, role=system.role)
 
 

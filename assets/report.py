@@ -10,7 +10,7 @@ import dagster as dg
 from mtassay.core.files import atomic_write
 from mtassay.core.fingerprint import code_version
 from mtassay.report.answer import answer
-from mtassay.report.export.images import figure_picture
+from mtassay.report.export.images import render_figure
 from mtassay.report.figures import figures
 from mtassay.report.html.page import page
 from mtassay.report.results import Results
@@ -57,6 +57,6 @@ def report(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
 def _plots(results: Results) -> Iterator[tuple[str, dg.MetadataValue]]:
     for name, scope in product(_KEY_PLOTS, results.rows("metrics", verdict=True)):
         if figures()[name].rows(results, scope):
-            image = base64.b64encode(figure_picture(name, results, scope, "svg")).decode()
+            image = base64.b64encode(render_figure(name, results, scope, "svg")).decode()
             markdown = f"![{name}](data:image/svg+xml;base64,{image})"
             yield f"{name}: {scope['corpus']}", dg.MetadataValue.md(markdown)

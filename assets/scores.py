@@ -42,7 +42,9 @@ def lexical_scores(
             scores = yield from score_with_edits(corpus, system, pairing, wanted, scoring, compute)
             yield from score_table_rows(LEXICAL_SCORES, pairing, scores)
             # Post-editing only a part of an output is usual, and not worth reporting.
-            missing = pairing.reference not in (NONE, POST_EDIT) and pairing.lacking_reference
+            missing = (
+                pairing.reference not in (NONE, POST_EDIT) and pairing.segments_without_reference
+            )
             if missing:
                 yield NotComputable(
                     f"{missing:,} segments are not scored against '{pairing.reference}', "

@@ -7,7 +7,7 @@ from assets.building.stored_rows import StoredRows
 from assets.ingest import ALL_ROLES, locate_text
 from mtassay.core.corpus import Corpus, System
 from mtassay.core.errors import NotComputable
-from mtassay.statistics.word_counts import Text, WordAccuracy, composition, similarity
+from mtassay.statistics.word_counts import TokenisedText, WordAccuracy, composition, similarity
 from warehouse.tables.words import SIMILARITY, TEXT_COMPOSITION, WORD_ACCURACY
 
 
@@ -43,9 +43,9 @@ def human_similarity(corpus: Corpus, translations: StoredRows) -> Results:
     return map(SIMILARITY.rows, similarity(texts))
 
 
-def _text(rows: StoredRows, language: str, column: str = "text") -> Text:
+def _text(rows: StoredRows, language: str, column: str = "text") -> TokenisedText:
     read = rows.read(["segment", column])
-    return Text.of(read["segment"], read[column], language)
+    return TokenisedText.of(read["segment"], read[column], language)
 
 
 @lru_cache(maxsize=4)

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.harness import DATA, MTASSAY, Result, lines, run_process
-from mtassay.alignment.file_pair import Method, align_lines
+from mtassay.alignment.file_pair import AlignmentMethod, align_lines
 from mtassay.alignment.links import Link
 from pipelines.printing import print_rows
 
@@ -71,11 +71,11 @@ def _align(source: Path, target: Path) -> tuple[float, float]:
 
 
 def _print_accuracy(encoder: str | None = None) -> None:
-    methods = {"builtin": Method([])}
+    methods = {"builtin": AlignmentMethod([])}
     if shutil.which("hunalign"):
-        methods["hunalign"] = Method([], hunalign=True)
+        methods["hunalign"] = AlignmentMethod([], hunalign=True)
     if encoder:
-        methods[encoder] = Method([], encoder)
+        methods[encoder] = AlignmentMethod([], encoder)
     rows = []
     for name, languages in TEXTS.items():
         gold = gold_links(DATA / f"alignment/{name}.gold.tsv")

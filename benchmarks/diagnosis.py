@@ -70,7 +70,7 @@ def _from_disk(work: Callable[[], None]) -> None:
 
 def _batch(pairs: list[Pair], language: str) -> Batch:
     """A batch with the caches of lemmas cleared."""
-    morphology.remembered.cache_clear()
+    morphology.word_cache.cache_clear()
     morphology.dictionary(language).get.cache_clear()
     outputs, references = zip(*pairs, strict=True)
     return Batch.of(outputs, [references])

@@ -13,13 +13,13 @@ import pandas as pd
 from benchmarks.harness import DATA, Result, cpu_seconds, lines
 from mtassay.gate import comparison
 from mtassay.gate.settings import GateSettings
-from mtassay.gate.status import decide
+from mtassay.gate.status import add_statuses
 from mtassay.metrics.batch import Batch
 from mtassay.metrics.lexical.chrf import Chrf
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.project.project import open_project
 from mtassay.project.translation.planning import plan
-from mtassay.project.translation.runner import update
+from mtassay.project.translation.runner import run_tasks
 from mtassay.services.budget import Budget
 from mtassay.statistics.score_matrix import ScoreMatrix
 
@@ -36,7 +36,7 @@ def measure() -> Iterator[Result]:
         (folder / "mtassay.toml").write_text('[engines.echo]\ncommand = "cat"\n')
 
         def translate() -> None:
-            update(plan(open_project(folder), probe=False).work, folder, Budget(None))
+            run_tasks(plan(open_project(folder), probe=False).work, folder, Budget(None))
 
         for feature, count in [
             ("translating with cat", SEGMENTS),
@@ -71,9 +71,9 @@ def false_alarms() -> dict[str, float]:
         matrix = ScoreMatrix("", Chrf, systems, segments, swapped[..., 0], swapped)
         row = {"corpus": trial, "system": "new", "baseline": "old", "metric": "chrf"}
         rows.append(
-            row | {"lost_segments": lost, **(comparison.measure(matrix, "new", "old") or {})}
+            row | {"lost_segments": lost, **(comparison.compare_scores(matrix, "new", "old") or {})}
         )
-    statuses = pd.concat(decide(pd.DataFrame([row]), GateSettings(), 0.05) for row in rows)
+    statuses = pd.concat(add_statuses(pd.DataFrame([row]), GateSettings(), 0.05) for row in rows)
     return statuses["verdict"].value_counts(normalize=True).to_dict()
 
 

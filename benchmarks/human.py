@@ -13,8 +13,8 @@ from assets.building.build import Build
 from assets.building.declaration import AssetDeclaration
 from assets.building.inputs import resolve
 from benchmarks.harness import DATA, Result, cpu_seconds
-from mtassay.human.error_impact import Regression
-from mtassay.human.metric_agreement import Yardstick
+from mtassay.human.error_impact import RankRegression
+from mtassay.human.metric_agreement import HumanPairs
 from mtassay.human.preferences import Preferences
 from mtassay.human.settings import TERMS
 from mtassay.project.project import open_project
@@ -38,7 +38,7 @@ def _build(name: str, out: Path) -> Build:
 
 
 def _inputs(asset: AssetDeclaration, build: Build) -> dict:
-    [partition] = build.units(asset)
+    [partition] = build.partitions(asset)
     return {name: resolve(each, build, partition).load() for name, each in asset.parameters.items()}
 
 
@@ -48,8 +48,8 @@ def _asset(asset: AssetDeclaration, build: Build, corpus: str) -> Result:
 
 
 def _against_statsmodels(ranks: pd.DataFrame) -> Result:
-    terms = Regression(ranks).model("full", TERMS).terms
-    ours = cpu_seconds(lambda: Regression(ranks).model("full", TERMS))
+    terms = RankRegression(ranks).model("full", TERMS).terms
+    ours = cpu_seconds(lambda: RankRegression(ranks).model("full", TERMS))
     peer = OrderedModel(ranks["rank"], ranks[terms], distr="logit")
     theirs = cpu_seconds(lambda: peer.fit(method="bfgs", disp=False), 1)
     return Result("ordinal model", "wmt16", ours, "statsmodels OrderedModel", theirs, target=2)
@@ -67,9 +67,9 @@ def _synthetic(systems: int) -> Iterator[Result]:
     def agree() -> None:
         pairs = Preferences.of(rows, segments)
         gaps = pairs.gaps(-rows["mis"].to_numpy().reshape(-1, systems).T)
-        Yardstick(pairs, ~np.isnan(gaps)).measure(gaps)
+        HumanPairs(pairs, ~np.isnan(gaps)).measure(gaps)
 
     yield Result("one metric's agreement", size, cpu_seconds(agree, 1))
     ranks = rows.assign(rank=rows.groupby("segment")["score"].rank("min", ascending=False))
-    seconds = cpu_seconds(lambda: list(Regression(ranks).models({}, 0.05)), 1)
+    seconds = cpu_seconds(lambda: list(RankRegression(ranks).models({}, 0.05)), 1)
     yield Result("full and reduced model", size, seconds)

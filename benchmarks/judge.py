@@ -21,11 +21,11 @@ from benchmarks.harness import (
     lines,
     run_process,
 )
-from mtassay.judge.cross_validation import evaluation, run_trial
+from mtassay.judge.cross_validation import cross_validate, evaluation_rows
 from mtassay.judge.dataset import PairDataset, usable_pairs
 from mtassay.judge.features.outputs import Outputs
 from mtassay.judge.settings import Experiment, JudgeSettings
-from mtassay.metrics.matching.morphology import remembered
+from mtassay.metrics.matching.morphology import word_cache
 
 PROJECT = DATA / "wmt16"
 PAIRS = 8000
@@ -44,7 +44,7 @@ def measure() -> Iterator[Result]:
     examples = dataset.examples
 
     def features() -> None:
-        remembered.cache_clear()
+        word_cache.cache_clear()
         PairDataset.of(outputs, pairs)
 
     yield Result(
@@ -55,7 +55,9 @@ def measure() -> Iterator[Result]:
         cpu_seconds(lambda: peer_features(examples.texts), repeats=1),
         target=20,
     )
-    seconds = cpu_seconds(lambda: [*evaluation(run_trial(dataset, Experiment(), JudgeSettings()))])
+    seconds = cpu_seconds(
+        lambda: [*evaluation_rows(cross_validate(dataset, Experiment(), JudgeSettings()))]
+    )
     yield Result("judge: default, both validations", f"{len(pairs):,} pairs of wmt16", seconds)
     with tempfile.TemporaryDirectory() as out:
         command = [*MTASSAY, "judge", "train", PROJECT, "--out", out, "--to", Path(out, "judge")]

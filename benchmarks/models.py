@@ -20,7 +20,7 @@ from mtassay.metrics.learned.labse import Labse
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.models import hub
 from mtassay.models.comet_compat import import_comet
-from mtassay.models.pretrained import Work
+from mtassay.models.pretrained import WorkOptions
 from mtassay.models.runtime import quietly
 from mtassay.models.settings import ModelSettings
 from mtassay.models.tagging import Tagger
@@ -112,12 +112,12 @@ def _comet(work: Workload, folder: Path, encoder: Path, shape: dict[str, int]) -
 
     for precision in ("float32", "float16") if work.gpu else ("float32",):
         settings = ModelSettings(comet=str(path), precision=precision)
-        metric = Comet(ScoringSettings(), "sk", settings, Work(folder / "cache"))
+        metric = Comet(ScoringSettings(), "sk", settings, WorkOptions(folder / "cache"))
         ours, name = work.ours(metric, work.engines), f"comet, {precision}"
         yield Result(name, work.label, ours, "predict", seven, 2.5)
         if work.gpu == (precision == "float16"):
             yield Result(name, work.label, ours, "comet-score's cached loop", cached, 1)
-        metric = Comet(ScoringSettings(), "sk", settings, Work(folder / "cache"))
+        metric = Comet(ScoringSettings(), "sk", settings, WorkOptions(folder / "cache"))
         metric.assess(Batch.of(["Load"], [["it"]], ["anew."]))
         yield Result(name, "an eighth engine", work.ours(metric, [eighth]), "predict", one, 3)
 

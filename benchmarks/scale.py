@@ -15,7 +15,7 @@ from pathlib import Path
 from benchmarks.corpora import add_human_work, write_po, write_project
 from benchmarks.harness import MTASSAY, Result, lines, run_process, workspace
 from mtassay.core.output_folder import OutputFolder
-from pipelines.instance import opened_instance
+from pipelines.instance import open_instance
 from warehouse import catalog
 from warehouse.files import reading
 
@@ -145,7 +145,7 @@ def on_files(case: Case) -> Iterator[Result]:
 
 def steps(case: Case) -> Iterator[Result]:
     """Each asset's part of the last run, as Dagster timed it. The report is one."""
-    with opened_instance(OutputFolder.of(case.project)) as instance:
+    with open_instance(OutputFolder.of(case.project)) as instance:
         for step in instance.get_run_step_stats(instance.get_runs(limit=1)[0].run_id):
             yield Result(f"asset: {step.step_key}", case.name, step.end_time - step.start_time)
 

@@ -18,8 +18,8 @@ from assets.building.declaration import AssetDeclaration
 from assets.building.score_matrices import ScoreMatrices
 from benchmarks.harness import WMT16, Result, cpu_seconds, lines
 from mtassay.metrics.registry import default_metrics
-from mtassay.statistics.anova import Design
-from mtassay.statistics.correlations import Correlator, MetricScores
+from mtassay.statistics.anova import AnovaDesign
+from mtassay.statistics.correlations import Correlator, SegmentScores
 from mtassay.statistics.normality import normality
 from mtassay.statistics.pairs import compared_pairs
 from mtassay.statistics.ranking import comparisons
@@ -79,7 +79,7 @@ def against_peers(matrices: list[ScoreMatrix], outputs: dict, reference: list) -
         return PairedTest(list(pair.items()), metrics, None, test_type="ar")()
 
     def our_anova() -> object:
-        design = Design.of(replace(chrf))
+        design = AnovaDesign.of(replace(chrf))
         return design.anova(), design.post_hoc, normality(chrf)
 
     def pingouins_anova() -> object:
@@ -89,7 +89,7 @@ def against_peers(matrices: list[ScoreMatrix], outputs: dict, reference: list) -
 
     def our_correlations() -> object:
         correlator = Correlator("ref")
-        return [*map(correlator.add, map(MetricScores.of, matrices)), correlator.finish()]
+        return [*map(correlator.add, map(SegmentScores.of, matrices)), correlator.finish()]
 
     def scipys_correlations() -> object:
         table = np.stack([matrix.scores for matrix in matrices], axis=-1)

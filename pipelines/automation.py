@@ -14,13 +14,13 @@ from mtassay.engines.settings import TranslationSettings
 from mtassay.project import file_changes
 from mtassay.project.project import Project
 from mtassay.project.settings import read_settings
-from mtassay.project.translation.tasks import tracks
+from mtassay.project.translation.tasks import translation_tasks
 from pipelines.jobs import EVALUATION, evaluation_tags
 from pipelines.retention import delete_old_runs
 from pipelines.translation_job import translation_config, translation_job
 from resources.engines import EnginesResource
 from resources.project import ProjectResource
-from warehouse.manifest import is_finished, last_receipt
+from warehouse.manifest import is_finished, last_manifest
 
 # Dagster's daemon polls every five seconds. An interval of five would miss every other poll.
 TICK_SECONDS = 1
@@ -90,7 +90,7 @@ def changed_files(
 ) -> dg.RunRequest | dg.SkipReason:
     """Once the project's files stop changing, translate what is new, and then evaluate."""
     try:
-        paths = file_changes.watched(Path(project.folder))
+        paths = file_changes.watched_paths(Path(project.folder))
         files = file_changes.snapshot(paths)
         quiet = _seconds_unchanged(context, files)
         if quiet < QUIET_SECONDS:
@@ -128,12 +128,15 @@ def _next_step(instance: dg.DagsterInstance, project: Project, files: str) -> st
         runs = instance.get_runs(dg.RunsFilter(tags={STEP_TAG: _step_tag(step, files)}))
         return len(runs) < MAX_KILLED_RUNS and not any(run.is_finished for run in runs)
 
-    behind = (not task.is_settled() or task.has_moved() for task in tracks(project, read_only=True))
+    behind = (
+        not task.is_up_to_date() or task.url_changed()
+        for task in translation_tasks(project, read_only=True)
+    )
     if any(behind) and untried("translation"):
         return "translation"
     if not is_finished(project):
         return "evaluation" if untried("evaluation") else None
-    manifest = last_receipt(project.out)
+    manifest = last_manifest(project.out)
     return "models" if manifest and manifest.pending and untried("models") else None
 
 

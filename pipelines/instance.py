@@ -34,7 +34,7 @@ def dagster_home(out: OutputFolder) -> Path:
     return home
 
 
-def opened_instance(out: OutputFolder) -> dg.DagsterInstance:
+def open_instance(out: OutputFolder) -> dg.DagsterInstance:
     """Open the instance and delete its old runs. Use the result in a `with` block."""
     instance = dg.DagsterInstance.from_config(str(dagster_home(out)))
     delete_old_runs(instance, out)

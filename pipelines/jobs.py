@@ -19,7 +19,7 @@ def update_partitions(instance: dg.DagsterInstance, project: Project) -> list[st
     wanted = partition_keys(project)
     instance.add_dynamic_partitions(name, wanted)
     for key in set(instance.get_dynamic_partitions(name)).difference(wanted):
-        if key.partition("/")[0] not in project.faults:
+        if key.partition("/")[0] not in project.errors:
             instance.delete_dynamic_partition(name, key)
     return list(instance.get_dynamic_partitions(name))
 

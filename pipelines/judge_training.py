@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from assets.building.build import Build
-from assets.building.declaration import recipes_by_table
+from assets.building.declaration import assets_by_table
 from assets.building.inputs import resolve
 from assets.building.partition import Partition
 from assets.judge import encoder_metrics, judged_outputs
 from mtassay.core.corpus import Corpus
 from mtassay.core.errors import InputError, NotComputable, unknown_name
 from mtassay.judge.dataset import PairDataset, require_enough, usable_pairs
-from mtassay.judge.features.encoders import Encoders, encoded
+from mtassay.judge.features.encoders import Encoders, with_encoder_scores
 from mtassay.judge.saved import Judge
 from mtassay.judge.settings import BASELINES, ENCODER, Experiment
 from mtassay.project.project import Project
@@ -38,7 +38,9 @@ def train_judge(project: Project, label: str, names: Sequence[str]) -> Judge:
             # Corpora that are each too small may be enough together.
             if pairs.empty:
                 require_enough(pairs, settings)
-            dataset = PairDataset.of(encoded(outputs, metrics), pairs, experiment.groups)
+            dataset = PairDataset.of(
+                with_encoder_scores(outputs, metrics), pairs, experiment.groups
+            )
             datasets.append(dataset.between(experiment.engines, inputs["systems"]))
             languages.add(f"{corpus.source_language}-{corpus.target_language}")
         except NotComputable as skip:
@@ -48,7 +50,7 @@ def train_judge(project: Project, label: str, names: Sequence[str]) -> Judge:
     for reason in skipped:
         log.warning("Left out %s", reason)
     encoders = Encoders.of(models.settings, metrics)
-    return Judge.trained(
+    return Judge.fit(
         PairDataset.pooled(datasets), experiment, settings, sorted(languages), encoders
     )
 
@@ -63,9 +65,9 @@ def _experiment(project: Project, label: str) -> Experiment:
 
 
 def _corpora(project: Project, names: Sequence[str]) -> list[Corpus]:
-    for name in names or project.faults:
-        if name in project.faults:
-            raise project.faults[name]
+    for name in names or project.errors:
+        if name in project.errors:
+            raise project.errors[name]
         if name not in project.corpora:
             raise InputError(unknown_name("corpus", name, project.corpora))
     judged = [name for name, corpus in project.corpora.items() if corpus.judgements]
@@ -76,8 +78,8 @@ def _corpora(project: Project, names: Sequence[str]) -> list[Corpus]:
 
 def _inputs(build: Build, corpus: Corpus) -> dict[str, Any]:
     parameters = inspect.signature(judged_outputs).parameters
-    for asset in filter(None, map(recipes_by_table().get, parameters)):
-        build.make(asset, [p for p in build.units(asset) if p.name == corpus.name])
+    for asset in filter(None, map(assets_by_table().get, parameters)):
+        build.make(asset, [p for p in build.partitions(asset) if p.name == corpus.name])
     if corpus.name in build.errors:
         raise build.errors[corpus.name]
     return {

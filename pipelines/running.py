@@ -9,10 +9,10 @@ from pathlib import Path
 
 from mtassay.core.errors import InputError
 from mtassay.project.project import Project, open_project
-from mtassay.project.translation.planning import estimates, plan
+from mtassay.project.translation.planning import estimate_usage, plan
 from mtassay.services.budget import Budget
 from pipelines.process import share_one_heap
-from warehouse.manifest import RunManifest, is_up_to_date, last_receipt
+from warehouse.manifest import RunManifest, is_up_to_date, last_manifest
 
 log = logging.getLogger("mtassay.run")
 
@@ -25,7 +25,7 @@ class RunOutcome:
 
     @property
     def errors(self) -> list[str]:
-        return self.manifests[-1].faults if self.manifests else []
+        return self.manifests[-1].errors if self.manifests else []
 
 
 def run(
@@ -49,13 +49,13 @@ def dry_run(project: Project, probe: bool) -> list[dict[str, object]]:
     planned = plan(project, probe, dry=True)
     if planned.failures:
         raise InputError("\n".join(planned.failures))
-    return estimates(planned, Budget(project.settings.translation.budget))
+    return estimate_usage(planned, Budget(project.settings.translation.budget))
 
 
 def _run_translation_job(project: Project, probe: bool) -> list[str]:
     import dagster as dg
 
-    from pipelines.instance import execute, opened_instance
+    from pipelines.instance import execute, open_instance
     from pipelines.translation_job import translation_config, translation_job
     from resources.engines import EnginesResource
     from resources.project import ProjectResource
@@ -64,7 +64,7 @@ def _run_translation_job(project: Project, probe: bool) -> list[str]:
     resources = {"engines": EnginesResource(project=resource)}
     definitions = dg.Definitions(jobs=[translation_job], resources=resources)
     job = definitions.resolve_job_def(translation_job.name)
-    with opened_instance(project.out) as instance:
+    with open_instance(project.out) as instance:
         try:
             execute(job, instance, run_config=translation_config(probe))
         except dg.Failure as failure:
@@ -74,19 +74,19 @@ def _run_translation_job(project: Project, probe: bool) -> list[str]:
 
 def _evaluate(project: Project, scheduler: str | None) -> list[RunManifest]:
     if not project.corpora:
-        raise InputError("\n".join(map(str, project.faults.values())))
+        raise InputError("\n".join(map(str, project.errors.values())))
     share_one_heap()
     from pipelines.definitions import build_definitions
-    from pipelines.instance import execute, opened_instance
+    from pipelines.instance import execute, open_instance
     from pipelines.jobs import EVALUATION, evaluation_tags
 
     definitions = build_definitions(project.folder, project.out.folder, scheduler)
     job = definitions.resolve_job_def(EVALUATION.name)
-    with opened_instance(project.out) as instance:
+    with open_instance(project.out) as instance:
 
         def run_pass(first: bool) -> RunManifest:
             execute(job, instance, evaluation_tags(instance, project, first_pass=first))
-            manifest = last_receipt(project.out)
+            manifest = last_manifest(project.out)
             assert manifest is not None
             return manifest
 

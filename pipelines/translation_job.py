@@ -17,7 +17,7 @@ def call_engines(
     """Probe the engines for change, and translate what is missing from their current versions."""
     outcomes, failures = engines.update(config.probe)
     for outcome in outcomes:
-        task = outcome.track
+        task = outcome.task
         metadata: dict[str, str | int | bool] = {
             "engine": task.engine,
             "languages": str(task.pair),

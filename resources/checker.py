@@ -6,7 +6,11 @@ from pathlib import Path
 from mtassay.core.corpus import Corpus
 from mtassay.project.project import Project
 from mtassay.quality.settings import QualitySettings
-from mtassay.quality.spelling.dictionaries import dictionary_folders, find_dictionaries, fingerprint
+from mtassay.quality.spelling.dictionaries import (
+    dictionary_digest,
+    dictionary_folders,
+    find_dictionaries,
+)
 from resources.versioned import VersionedResource
 
 
@@ -21,7 +25,7 @@ class CheckerResource(VersionedResource):
     def cache_key(self, project: Project, corpus: Corpus) -> object:
         settings = project.settings.quality
         dictionaries = find_dictionaries(corpus.target_language, settings.dictionaries)
-        return settings, list(map(fingerprint, dictionaries)), version("wordfreq")
+        return settings, list(map(dictionary_digest, dictionaries)), version("wordfreq")
 
     def watched_paths(self, project: Project) -> list[Path]:
         named = project.settings.quality.dictionaries.values()

@@ -3,7 +3,7 @@
 import dagster as dg
 
 from mtassay.project.translation.planning import plan
-from mtassay.project.translation.runner import Outcome, update
+from mtassay.project.translation.runner import Outcome, run_tasks
 from mtassay.services.budget import Budget
 from resources.project import ProjectResource
 
@@ -18,6 +18,6 @@ class EnginesResource(dg.ConfigurableResource):
         with self.project.open_locked() as project:
             planned = plan(project, probe)
             budget = Budget(project.settings.translation.budget)
-            outcomes = update(planned.work, project.folder, budget)
+            outcomes = run_tasks(planned.work, project.folder, budget)
         failures = [outcome.failure for outcome in outcomes if outcome.failure]
         return outcomes, [*planned.failures, *failures]

@@ -13,8 +13,8 @@ from mtassay.core.memo import Memo
 from mtassay.metrics.learned.base import ModelMetric
 from mtassay.metrics.registry import all_metrics, metric_class
 from mtassay.models import hub, stanza_files
-from mtassay.models.pretrained import Effort, Pretrained, Work
-from mtassay.models.runtime import machine
+from mtassay.models.pretrained import Effort, Pretrained, WorkOptions
+from mtassay.models.runtime import gpu_environment
 from mtassay.models.tagging import Tagger
 from mtassay.project.project import Project
 from resources.cluster import Compute, DaskWorkers
@@ -26,7 +26,7 @@ class Models:
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.settings = project.settings.models.within(project.folder)
+        self.settings = project.settings.models.resolve_paths(project.folder)
         named = project.settings.scoring.metrics
         wanted = {*(named or ()), project.settings.analysis.metric}
         classes = {name: metric_class(name) for name in all_metrics()}
@@ -40,20 +40,22 @@ class Models:
         self._found = Memo()
         self._lock = Lock()
 
-    def work(self, first_pass: bool, compute: Compute) -> Work:
+    def work(self, first_pass: bool, compute: Compute) -> WorkOptions:
         on_cluster = isinstance(getattr(compute, "__self__", None), DaskWorkers)
         effort = Effort.QUICK if first_pass else Effort.FULL
-        return Work(self.project.out.cache / "models", effort, compute if on_cluster else None)
+        return WorkOptions(
+            self.project.out.cache / "models", effort, compute if on_cluster else None
+        )
 
     @property
-    def local_only(self) -> Work:
+    def local_only(self) -> WorkOptions:
         """Allows a model to read local files, but not to download or run."""
-        return Work(self.project.out.cache / "models", Effort.NONE)
+        return WorkOptions(self.project.out.cache / "models", Effort.NONE)
 
-    def tagger(self, language: str, work: Work) -> Tagger:
+    def tagger(self, language: str, work: WorkOptions) -> Tagger:
         return self._find_once(language, work, lambda: Tagger(language, self.settings, work))
 
-    def metric(self, name: str, work: Work) -> ModelMetric:
+    def metric(self, name: str, work: WorkOptions) -> ModelMetric:
         build = self._classes[name]
         scoring = self.project.settings.scoring
         return self._find_once(name, work, lambda: build(scoring, None, self.settings, work))
@@ -62,7 +64,7 @@ class Models:
         return self._classes[name].model_paths(self.settings, self.local_only)
 
     def _find_once[Model: Pretrained](
-        self, name: str, work: Work, find: Callable[[], Model]
+        self, name: str, work: WorkOptions, find: Callable[[], Model]
     ) -> Model:
         if work.effort is Effort.NONE:
             return find()
@@ -100,7 +102,7 @@ class TaggerResource(_ProvidesModels, VersionedResource):
         if not (settings.is_on("stanza") and hub.is_installed("stanza")):
             return []
         named = isinstance(settings.stanza, str)
-        return [hub.home(str(settings.stanza)) if named else stanza_files.default_folder()]
+        return [hub.watched_path(str(settings.stanza)) if named else stanza_files.default_folder()]
 
 
 class ModelMetricsResource(_ProvidesModels, VersionedResource):
@@ -114,7 +116,7 @@ class ModelMetricsResource(_ProvidesModels, VersionedResource):
         # Finding out which precision applies is slow, so the key holds what decides it.
         found = [_identity(models.metric, name, models.local_only) for name in models.metrics]
         # A model that is yet to be downloaded has no hash, so the settings must be there too.
-        return found, models.requested, project.settings.models, machine()
+        return found, models.requested, project.settings.models, gpu_environment()
 
     def watched_paths(self, project: Project) -> list[Path]:
         models = self.provide(project)
@@ -128,6 +130,6 @@ def _model_or_error[Model](find: Callable[[], Model]) -> Model | NotComputable:
         return error
 
 
-def _identity(find: Callable[[str, Work], Pretrained], name: str, work: Work) -> str:
+def _identity(find: Callable[[str, WorkOptions], Pretrained], name: str, work: WorkOptions) -> str:
     found = _model_or_error(lambda: find(name, work))
     return f"{name}: {found}" if isinstance(found, NotComputable) else found.identity

@@ -36,7 +36,7 @@ class VersionedResource(dg.ConfigurableResource):
 
 
 @cache
-def tools() -> dict[str, type[VersionedResource]]:
+def resource_classes() -> dict[str, type[VersionedResource]]:
     """The class of each versioned resource in this package, by name."""
     for found in pkgutil.iter_modules(resources.__path__):
         import_module(f"{resources.__name__}.{found.name}")
@@ -45,4 +45,4 @@ def tools() -> dict[str, type[VersionedResource]]:
 
 def create_resources() -> dict[str, VersionedResource]:
     """A new instance of each versioned resource, by name."""
-    return {name: cls() for name, cls in tools().items()}
+    return {name: cls() for name, cls in resource_classes().items()}

@@ -66,13 +66,13 @@ def frame_of():
     Only that table and what it is made from are computed, so this is far quicker than a run.
     """
     from assets.building.build import Build
-    from assets.building.declaration import recipes_by_table
+    from assets.building.declaration import assets_by_table
     from mtassay.project.project import open_project
 
     def frame(project, table, out=None):
         build = Build(open_project(project, out))
-        asset = recipes_by_table()[table]
-        shards = build.make(asset, build.units(asset)).values()
+        asset = assets_by_table()[table]
+        shards = build.make(asset, build.partitions(asset)).values()
         for error in build.errors.values():
             raise error
         declared = next(each for each in asset.tables if each.name == table)

@@ -22,18 +22,18 @@ class RunManifest(msgspec.Struct):
     # The corpora, groups and systems that were computed, by asset.
     computed: dict[str, list[str]]
     reused: int
-    faults: list[str]
+    errors: list[str]
     # Whether slow models were deferred to a second pass.
     pending: bool
     # False if a rerun on the same files might differ, as when a model could not be reached.
-    settled: bool
+    cacheable: bool
 
     def save(self, out: OutputFolder) -> None:
         with atomic_write(_path(out), durable=False) as scratch:
             scratch.write_bytes(msgspec.json.encode(self))
 
 
-def last_receipt(out: OutputFolder) -> RunManifest | None:
+def last_manifest(out: OutputFolder) -> RunManifest | None:
     """The last run's manifest; None if there is none, or it describes another warehouse file."""
     try:
         manifest = msgspec.json.decode(_path(out).read_bytes(), type=RunManifest)
@@ -46,10 +46,10 @@ def last_receipt(out: OutputFolder) -> RunManifest | None:
 
 def is_current(project: Project) -> bool:
     """Whether the warehouse was made from the project as it is now."""
-    manifest = last_receipt(project.out)
+    manifest = last_manifest(project.out)
     return (
         manifest is not None
-        and not project.faults
+        and not project.errors
         and manifest.state == project_state(project)
         and all(stamp(Path(path)) == seen for path, seen in manifest.watched.items())
     )
@@ -67,8 +67,8 @@ def is_finished(project: Project) -> bool:
 
 def is_up_to_date(project: Project) -> bool:
     """Whether a run would change nothing."""
-    manifest = last_receipt(project.out)
-    cacheable = manifest is not None and manifest.settled
+    manifest = last_manifest(project.out)
+    cacheable = manifest is not None and manifest.cacheable
     return cacheable and is_finished(project) and not _has_released_file(project.out)
 
 

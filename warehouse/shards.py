@@ -40,9 +40,9 @@ class Shard(msgspec.Struct):
     # The reason and remedy for each thing that was skipped.
     skipped: list[tuple[str, str]] = msgspec.field(default_factory=list)
     # The name and message of each failed check.
-    flags: list[tuple[str, str]] = msgspec.field(default_factory=list)
+    check_failures: list[tuple[str, str]] = msgspec.field(default_factory=list)
     # False if a temporary failure left rows out, so that the next run tries again.
-    lasting: bool = True
+    cacheable: bool = True
 
 
 class ShardWriter:
@@ -91,7 +91,7 @@ class ShardStore:
             intact = all(digest(self.path(part)) == part.digest for part in shard.parts.values())
         except FileNotFoundError, ValueError:
             return None
-        return shard if intact and shard.lasting else None
+        return shard if intact and shard.cacheable else None
 
     @contextmanager
     def create(self, key: str) -> Iterator[ShardWriter]:

@@ -20,7 +20,7 @@ from assets.building.declaration import (
     CheckFailure,
     Results,
     Scope,
-    recipes_by_table,
+    assets_by_table,
 )
 from assets.building.inputs import resolve
 from assets.building.partition import Partition
@@ -59,7 +59,7 @@ class Build:
         self.store = ShardStore(self.project.out.cache)
         self.shards: dict[tuple[AssetDeclaration, Partition], Shard] = {}
         self.computed: set[tuple[AssetDeclaration, Partition]] = set()
-        self.errors = dict(self.project.faults)
+        self.errors = dict(self.project.errors)
         self.pending = False
         self._stamps = {name: _stamps(corpus) for name, corpus in self.project.corpora.items()}
         self.named_files = {str(path): stamp(path) for path in self.project.settings.named_files()}
@@ -71,7 +71,7 @@ class Build:
     def valid_corpora(self) -> dict[str, Corpus]:
         return {name: c for name, c in self.project.corpora.items() if name not in self.errors}
 
-    def units(self, asset: AssetDeclaration) -> list[Partition]:
+    def partitions(self, asset: AssetDeclaration) -> list[Partition]:
         """The partitions of an asset, leaving out those that need a corpus with an error."""
         valid = self.valid_corpora
         project_wide = Partition(None, tuple(valid.values()))
@@ -106,7 +106,7 @@ class Build:
 
     def rows(self, table_name: str, partition: Partition) -> StoredRows:
         """A table's rows for a partition: a system's own, its corpus's, or all members'."""
-        asset = recipes_by_table()[table_name]
+        asset = assets_by_table()[table_name]
         parts = {
             own: part
             for own in _overlapping(asset, partition)
@@ -161,7 +161,7 @@ class Build:
                     self._record(item, writer, partition)
             except NotComputable as skip:
                 self._record(skip, writer, partition)
-            writer.shard.flags += [(NOTICE, record.getMessage()) for record in warnings]
+            writer.shard.check_failures += [(NOTICE, record.getMessage()) for record in warnings]
             # Rows read from a file that is being rewritten must not be kept under its old hash.
             if paths and not self.is_unchanged(partition.corpus):
                 raise InputError(
@@ -180,13 +180,13 @@ class Build:
         if isinstance(item, Rows):
             writer.add(item.table, item.to_arrow(**partition.columns))
         elif isinstance(item, CheckFailure):
-            shard.flags.append((item.check, item.message))
+            shard.check_failures.append((item.check, item.message))
         else:
             # Its traceback would keep the asset's inputs in memory.
             item.with_traceback(None)
             if (item.reason, item.remedy) not in shard.skipped:
                 shard.skipped.append((item.reason, item.remedy))
-            shard.lasting &= not isinstance(item, Unavailable)
+            shard.cacheable &= not isinstance(item, Unavailable)
             self.pending |= isinstance(item, Pending)
 
     @contextmanager

@@ -11,7 +11,7 @@ from assets.building.inputs import reads_settings, upstream_tables
 from assets.building.partition import Partition
 from mtassay.core.fingerprint import code_version, fingerprint
 from mtassay.project.project import Project
-from resources.versioned import tools
+from resources.versioned import resource_classes
 from warehouse.schema import Table
 from warehouse.shards import Shard
 
@@ -24,7 +24,7 @@ _SHOWN_MESSAGES = 20
 
 
 @dg.resource(
-    required_resource_keys={"project", "cluster", *tools()},
+    required_resource_keys={"project", "cluster", *resource_classes()},
     description="Hashes each partition, and finds it in the cache or computes it.",
 )
 def build_resource(context: dg.InitResourceContext) -> Iterator[Build]:
@@ -32,7 +32,10 @@ def build_resource(context: dg.InitResourceContext) -> Iterator[Build]:
     first_pass = context.run is not None and FIRST_PASS_TAG in context.run.tags
     with resources.project.open_locked() as project, resources.cluster.connect() as workers:
         yield Build(
-            project, {name: getattr(resources, name) for name in tools()}, workers, first_pass
+            project,
+            {name: getattr(resources, name) for name in resource_classes()},
+            workers,
+            first_pass,
         )
 
 
@@ -87,11 +90,11 @@ def dagster_asset(asset: AssetDeclaration) -> dg.AssetsDefinition:
     )
     def materialise(context: dg.AssetExecutionContext) -> Iterator[object]:
         build: Build = context.resources.build
-        partitions = build.units(asset)
+        partitions = build.partitions(asset)
         if by_system and (context.has_partition_key or context.has_partition_key_range):
             chosen = set(context.partition_keys)
             partitions = [partition for partition in partitions if partition.label in chosen]
-        earlier_errors = set(build.errors) - set(build.project.faults)
+        earlier_errors = set(build.errors) - set(build.project.errors)
         shards = build.make(asset, partitions)
         computed = [partition.label for partition in shards if (asset, partition) in build.computed]
         for table in asset.tables:
@@ -132,7 +135,7 @@ def _check_results(
         messages = [
             f"{partition.label}: {message}"
             for partition, shard in shards.items()
-            for check, message in shard.flags
+            for check, message in shard.check_failures
             if check == name
         ]
         yield _check_result(asset, name, messages, severity)

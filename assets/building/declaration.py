@@ -121,5 +121,5 @@ def declared(kind: type) -> tuple:
 
 
 @cache
-def recipes_by_table() -> dict[str, AssetDeclaration]:
+def assets_by_table() -> dict[str, AssetDeclaration]:
     return {table.name: asset for asset in declared(AssetDeclaration) for table in asset.tables}

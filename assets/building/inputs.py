@@ -8,12 +8,12 @@ from typing import Protocol
 
 import pyarrow as pa
 
-from assets.building.declaration import AssetDeclaration, recipes_by_table
+from assets.building.declaration import AssetDeclaration, assets_by_table
 from assets.building.partition import Partition
 from assets.building.score_matrices import ScoreMatrices
 from assets.building.stored_rows import StoredRows
 from mtassay.core.corpus import System
-from mtassay.metrics.pairing import Pairing, main_reference, paired_rows, reference_choices
+from mtassay.metrics.pairing import Pairing, choose_primary_reference, paired_rows, reference_sets
 from mtassay.project.project import Project
 from mtassay.project.settings import Settings
 from resources.cluster import Workers
@@ -45,7 +45,7 @@ def resolve(parameter: inspect.Parameter, build: Run, partition: Partition) -> I
     name = parameter.name
     if name in _DERIVED:
         return _DERIVED[name][0](build, partition)
-    if name in recipes_by_table():
+    if name in assets_by_table():
         rows = build.rows(name, partition)
         forms = {StoredRows: lambda: rows, pa.Table: rows.read}
         return Input(rows.digests, forms.get(parameter.annotation, lambda: rows.read().to_pandas()))
@@ -63,7 +63,7 @@ def upstream_tables(asset: AssetDeclaration) -> list[str]:
         for parameter in asset.parameters
         for table in (_DERIVED[parameter][1] if parameter in _DERIVED else [parameter])
     ]
-    return [name for name in dict.fromkeys(names) if name in recipes_by_table()]
+    return [name for name in dict.fromkeys(names) if name in assets_by_table()]
 
 
 def reads_settings(asset: AssetDeclaration) -> bool:
@@ -88,7 +88,7 @@ def _identity(system: System) -> dict[str, object]:
 
 def _pairings(build: Run, partition: Partition) -> Input:
     assert partition.system is not None
-    choices = reference_choices(
+    choices = reference_sets(
         partition.corpus, partition.system, build.project.settings.scoring.references
     )
     segments, outputs = build.rows("segments", partition), build.rows("translations", partition)
@@ -131,7 +131,7 @@ def _score_matrices_by_corpus(build: Run, partition: Partition) -> Input:
 
 
 def _primary_reference(build: Run, partition: Partition) -> Input:
-    name = main_reference(partition.corpus, build.project.settings.analysis.reference)
+    name = choose_primary_reference(partition.corpus, build.project.settings.analysis.reference)
     return Input(name, lambda: name)
 
 

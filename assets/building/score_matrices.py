@@ -16,7 +16,7 @@ from mtassay.core.arrays import Floats, Integers
 from mtassay.core.corpus import Corpus
 from mtassay.core.memo import Memo
 from mtassay.kernels.threads import parallel_map
-from mtassay.metrics.pairing import ALL, NONE, POST_EDIT, main_reference, original_of
+from mtassay.metrics.pairing import ALL, NONE, POST_EDIT, choose_primary_reference, original_of
 from mtassay.metrics.registry import all_metrics, metric_class
 from mtassay.statistics.score_matrix import ScoreMatrix
 from mtassay.statistics.settings import AnalysisSettings
@@ -44,7 +44,9 @@ class ScoreMatrices:
         self._keep = keep
         self._kept = Memo()
         self._systems = _pooled_engines(corpora)
-        self._primary_of = {c.name: main_reference(c, analysis.reference) for c in corpora}
+        self._primary_of = {
+            c.name: choose_primary_reference(c, analysis.reference) for c in corpora
+        }
 
     @property
     def key(self) -> object:

@@ -16,7 +16,7 @@ from mtassay.alignment.search.anchors import initial_band
 from mtassay.alignment.search.band import Band, hull, widen
 from mtassay.alignment.search.lattice import Ladder
 from mtassay.alignment.search.model import MAX_LINK_SIDE, Model, Scorer
-from mtassay.text.sentences import Text
+from mtassay.text.sentences import SplitText
 
 MIN_PASSES, MAX_PASSES = 2, 4
 # Realigning ends once it moves less than this share of the sentences.
@@ -31,8 +31,8 @@ LONG_GAP, GAP_SHARE = 20, 0.75
 
 
 def align(
-    sources: Sequence[Text],
-    targets: Sequence[Text],
+    sources: Sequence[SplitText],
+    targets: Sequence[SplitText],
     dictionary: Sequence[tuple[str, str]] = (),
     extra_scorers: Sequence[Scorer] = (),
     expect_omissions: bool = False,
@@ -65,7 +65,7 @@ def align(
     return _links(ladder, corners)
 
 
-def all_sentences(texts: Sequence[Text]) -> list[str]:
+def all_sentences(texts: Sequence[SplitText]) -> list[str]:
     return [sentence for text in texts for sentence in text.sentences]
 
 

@@ -12,7 +12,7 @@ from mtassay.alignment.io.dictionary import Dictionary
 from mtassay.alignment.io.hunalign import align_with_hunalign
 from mtassay.alignment.links import Link
 from mtassay.alignment.rows import LINK_FIELDS, article_rows, link_fields
-from mtassay.text.sentences import Ending, Text, split
+from mtassay.text.sentences import Ending, SplitText, split
 
 LINK_COLUMNS = (
     *("article", "link", *LINK_FIELDS, "kept", "corrected"),
@@ -71,9 +71,9 @@ def align_articles(job: Job) -> tuple[list[tuple[int, str]], list[LinkRow], list
     return sorted(rows), link_rows, outdated
 
 
-def _source_sentences(segments: Sequence[Segment], language: str) -> tuple[Text, list[int]]:
+def _source_sentences(segments: Sequence[Segment], language: str) -> tuple[SplitText, list[int]]:
     """Split segments into sentences, and give the index of each sentence's segment."""
-    whole, segment_of = Text([], []), []
+    whole, segment_of = SplitText([], []), []
     for index, segment in enumerate(segments):
         text = split([segment.text], language)
         last = Ending.PARAGRAPH if segment.ends_paragraph else Ending.SENTENCE
@@ -83,7 +83,9 @@ def _source_sentences(segments: Sequence[Segment], language: str) -> tuple[Text,
     return whole, segment_of
 
 
-def _links(job: Job, sources: Mapping[str, Text], targets: list[Text]) -> list[list[Link]]:
+def _links(
+    job: Job, sources: Mapping[str, SplitText], targets: list[SplitText]
+) -> list[list[Link]]:
     texts = list(sources.values())
     if job.hunalign:
         return align_with_hunalign(texts, targets, job.dictionary)
@@ -95,7 +97,7 @@ def _links(job: Job, sources: Mapping[str, Text], targets: list[Text]) -> list[l
     return align(texts, targets, job.dictionary, extra_scorers, expect_omissions=job.is_scored)
 
 
-def _reference_hints(job: Job, sources: Mapping[str, Text], reference: Articles) -> list[str]:
+def _reference_hints(job: Job, sources: Mapping[str, SplitText], reference: Articles) -> list[str]:
     """Align a reference, and return its text for each source sentence."""
     hints = {name: [""] * len(text) for name, text in sources.items()}
     names = [name for name in sources if reference.get(name)]
@@ -104,7 +106,7 @@ def _reference_hints(job: Job, sources: Mapping[str, Text], reference: Articles)
     for name, text, links in zip(names, texts, found, strict=True):
         for link in links:
             # Sentences that the reference merged share its text by their lengths.
-            rest = text.joined(link.target)
+            rest = text.join(link.target)
             sizes = [len(sources[name].sentences[sentence]) for sentence in link.source]
             for position, sentence in enumerate(link.source):
                 end = len(rest) * sizes[position] // sum(sizes[position:])
@@ -112,7 +114,7 @@ def _reference_hints(job: Job, sources: Mapping[str, Text], reference: Articles)
     return [hint for article in hints.values() for hint in article]
 
 
-def _link_row(link: Link, kept: bool, segments: Sequence[Segment], target: Text) -> LinkRow:
+def _link_row(link: Link, kept: bool, segments: Sequence[Segment], target: SplitText) -> LinkRow:
     segment = segments[link.source[0]].number if link.source else None
     source = " ".join(segments[sentence].text for sentence in link.source)
-    return *link_fields(link), kept, link.corrected, segment, source, target.joined(link.target)
+    return *link_fields(link), kept, link.corrected, segment, source, target.join(link.target)

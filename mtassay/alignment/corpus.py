@@ -39,7 +39,7 @@ def source_segments(folder: Path, language: str, encoding: str | None = None) ->
     for article, path in article_files(folder).items():
         text, paragraph = split(read_article(path, language, encoding), language), 1
         for number, ending in enumerate(text.endings):
-            rows.append((article, number + 1, paragraph, text.joined([number])))
+            rows.append((article, number + 1, paragraph, text.join([number])))
             paragraph += ending == Ending.PARAGRAPH
     frame = pd.DataFrame(rows, columns=["article", "sentence", "paragraph", "source"])
     frame.insert(0, "segment", range(1, len(frame) + 1))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from mtassay.alignment.links import Link
-from mtassay.text.sentences import Text
+from mtassay.text.sentences import SplitText
 
 
 class Correction(NamedTuple):
@@ -14,11 +14,11 @@ class Correction(NamedTuple):
     target_text: str
     line: int
 
-    def matches(self, target: Text) -> bool:
+    def matches(self, target: SplitText) -> bool:
         """False if the sentences no longer have the text that the correction quotes."""
         if not self.target_text:
             return True
-        now = target.joined(self.target) if self.target.stop <= len(target) else ""
+        now = target.join(self.target) if self.target.stop <= len(target) else ""
         return _letters(now) == _letters(self.target_text)
 
     def links(self) -> list[Link]:

@@ -15,19 +15,19 @@ from mtassay.core.errors import InputError
 from mtassay.core.limits import check_sentences
 from mtassay.reading.articles.files import MARKED_UP_SUFFIXES, read_article
 from mtassay.text.decoding import read_lines, without_final_blanks
-from mtassay.text.sentences import Ending, Text, presplit, split
+from mtassay.text.sentences import Ending, SplitText, presplit, split
 
 # In a file of sentences, these lines end a paragraph. The second is Hunalign's.
 PARAGRAPH_MARKS = ("", "<p>")
 
 
 @dataclass(frozen=True)
-class Method:
+class AlignmentMethod:
     dictionary: Dictionary
     encoder: str | None = None
     hunalign: bool = False
 
-    def links(self, source: Text, target: Text) -> list[Link]:
+    def links(self, source: SplitText, target: SplitText) -> list[Link]:
         if self.hunalign:
             return align_with_hunalign([source], [target], self.dictionary)[0]
         extra_scorers = []
@@ -42,14 +42,14 @@ class Method:
 
 @dataclass(frozen=True)
 class AlignedTexts:
-    source: Text
-    target: Text
+    source: SplitText
+    target: SplitText
     links: list[Link]
     languages: Sequence[str]
 
 
 def align_files(
-    paths: Sequence[Path], languages: Sequence[str], encoding: str | None, method: Method
+    paths: Sequence[Path], languages: Sequence[str], encoding: str | None, method: AlignmentMethod
 ) -> AlignedTexts:
     """Read the text of two articles, split it into sentences, and align those."""
     source = split(read_article(paths[0], languages[0], encoding), languages[0])
@@ -60,7 +60,7 @@ def align_files(
 
 
 def align_lines(
-    paths: Sequence[Path], languages: Sequence[str], encoding: str | None, method: Method
+    paths: Sequence[Path], languages: Sequence[str], encoding: str | None, method: AlignmentMethod
 ) -> AlignedTexts:
     """Align two files that have a sentence on each line. A sentence's number is its line's."""
     sides = [_read_sentences(*side, encoding) for side in zip(paths, languages, strict=True)]
@@ -81,8 +81,8 @@ def _read_sentences(path: Path, language: str, encoding: str | None) -> list[str
     return lines
 
 
-def _without_marks(lines: Text, numbers: list[int]) -> Text:
-    text = Text([lines.sentences[number] for number in numbers], lines.endings[: len(numbers)])
+def _without_marks(lines: SplitText, numbers: list[int]) -> SplitText:
+    text = SplitText([lines.sentences[number] for number in numbers], lines.endings[: len(numbers)])
     for position, (number, following) in enumerate(pairwise(numbers)):
         if following > number + 1:
             text.endings[position] = Ending.PARAGRAPH

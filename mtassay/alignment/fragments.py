@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from mtassay.alignment.links import Link
-from mtassay.text.sentences import Ending, Text
+from mtassay.text.sentences import Ending, SplitText
 
 
 def merge_fragments(
-    links: Sequence[Link], segment_of: Sequence[int], target: Text
-) -> tuple[list[Link], Text]:
+    links: Sequence[Link], segment_of: Sequence[int], target: SplitText
+) -> tuple[list[Link], SplitText]:
     """Return the new links and target. `segment_of` gives each source sentence's segment."""
     merged: list[Link] = []
     for link in links:
@@ -25,7 +25,7 @@ def merge_fragments(
     ends = [end != Ending.DOUBTFUL or k + 1 in cuts for k, end in enumerate(target.endings)]
     numbers = [0, *accumulate(ends)]
     stops = [k + 1 for k, end in enumerate(ends) if end]
-    text = Text(
+    text = SplitText(
         ["".join(target.sentences[a:b]) for a, b in zip([0, *stops], stops, strict=False)],
         [target.endings[stop - 1] for stop in stops],
     )
@@ -39,7 +39,7 @@ def merge_fragments(
     ], text
 
 
-def _continues_last(link: Link, last: Link, segment_of: Sequence[int], target: Text) -> bool:
+def _continues_last(link: Link, last: Link, segment_of: Sequence[int], target: SplitText) -> bool:
     i, j = link.source.start, link.target.start
     if 0 < i < len(segment_of) and segment_of[i - 1] == segment_of[i]:
         return True

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from mtassay.alignment.links import Link, format_numbers
-from mtassay.text.sentences import Text
+from mtassay.text.sentences import SplitText
 
 type Kind = Literal["matched", "split", "merged", "omitted", "added"]
 # An engine's link is doubtful if it is this likely to be part of a merge.
@@ -17,10 +17,15 @@ LINK_FIELDS = ("source_sentences", "target_sentences", "kind", "confidence")
 
 
 def link_fields(link: Link) -> tuple[str, str, Kind, float]:
-    return format_numbers(link.source), format_numbers(link.target), kind(link), link.confidence
+    return (
+        format_numbers(link.source),
+        format_numbers(link.target),
+        link_kind(link),
+        link.confidence,
+    )
 
 
-def kind(link: Link) -> Kind:
+def link_kind(link: Link) -> Kind:
     if not link.source:
         return "added"
     if not link.target:
@@ -31,7 +36,7 @@ def kind(link: Link) -> Kind:
 
 
 def article_rows(
-    links: Sequence[Link], target: Text, *, is_scored: bool, strict: bool
+    links: Sequence[Link], target: SplitText, *, is_scored: bool, strict: bool
 ) -> tuple[list[bool], dict[int, str]]:
     """Return whether each link's text went into a row, and each row's text by source sentence."""
     kept = [has_row(link, is_scored=is_scored, strict=strict) for link in links]
@@ -46,7 +51,7 @@ def article_rows(
         elif host and not link.corrected and (is_scored or (adjoins and not link.confident)):
             rows[host.source[0]] += link.target
             kept[number] = True
-    return kept, {number: target.joined(sorted(row)) for number, row in rows.items()}
+    return kept, {number: target.join(sorted(row)) for number, row in rows.items()}
 
 
 def has_row(link: Link, *, is_scored: bool, strict: bool) -> bool:

@@ -8,7 +8,7 @@ from mtassay.alignment.file_pair import PARAGRAPH_MARKS, AlignedTexts
 from mtassay.alignment.links import Link, format_numbers
 from mtassay.alignment.rows import LINK_FIELDS, has_row, link_fields
 from mtassay.core.version import __version__
-from mtassay.text.sentences import Text
+from mtassay.text.sentences import SplitText
 
 COLUMNS = (*LINK_FIELDS, "kept", "source_text", "target_text")
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -19,7 +19,7 @@ _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 def link_rows(pair: AlignedTexts, links: Sequence[Link]) -> Iterator[tuple[Any, ...]]:
     for link in links:
         kept = has_row(link, is_scored=False, strict=False)
-        texts = pair.source.joined(link.source), pair.target.joined(link.target)
+        texts = pair.source.join(link.source), pair.target.join(link.target)
         yield *link_fields(link), kept, *texts
 
 
@@ -36,8 +36,8 @@ def _ladder(pair: AlignedTexts, links: Sequence[Link]) -> Iterator[str]:
 
 
 def _text(pair: AlignedTexts, links: Sequence[Link]) -> Iterator[str]:
-    def cell(text: Text, numbers: range) -> str:
-        return " ~~~ ".join(_SEPARATORS.sub(" ", text.joined([number])) for number in numbers)
+    def cell(text: SplitText, numbers: range) -> str:
+        return " ~~~ ".join(_SEPARATORS.sub(" ", text.join([number])) for number in numbers)
 
     for link in links:
         source, target = cell(pair.source, link.source), cell(pair.target, link.target)
@@ -66,8 +66,8 @@ def _tmx(pair: AlignedTexts, links: Sequence[Link]) -> Iterator[str]:
     yield tostring(tmx, encoding="unicode", pretty_print=True).rstrip()
 
 
-def _segment(text: Text, numbers: range) -> str:
-    whole = text.joined(k for k in numbers if text.joined([k]) not in PARAGRAPH_MARKS)
+def _segment(text: SplitText, numbers: range) -> str:
+    whole = text.join(k for k in numbers if text.join([k]) not in PARAGRAPH_MARKS)
     return _NOT_IN_XML.sub(" ", whole)
 
 

@@ -12,15 +12,15 @@ import pyarrow.compute as pc
 
 from mtassay.core.arrays import Ids, Offsets
 from mtassay.diagnosis.error_classes import REFERENCE_CLASSES, count_classes
+from mtassay.kernels.jit import in_place, inner
 from mtassay.kernels.ragged import Ragged, offsets_of
 from mtassay.metrics.arrow_scoring import score_rows
 from mtassay.metrics.batch import Batch
 from mtassay.metrics.batching import Rows
-from mtassay.kernels.jit import in_place, inner
-from mtassay.metrics.edits.pairs import Pairs, plain
+from mtassay.metrics.edits.pairs import Pairs, as_ragged
 from mtassay.metrics.edits.weighted_beam import CLASSES, PAR, REO
 from mtassay.metrics.lexical.terp import alignments
-from mtassay.metrics.matching.words import Words
+from mtassay.metrics.matching.words import TerpWords
 from mtassay.metrics.settings import ScoringSettings
 
 CONFUSIONS_PER_CLASS = 50
@@ -74,7 +74,7 @@ def _classify_batch(
     streams = (pairs.of_rows == chosen[:, None]).argmax(axis=1).astype(np.int32)
     keys = pa.table({"segment": segments, "reference_system": _dictionary_array(streams, names)})
     totals = {"reference_words": counts[:, REFERENCE_CLASSES].sum(axis=1)}
-    edits = _edit_columns(aligned.edits, chosen, pairs, Words.of(batch))
+    edits = _edit_columns(aligned.edits, chosen, pairs, TerpWords.of(batch))
     return (
         _with_columns(keys, totals | dict(zip(CLASSES, counts.T, strict=True))),
         _with_columns(keys.take(edits["row"]), edits),
@@ -107,12 +107,12 @@ def _confusions(words: pa.Table) -> pa.Table:
 
 
 def _edit_columns(
-    edits: np.ndarray, chosen: Offsets, pairs: Pairs, words: Words
+    edits: np.ndarray, chosen: Offsets, pairs: Pairs, words: TerpWords
 ) -> dict[str, object]:
     """The _FIELDS of the edits of each row's chosen pair."""
     bounds = offsets_of(np.bincount(edits["pair"], minlength=len(pairs)))
     columns = np.empty((len(_FIELDS), np.diff(bounds)[chosen].sum()), np.int32)
-    texts = plain(words.tokens), words.spans, pairs.outputs, pairs.references
+    texts = as_ragged(words.tokens), words.spans, pairs.outputs, pairs.references
     _fill_edit_columns(edits, bounds, chosen, *texts, columns)
     found = dict(zip(_FIELDS, columns, strict=True))
     vocabulary = pa.array(["", *words.tokens.words])

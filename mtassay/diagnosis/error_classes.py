@@ -8,7 +8,7 @@ from mtassay.metrics.edits.pairs import Pairs
 from mtassay.metrics.edits.weighted_beam import CLASSES, EXA, INF, LEX, MIS, PAR, SYN
 from mtassay.metrics.edits.weighted_cost import Alignments
 from mtassay.metrics.lexical.terp import alignments
-from mtassay.metrics.matching.words import Words
+from mtassay.metrics.matching.words import TerpWords
 from mtassay.metrics.settings import EditCosts, MatchingSettings
 
 # Each reference word falls in exactly one of these classes.
@@ -32,6 +32,6 @@ def count_classes(batch: Batch, aligned: Alignments) -> Offsets:
     shape = len(pairs) + 1, len(CLASSES)
     cells = edits["pair"].astype(np.int64) * len(CLASSES) + edits["kind"]
     counts = np.bincount(cells, weights, np.prod(shape)).astype(np.int64).reshape(shape)
-    lengths = Words.of(batch).tokens.lengths[pairs.references]
+    lengths = TerpWords.of(batch).tokens.lengths[pairs.references]
     counts[:-1, EXA] = lengths - counts[:-1, REFERENCE_CLASSES].sum(axis=1)
     return counts[pairs.cheapest(aligned.costs)]

@@ -16,7 +16,7 @@ _STATISTICS = ["reference_words", *CLASSES]
 
 
 @dataclass(frozen=True)
-class Tally:
+class ErrorCounts:
     """The error counts against one choice of references, for a corpus or a group of corpora."""
 
     articles: Integers
@@ -26,7 +26,7 @@ class Tally:
     @classmethod
     def by_reference(
         cls, counts: pd.DataFrame, segments: pd.DataFrame
-    ) -> Iterator[tuple[str, Tally]]:
+    ) -> Iterator[tuple[str, ErrorCounts]]:
         key, articles = ["corpus", "segment"], article_codes(segments)
         index = pd.MultiIndex.from_frame(segments[key])
         for reference, rows in counts.groupby("reference"):

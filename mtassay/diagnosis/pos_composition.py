@@ -28,7 +28,7 @@ def composition(tokens: pa.Table) -> pd.DataFrame:
     sums = [("count_all", "sum"), ("segment", "list"), ("count_all", "list")]
     tags = counts.group_by("upos", use_threads=False).aggregate(sums).sort_by("upos").to_pandas()
     names = {"count_all_sum": "tokens", "segment_list": "segments", "count_all_list": "counts"}
-    return tags.rename(columns=names).assign(ratio=lambda rows: rows["tokens"] / len(tokens))
+    return tags.rename(columns=names).assign(share=lambda rows: rows["tokens"] / len(tokens))
 
 
 def tag_counts(tags: pd.DataFrame) -> pd.DataFrame:
@@ -37,7 +37,7 @@ def tag_counts(tags: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({tag: pd.Series(counts, at) for tag, counts, at in columns}).fillna(0)
 
 
-def compare(engine: pd.DataFrame, reference: pd.DataFrame) -> Comparison | None:
+def compare_tags(engine: pd.DataFrame, reference: pd.DataFrame) -> Comparison | None:
     """Two `tag_counts`, on the segments in which both have words; None if there are none."""
     segments = engine.index.intersection(reference.index)
     if segments.empty:

@@ -9,7 +9,7 @@ from mtassay.engines.base import CHAT_PROMPT, Engine, excerpt
 from mtassay.engines.languages import Pair
 from mtassay.engines.settings import EngineSettings
 from mtassay.models.hub import describe_error, is_installed, require
-from mtassay.models.pretrained import Work
+from mtassay.models.pretrained import WorkOptions
 from mtassay.models.runtime import Runtime, loading
 from mtassay.models.settings import ModelSettings
 from mtassay.services.errors import ServiceError
@@ -96,7 +96,7 @@ class HuggingFace(Engine):
 def _load(name: str, folder: Path) -> tuple[Any, Any]:
     require("neural", "A local model")
     # Half precision overflows in T5, and would make outputs depend on the machine.
-    runtime = Runtime.of(ModelSettings(precision="float32"), Work())
+    runtime = Runtime.of(ModelSettings(precision="float32"), WorkOptions())
     own = folder / Path(name).expanduser()
     location = str(own) if own.is_dir() else name
     with loading(name, runtime):

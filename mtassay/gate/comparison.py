@@ -32,7 +32,7 @@ class Comparison:
     baseline: System | None
 
 
-def trials(corpus: Corpus, settings: GateSettings) -> Iterator[Comparison]:
+def list_comparisons(corpus: Corpus, settings: GateSettings) -> Iterator[Comparison]:
     engines = corpus.with_role("engine")
     pins = {engine.casefold(): pin.casefold() for engine, pin in settings.baselines.items()}
     by_name = {system.name.casefold(): system for system in engines}
@@ -46,7 +46,7 @@ def trials(corpus: Corpus, settings: GateSettings) -> Iterator[Comparison]:
             yield Comparison(newest, "pinned", pinned)
 
 
-def examine(
+def compare_versions(
     comparisons: Iterable[Comparison],
     matrix: ScoreMatrix | None,
     segments: pd.DataFrame,
@@ -66,7 +66,7 @@ def examine(
             lost = lost_segments(new, old, articles)
             test["lost_segments"] = len(lost)
             rows = [{"segment": segment} for segment in lost[:shown]]
-            if matrix and (measured := measure(matrix, newest, baseline)):
+            if matrix and (measured := compare_scores(matrix, newest, baseline)):
                 test |= measured
                 fallen = worst_segments(matrix, newest, baseline, shown)
                 rows += [row for row in fallen if row["segment"] not in lost[:shown]]
@@ -80,7 +80,7 @@ def examine(
     return pd.DataFrame(tests), pd.DataFrame([row for rows in worst.values() for row in rows])
 
 
-def measure(matrix: ScoreMatrix, system: str, baseline: str) -> dict[str, Any] | None:
+def compare_scores(matrix: ScoreMatrix, system: str, baseline: str) -> dict[str, Any] | None:
     """Both scores on the segments that the two share, and a one-sided test of a decline."""
     rows = _rows(matrix, system, baseline)
     shared = np.asarray(matrix.scored[rows].all(axis=0))

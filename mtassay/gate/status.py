@@ -14,7 +14,7 @@ PASSED, WORSE, LOST, ACCEPTED, UNTESTED = "passed", "worse", "lost", "accepted",
 type Test = Mapping[Any, Any]
 
 
-def decide(tests: pd.DataFrame, settings: GateSettings, alpha: float) -> pd.DataFrame:
+def add_statuses(tests: pd.DataFrame, settings: GateSettings, alpha: float) -> pd.DataFrame:
     """Add the columns `p_value`, `verdict` (the gate status), `passed` and `reason`."""
     # A pin on the previous version repeats a test, which must not count twice.
     same = ["corpus", "system", "baseline"]

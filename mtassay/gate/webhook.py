@@ -29,7 +29,7 @@ def describe(row: GateRow) -> str:
     return f"{row['corpus']}: {row['system']} {row['reason']}"
 
 
-def tell(failures: Sequence[GateRow], settings: GateSettings, history: Path) -> None:
+def notify(failures: Sequence[GateRow], settings: GateSettings, history: Path) -> None:
     """Post the failures not yet posted. If that fails, the next call tries again."""
     if not (settings.webhook or settings.webhook_env):
         return

@@ -6,17 +6,17 @@ import pandas as pd
 
 log = logging.getLogger(__name__)
 
-TRANSLATION = ["corpus", "segment", "system"]
-_READING_KEY = [*TRANSLATION, "rater"]
+TRANSLATION_KEY = ["corpus", "segment", "system"]
+_READING_KEY = [*TRANSLATION_KEY, "rater"]
 
 
-def readings(marks: pd.DataFrame, judgements: pd.DataFrame, present: pd.DataFrame) -> pd.Series:
+def count_raters(marks: pd.DataFrame, judgements: pd.DataFrame, present: pd.DataFrame) -> pd.Series:
     """Count the raters who annotated each translation. `present` lists all the translations."""
     read = pd.concat(
         _corpus_readings(own, judgements[judgements["corpus"] == corpus], present)
         for corpus, own in marks.groupby("corpus")
     )
-    return read.groupby(TRANSLATION).size()
+    return read.groupby(TRANSLATION_KEY).size()
 
 
 def _corpus_readings(
@@ -30,7 +30,7 @@ def _corpus_readings(
         return listed
     annotated = present[present["system"].isin(marks["system"])]
     candidates = annotated.merge(marks[["corpus", "segment"]].drop_duplicates())
-    unmarked = candidates[~_is_in(candidates, listed, TRANSLATION)]
+    unmarked = candidates[~_is_in(candidates, listed, TRANSLATION_KEY)]
     log.warning(
         "errors.csv lists no clean translation, so a segment counts as read for every annotated "
         "system if any has a mark in it. Add a row with no category for each clean translation."
@@ -44,7 +44,7 @@ def _clean_from_scores(listed: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFra
     MQM scores do. It is assumed if every marked translation has a score, and every unmarked one has
     the top score.
     """
-    key = _READING_KEY if _is_in(listed, scores, _READING_KEY).all() else TRANSLATION
+    key = _READING_KEY if _is_in(listed, scores, _READING_KEY).all() else TRANSLATION_KEY
     unmarked = scores[~_is_in(scores, listed, key)]
     same = _is_in(listed, scores, key).all() and (unmarked["score"] == scores["score"].max()).all()
     return unmarked.loc[:, _READING_KEY].drop_duplicates().iloc[: None if same else 0]

@@ -9,8 +9,8 @@ from scipy.special import chdtrc
 
 from mtassay.core.arrays import Flags, Floats
 from mtassay.core.errors import NotComputable
-from mtassay.human.annotated_segments import TRANSLATION
-from mtassay.human.mqm_weights import UNRATED, Weights, category_path
+from mtassay.human.annotated_segments import TRANSLATION_KEY
+from mtassay.human.mqm_weights import UNRATED, ErrorWeights, category_path
 from mtassay.statistics.corrections import holm
 from mtassay.statistics.resampling import TIE_TOLERANCE, bootstrap_interval, ratio
 from mtassay.statistics.score_matrix import segment_rows
@@ -29,7 +29,7 @@ class Annotations:
         readings: pd.Series,
         segments: pd.DataFrame,
         engines: Collection[str],
-        weights: Weights,
+        weights: ErrorWeights,
     ) -> None:
         annotated = readings.index.to_frame(index=False)
         codes, self.systems = pd.factorize(annotated["system"], sort=True)
@@ -44,8 +44,8 @@ class Annotations:
         kinds = marks[_KIND].drop_duplicates()
         kinds["weight"] = np.array([weights.of(*kind) for kind in kinds.to_numpy()], float)
         # The severities that have no weight.
-        self.unweighed = sorted(set(kinds.loc[kinds["weight"].isna(), "severity"]))
-        marks = marks.merge(kinds).join(readings.rename("raters"), on=TRANSLATION)
+        self.unknown_severities = sorted(set(kinds.loc[kinds["weight"].isna(), "severity"]))
+        marks = marks.merge(kinds).join(readings.rename("raters"), on=TRANSLATION_KEY)
         rows = segment_rows(marks, segments)
         self.marks = marks.assign(
             row=rows,

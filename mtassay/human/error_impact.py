@@ -34,7 +34,7 @@ class Model:
     eliminated: list[str] = field(default_factory=list)
 
 
-class Regression:
+class RankRegression:
     """Ordinal models of ranks on error shares: each class's count over the reference's length.
 
     `ranks` has the columns corpus, segment, rank and TERMS.

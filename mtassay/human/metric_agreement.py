@@ -23,7 +23,7 @@ def agreement_frames(pairs: Preferences, matrices: Iterable[ScoreMatrix]) -> Ite
             gaps = pairs.gaps(_oriented_scores(matrix, pairs.systems))
             if (scored := ~np.isnan(gaps)).any():
                 if human_pairs is None or not np.array_equal(human_pairs.scored, scored):
-                    human_pairs = Yardstick(pairs, scored)
+                    human_pairs = HumanPairs(pairs, scored)
                 row, tau = human_pairs.measure(gaps[scored])
                 rows.append({"reference": reference, "metric": matrix.metric.name, **row})
                 taus.append(tau)
@@ -46,7 +46,7 @@ def _oriented_scores(matrix: ScoreMatrix, systems: pd.Index) -> Floats:
     return scores
 
 
-class Yardstick:
+class HumanPairs:
     """The human pairs that a metric scores, prepared once for all metrics that score the same."""
 
     def __init__(self, pairs: Preferences, scored: np.ndarray) -> None:

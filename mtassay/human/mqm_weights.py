@@ -20,7 +20,7 @@ def category_path(category: str) -> list[str]:
     return list(accumulate(parts, "{}/{}".format))
 
 
-class Weights:
+class ErrorWeights:
     def __init__(self, settings: HumanSettings) -> None:
         self.severities = _normalise_keys(SEVERITIES) | _normalise_keys(settings.severities)
         self.categories = {

@@ -15,7 +15,7 @@ from mtassay.metrics.batch import MISSING, Batch
 from mtassay.statistics.score_matrix import segment_rows
 
 
-class Texts:
+class PairTexts:
     """Translations, looked up by a judged system's index and a segment's row.
 
     `references` names those of each engine; other systems have none.

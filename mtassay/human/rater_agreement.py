@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from mtassay.core.arrays import Floats, Integers
-from mtassay.human.pair_texts import Texts
+from mtassay.human.pair_texts import PairTexts
 from mtassay.human.pairs import A_BETTER, B_BETTER, TIE
 from mtassay.human.preferences import NO_RATER, Preferences, estimate_row
 from mtassay.statistics.score_matrix import segment_rows
@@ -27,7 +27,7 @@ def rater_agreement(
     ranked = pairs.where(pairs.ranked)
     if len(ranked):
         # Rating tools show identical outputs once, so a tie between them is nobody's judgement.
-        ranked = ranked.where(Texts(translations, segments, pairs.systems, {}).differ(ranked))
+        ranked = ranked.where(PairTexts(translations, segments, pairs.systems, {}).differ(ranked))
     return pd.DataFrame([*_rank_rows(ranked), *_score_rows(scores, segments, pairs.articles)])
 
 

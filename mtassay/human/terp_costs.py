@@ -15,7 +15,7 @@ from mtassay.metrics.batch import Batch
 from mtassay.metrics.edits.pairs import Pairs
 from mtassay.metrics.edits.weighted_beam import CLASSES
 from mtassay.metrics.lexical.terp import alignments
-from mtassay.metrics.matching.words import Words
+from mtassay.metrics.matching.words import TerpWords
 from mtassay.metrics.settings import EditCosts, MatchingSettings
 
 KINDS = EditCosts.__struct_fields__
@@ -41,7 +41,7 @@ _OPTIMISER_OPTIONS = {"maxfun": 40, "ftol": 1e-7}
 class CostFitter:
     def __init__(self, batch: Batch, settings: MatchingSettings, language: str) -> None:
         pairs = Pairs.of(batch)
-        lengths = np.maximum(1, pairs.mean(Words.of(batch).tokens.lengths[pairs.references]))
+        lengths = np.maximum(1, pairs.mean(TerpWords.of(batch).tokens.lengths[pairs.references]))
         counts, remainders = [], []
         for costs in CANDIDATE_COSTS:
             aligned = alignments(batch, settings, language, costs)

@@ -6,7 +6,7 @@ from msgspec.structs import asdict, astuple, replace
 from mtassay.core.arrays import Floats, Integers
 from mtassay.core.errors import NotComputable
 from mtassay.human.metric_agreement import estimate, ratio_difference
-from mtassay.human.pair_texts import Texts
+from mtassay.human.pair_texts import PairTexts
 from mtassay.human.pairs import TIE
 from mtassay.human.preferences import Preferences
 from mtassay.human.terp_costs import KINDS, CostFitter
@@ -27,7 +27,7 @@ MAX_PAIRS = 50_000
 
 
 def tune(
-    pairs: Preferences, texts: Texts, scoring: ScoringSettings, language: str
+    pairs: Preferences, texts: PairTexts, scoring: ScoringSettings, language: str
 ) -> tuple[dict[str, object], dict[str, object]]:
     """Return the columns of the tables `tuned_costs` and `tuning`."""
     pairs = _usable_pairs(pairs, texts)
@@ -72,7 +72,7 @@ def tune(
     }
 
 
-def _usable_pairs(pairs: Preferences, texts: Texts) -> Preferences:
+def _usable_pairs(pairs: Preferences, texts: PairTexts) -> Preferences:
     """The pairs that have a winner and references, or a sample of their segments."""
     pairs = pairs.where((pairs.preference != TIE) & texts.scorable(pairs))
     if len(pairs) < MIN_PAIRS or pairs.judged.sum() < MIN_SEGMENTS:

@@ -22,7 +22,7 @@ SHUFFLED_PAIRS = 4000
 @dataclass(frozen=True)
 class CrossValidationResult:
     experiment: Experiment
-    study: PairDataset
+    dataset: PairDataset
     # By validation, each pair's log odds for a, from a model that never saw it; NaN if untested.
     margins: dict[str, Floats] = field(default_factory=dict)
     # By validation, each fold's test pairs and model.
@@ -43,7 +43,7 @@ class CrossValidationResult:
         }
 
 
-def run_trial(
+def cross_validate(
     dataset: PairDataset,
     experiment: Experiment,
     settings: JudgeSettings,
@@ -70,26 +70,26 @@ def run_trial(
     return result
 
 
-def evaluation(result: CrossValidationResult) -> Iterator[Row]:
+def evaluation_rows(result: CrossValidationResult) -> Iterator[Row]:
     """The model's rows of judge_evaluation, and the baselines' on the same pairs."""
     for validation, margins in result.margins.items():
         tested = ~np.isnan(margins)
-        pairs = result.study.pairs[tested]
-        models = {name: result.study.examples.difference(name)[tested] for name in BASELINES}
+        pairs = result.dataset.pairs[tested]
+        models = {name: result.dataset.examples.difference(name)[tested] for name in BASELINES}
         for model, predicted in ({result.experiment.model: margins[tested]} | models).items():
             change = changes(pairs, predicted, models["chrf"])
             yield {
                 "model": model,
                 "validation": validation,
                 "pairs": len(pairs),
-                "unit": result.study.unit,
+                "unit": result.dataset.unit,
                 **agreement(pairs, predicted),
                 **{f"tau_gain{end}": change[f"kendall_tau_change{end}"] for end in INTERVAL},
                 "beats_chrf": change["kendall_tau_change_low"] > 0,
             }
 
 
-def verdict(row: Row) -> str:
+def describe_evaluation(row: Row) -> str:
     """Put a row of judge_evaluation into a sentence."""
     outcome = "beats" if row["beats_chrf"] else "does not clearly beat"
     return (
@@ -99,12 +99,12 @@ def verdict(row: Row) -> str:
     )
 
 
-def importances(result: CrossValidationResult, seed: int) -> Iterator[Row]:
+def permutation_importances(result: CrossValidationResult, seed: int) -> Iterator[Row]:
     """The rise in the 70/30 split's log loss when each measure is shuffled among its test pairs."""
     for tested, model in result.folds.get(SPLIT, []):
         random = np.random.default_rng(seed)
         rows = random.permutation(np.flatnonzero(tested))[:SHUFFLED_PAIRS]
-        sample = result.study.training_set.take(rows)
+        sample = result.dataset.training_set.take(rows)
         examples = sample.examples.with_measures(model.measures)
         unshuffled = _log_loss(model.margins(examples), sample.labels)
         for column, measure in enumerate(model.measures):
@@ -119,7 +119,7 @@ def importances(result: CrossValidationResult, seed: int) -> Iterator[Row]:
             }
 
 
-def effects(results: Sequence[CrossValidationResult]) -> Iterator[Row]:
+def option_effects(results: Sequence[CrossValidationResult]) -> Iterator[Row]:
     """Compare each two experiments that differ in one option, and so have the same folds."""
     for baseline, result in combinations(results, 2):
         old, new = baseline.options, result.options
@@ -144,7 +144,7 @@ def effects(results: Sequence[CrossValidationResult]) -> Iterator[Row]:
                 "option": option,
                 "value": _as_text(new[option]),
                 "baseline_value": _as_text(old[option]),
-                **changes(result.study.pairs[tested], margins[tested], baseline_margins),
+                **changes(result.dataset.pairs[tested], margins[tested], baseline_margins),
             }
 
 

@@ -33,7 +33,7 @@ class Utilities:
         cls, outputs: Outputs, result: CrossValidationResult, settings: JudgeSettings
     ) -> Utilities:
         """A segment with human pairs gets the model of the fold that held it out."""
-        dataset = result.study
+        dataset = result.dataset
         full_model = train(learner_of(DEFAULT), dataset.training_set, result.experiment, settings)
         models, chosen = [full_model], np.zeros(len(outputs), int)
         for tested, model in result.folds[CROSS_VALIDATION]:

@@ -20,14 +20,14 @@ from mtassay.core.arrays import Floats
 from mtassay.core.errors import InputError, NotComputable
 from mtassay.core.files import atomic_write
 from mtassay.core.version import __version__
-from mtassay.judge.cross_validation import Row, evaluation, run_trial, verdict
+from mtassay.judge.cross_validation import Row, cross_validate, describe_evaluation, evaluation_rows
 from mtassay.judge.dataset import CROSS_VALIDATION, SPLIT, PairDataset
 from mtassay.judge.features.catalogue import BY_NAME, Measure
 from mtassay.judge.features.encoders import Encoders
 from mtassay.judge.features.extraction import available_measures, extract_examples
 from mtassay.judge.features.outputs import Outputs
 from mtassay.judge.models.model import Model, input_measures, learner_of, probabilities, train
-from mtassay.judge.models.preprocessing import Preparation
+from mtassay.judge.models.preprocessing import Preprocessor
 from mtassay.judge.settings import AGREEMENT, ENCODER, FUSED, Experiment, JudgeSettings
 from mtassay.text.languages import base_language, parse_languages
 
@@ -88,7 +88,7 @@ class Judge:
     models: list[Model]
 
     @classmethod
-    def trained(
+    def fit(
         cls,
         dataset: PairDataset,
         experiment: Experiment,
@@ -102,7 +102,9 @@ class Judge:
         validation = SPLIT if experiment.model == FUSED else CROSS_VALIDATION
         measures = input_measures(learner, experiment, dataset.examples.measures)
         for own in _variant_datasets(dataset, measures):
-            row = next(evaluation(run_trial(own, experiment, settings, device, [validation])))
+            row = next(
+                evaluation_rows(cross_validate(own, experiment, settings, device, [validation]))
+            )
             models.append(train(learner, own.training_set, experiment, settings))
             variants.append(Variant([measure.name for measure in models[-1].measures], row))
         header = Header(FORMAT, __version__, experiment.model, languages, encoders, variants)
@@ -157,7 +159,7 @@ class Judge:
         if remedies:
             log.info("Judging with the available features. To use all, %s.", remedies)
         row = variants[usable[0]].evaluation
-        log.log(logging.INFO if row["beats_chrf"] else logging.WARNING, verdict(row))
+        log.log(logging.INFO if row["beats_chrf"] else logging.WARNING, describe_evaluation(row))
         return self.models[usable[0]]
 
 
@@ -177,5 +179,5 @@ def _models(header: Header, arrays: dict[str, np.ndarray]) -> Iterator[Model]:
         own = {
             name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)
         }
-        preprocessor = Preparation(own.pop("centre"), own.pop("projection"))
+        preprocessor = Preprocessor(own.pop("centre"), own.pop("projection"))
         yield Model(learner_of(header.model), variant.measures, preprocessor, own)

@@ -17,7 +17,7 @@ class Ragged(NamedTuple):
     offsets: Offsets
 
     @classmethod
-    def grouped(cls, rows: np.ndarray, ids: np.ndarray, count: int) -> Ragged:
+    def from_pairs(cls, rows: np.ndarray, ids: np.ndarray, count: int) -> Ragged:
         """Make `count` rows, and put each id in the row that `rows` gives for it."""
         offsets = offsets_of(np.bincount(rows, minlength=count))
         return cls(_scatter(rows.astype(np.int32), ids.astype(np.int32), offsets.copy()), offsets)
@@ -30,7 +30,7 @@ class Ragged(NamedTuple):
         offsets = np.concatenate([self.offsets[:-1], others.offsets + len(self.ids)])
         return Ragged(np.concatenate([self.ids, others.ids]), offsets)
 
-    def joined(self, picks: Ids, offsets: Offsets) -> Ragged:
+    def join(self, picks: Ids, offsets: Offsets) -> Ragged:
         """Make new rows, of which the i-th joins the rows `picks[offsets[i]:offsets[i + 1]]`."""
         return Ragged(*_join(*self, picks, offsets))
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from mtassay.core.errors import InputError
 from mtassay.reading.formats import detection
-from mtassay.text.decoding import fit_lines, read_stream_lines
+from mtassay.text.decoding import match_line_count, read_stream_lines
 
 PIPE = Path("-")
 PIPE_NAME = "stdin"
 
-type Reader = Callable[[Path, detection.Languages, str | None], detection.Contents]
+type Reader = Callable[[Path, detection.Languages, str | None], detection.FileTexts]
 
 
 class _Text(NamedTuple):
@@ -66,7 +66,7 @@ def read_parallel(
         raise InputError("is empty", shortest.location)
 
     def checked(text: _Text) -> list[str]:
-        return fit_lines(text.lines, len(shortest.lines), text.location, shortest.location)
+        return match_line_count(text.lines, len(shortest.lines), text.location, shortest.location)
 
     named = dict(zip(_names(systems), map(checked, systems), strict=True))
     return named, list(map(checked, streams)), checked(sources) if sources else None, language
@@ -74,7 +74,7 @@ def read_parallel(
 
 def _contents(
     path: Path, languages: tuple[str | None, str | None], encoding: str | None, read: Reader
-) -> detection.Contents:
+) -> detection.FileTexts:
     language = languages[1]
     if path == PIPE:
         name, lines = PIPE_NAME, read_stream_lines(sys.stdin.buffer, language, encoding)
@@ -82,10 +82,10 @@ def _contents(
         return read(path, languages, encoding)
     else:
         name, lines = path.stem, detection.read_system(path, language, encoding)
-    return detection.Contents(None, {}, {name: lines})
+    return detection.FileTexts(None, {}, {name: lines})
 
 
-def _systems(path: Path, contents: detection.Contents) -> list[_Text]:
+def _systems(path: Path, contents: detection.FileTexts) -> list[_Text]:
     translations = contents.outputs or contents.references
     if not translations:
         raise InputError("holds no translations", path)

@@ -32,7 +32,7 @@ class Pairing:
         return [n for n in names if metric_class(n).needs_reference == (self.reference != NONE)]
 
     @property
-    def lacking_reference(self) -> int:
+    def segments_without_reference(self) -> int:
         """How many of the engine's segments no reference translates."""
         return int(np.count_nonzero(self.reference_words.to_numpy() == 0))
 
@@ -46,7 +46,7 @@ class Pairing:
         return pa.array(words.sum(1) // np.maximum(1, np.count_nonzero(words, axis=1)))
 
 
-def reference_choices(
+def reference_sets(
     corpus: Corpus, engine: System, shared: Collection[str]
 ) -> dict[str, list[System]]:
     """The systems behind each value of the `reference` column, for one engine."""
@@ -61,7 +61,7 @@ def reference_choices(
     return sets | {NONE: []}
 
 
-def main_reference(corpus: Corpus, requested: str | None) -> str:
+def choose_primary_reference(corpus: Corpus, requested: str | None) -> str:
     """Return the primary reference: the requested one if the corpus has it, else its best."""
     human = [reference.name for reference in corpus.with_role("reference")]
     post_edits = [edit.name for edit in corpus.with_role("post_edit")]

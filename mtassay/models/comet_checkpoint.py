@@ -17,7 +17,7 @@ from zipfile import is_zipfile
 from mtassay.core.errors import InputError, unknown_name
 from mtassay.models import hub
 from mtassay.models.comet_compat import checkpoint_overrides, import_comet
-from mtassay.models.pretrained import Work
+from mtassay.models.pretrained import WorkOptions
 from mtassay.models.runtime import Runtime, loading
 
 log = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ class Checkpoint:
     tokeniser: Path
 
     @classmethod
-    def find(cls, name: str, work: Work) -> Checkpoint:
+    def find(cls, name: str, work: WorkOptions) -> Checkpoint:
         """Accept a hub name, a model's folder, or a file in its `checkpoints` folder."""
         import yaml
 

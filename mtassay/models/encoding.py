@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from mtassay.core.arrays import Flags, Integers
 from mtassay.core.progress import progress
 from mtassay.models import hub
-from mtassay.models.pretrained import Work, blocks
+from mtassay.models.pretrained import WorkOptions, blocks
 from mtassay.models.runtime import Runtime, loading
 from mtassay.models.settings import ModelSettings
 from mtassay.models.store import PartialResult, Store
@@ -137,7 +137,7 @@ def _pack(vectors: Vectors, cut: Flags) -> pa.Array:
 class SentenceEncoder(Embedder):
     """A sentence-transformers model, giving unit vectors."""
 
-    def __init__(self, name: str, settings: ModelSettings, work: Work) -> None:
+    def __init__(self, name: str, settings: ModelSettings, work: WorkOptions) -> None:
         hub.require("neural", name)
         self._folder = hub.locate(name, hub.SENTENCE_ENCODER, work)
         self.identity = hub.model_hash(self._folder, hub.SENTENCE_ENCODER, work.cache)
@@ -172,4 +172,4 @@ def embed_sentences(model_name: str, texts: Sequence[str]) -> Vectors:
 
 @lru_cache(maxsize=1)
 def _sentence_encoder(name: str) -> SentenceEncoder:
-    return SentenceEncoder(name, ModelSettings(precision="float32"), Work())
+    return SentenceEncoder(name, ModelSettings(precision="float32"), WorkOptions())

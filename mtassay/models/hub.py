@@ -15,7 +15,7 @@ from pathlib import Path
 
 from mtassay.core.errors import InputError, NotComputable, Unavailable
 from mtassay.core.files import digest, stamp
-from mtassay.models.pretrained import Effort, Work
+from mtassay.models.pretrained import Effort, WorkOptions
 from mtassay.models.store import remembered
 
 log = logging.getLogger(__name__)
@@ -84,7 +84,7 @@ def require(extra: str, feature: str) -> None:
         )
 
 
-def locate(name: str, layout: Layout, work: Work) -> Path:
+def locate(name: str, layout: Layout, work: WorkOptions) -> Path:
     """Return a model's folder, downloading the model only if it is not on this machine yet."""
     path = Path(name).expanduser()
     if path.is_dir() and layout.is_met_by(_names(path)):
@@ -99,11 +99,11 @@ def locate(name: str, layout: Layout, work: Work) -> Path:
     wanted = layout.select(hub_files(name, _download_remedy(name), work))
     if not layout.is_met_by(wanted):
         raise InputError(f"{name} is not a {layout.description}")
-    work.insist()
+    work.defer_unless_full_effort()
     return _download(name, wanted, layout)
 
 
-def home(name: str) -> Path:
+def watched_path(name: str) -> Path:
     """Return a path that changes when this model is downloaded or replaced."""
     from huggingface_hub.constants import HF_HUB_CACHE
 
@@ -113,10 +113,10 @@ def home(name: str) -> Path:
     return Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "refs")
 
 
-def hub_files(name: str, remedy: str, work: Work) -> list[str]:
+def hub_files(name: str, remedy: str, work: WorkOptions) -> list[str]:
     """List a hub repository's files. Unlike a download, this gives up within seconds."""
     if work.effort is Effort.NONE:
-        work.insist()
+        work.defer_unless_full_effort()
     from huggingface_hub import model_info
 
     try:

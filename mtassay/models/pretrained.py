@@ -38,7 +38,7 @@ class Effort(Enum):
 
 
 @dataclass(frozen=True)
-class Work:
+class WorkOptions:
     """Where a model caches its results, how much it may do, and on which machine."""
 
     # None caches nothing between runs.
@@ -47,7 +47,7 @@ class Work:
     # Calls a function, with its arguments, on another machine.
     remote: Callable[..., Any] | None = None
 
-    def insist(self) -> None:
+    def defer_unless_full_effort(self) -> None:
         """Raise `Pending` unless slow work is allowed. Call this before anything slow."""
         if self.effort is not Effort.FULL:
             raise Pending("The models' results are pending.")
@@ -58,7 +58,7 @@ class Pretrained(ABC):
 
     # The cache's folder for these results.
     kind: ClassVar[str]
-    work: Work
+    work: WorkOptions
     # Everything that decides the results.
     identity: str
     # The arguments that make the same object on another machine.
@@ -76,7 +76,7 @@ class Pretrained(ABC):
         return Store(self.work.cache, self.kind, self.identity)
 
     def _dispatch(self, items: list[Any]) -> Iterator[PartialResult]:
-        self.work.insist()
+        self.work.defer_unless_full_effort()
         if self.work.remote is None:
             yield from self._compute(items)
             return

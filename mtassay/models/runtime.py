@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from mtassay.core.errors import InputError, NotComputable, Unavailable
 from mtassay.models.hub import describe_error
-from mtassay.models.pretrained import Effort, Work
+from mtassay.models.pretrained import Effort, WorkOptions
 from mtassay.models.settings import ModelSettings
 from mtassay.models.store import remembered
 
@@ -35,12 +35,12 @@ class Runtime:
     precision: str
 
     @classmethod
-    def of(cls, settings: ModelSettings, work: Work) -> Runtime:
+    def of(cls, settings: ModelSettings, work: WorkOptions) -> Runtime:
         device = settings.device.strip().casefold()
         if device == "auto":
             # With no effort, the answer must not depend on whether torch was asked earlier.
             asking = work.effort is not Effort.NONE
-            has_gpu = asking and remembered(work.cache, machine(), lambda: _has_gpu(work))
+            has_gpu = asking and remembered(work.cache, gpu_environment(), lambda: _has_gpu(work))
             device = "cuda" if has_gpu else "cpu"
         automatic = "float16" if device.startswith("cuda") else "float32"
         return cls(device, automatic if settings.precision == "auto" else settings.precision)
@@ -100,15 +100,15 @@ def loading(name: str, runtime: Runtime) -> Iterator[None]:
         ) from error
 
 
-def machine() -> tuple[object, ...]:
+def gpu_environment() -> tuple[object, ...]:
     """Return the facts that decide whether torch finds a GPU. Asking torch takes seconds."""
     cards = sorted(path.name for path in Path("/dev").glob("nvidia[0-9]*"))
     build = find_spec("torch") and version("torch")
     return cards, build, os.environ.get("CUDA_VISIBLE_DEVICES")
 
 
-def _has_gpu(work: Work) -> bool:
-    work.insist()
+def _has_gpu(work: WorkOptions) -> bool:
+    work.defer_unless_full_effort()
     import torch
 
     return torch.cuda.is_available()

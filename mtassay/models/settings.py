@@ -45,7 +45,7 @@ class ModelSettings(Section, frozen=True):
         name = getattr(self, metric)
         return name if isinstance(name, str) else DEFAULT_COMET
 
-    def within(self, folder: Path) -> ModelSettings:
+    def resolve_paths(self, folder: Path) -> ModelSettings:
         """Return a copy with paths resolved from a project's folder. Hub names are unchanged."""
         paths = {
             model: folder / Path(name).expanduser()

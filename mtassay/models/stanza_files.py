@@ -15,7 +15,7 @@ from typing import Any
 
 from mtassay.core.errors import InputError, NotComputable, Unavailable
 from mtassay.models import hub
-from mtassay.models.pretrained import Work
+from mtassay.models.pretrained import WorkOptions
 from mtassay.models.runtime import quietly
 from mtassay.text.languages import base_language
 
@@ -54,7 +54,7 @@ def from_folder(folder: Path, code: str) -> Files:
     return {option: path for option, path in files.items() if _is_complete(files, option)}
 
 
-def from_hub(code: str, work: Work) -> Files:
+def from_hub(code: str, work: WorkOptions) -> Files:
     """The language's default package, kept where Stanza itself would keep it."""
     folder = default_folder()
     files = _default_package(folder, code)
@@ -66,7 +66,7 @@ def from_hub(code: str, work: Work) -> Files:
     )
     if "STANZA_MODEL_URL" not in os.environ:
         hub.hub_files(f"stanfordnlp/stanza-{code}", remedy, work)
-    work.insist()
+    work.defer_unless_full_effort()
     try:
         _download(folder, code)
     except (OSError, ValueError) as error:

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from mtassay.core.progress import progress
 from mtassay.models import hub, stanza_files
 from mtassay.models.encoding import batches
-from mtassay.models.pretrained import Pretrained, Work
+from mtassay.models.pretrained import Pretrained, WorkOptions
 from mtassay.models.runtime import Runtime, loading
 from mtassay.models.settings import ModelSettings
 from mtassay.models.store import PartialResult
@@ -44,10 +44,12 @@ LONGEST_PARSED = 500
 class Tagger(Pretrained):
     kind = "annotations"
 
-    def __init__(self, language: str, models: ModelSettings, work: Work | None = None) -> None:
+    def __init__(
+        self, language: str, models: ModelSettings, work: WorkOptions | None = None
+    ) -> None:
         models.require_on("stanza", "Tagging parts of speech")
         hub.require("stanza", "Tagging parts of speech")
-        self.work, self.arguments = work or Work(), (language, models)
+        self.work, self.arguments = work or WorkOptions(), (language, models)
         self._models, self._code = models, stanza_files.stanza_code(language)
         if isinstance(models.stanza, str):
             self._files = stanza_files.from_folder(Path(models.stanza).expanduser(), self._code)

@@ -87,7 +87,7 @@ class Archive:
                 old = replace(current, name=name, version=version, path=output)
                 yield replace(old, former_name=current.name), snapshot
 
-    def verdicts(self, snapshot: OutputSnapshot) -> list[str]:
+    def judgement_ids(self, snapshot: OutputSnapshot) -> list[str]:
         """The identities of the judgements and error marks that were made on an output."""
         kept = (self.folder / snapshot.judgements).read_bytes() if snapshot.judgements else b"[]"
         return msgspec.json.decode(kept, type=list[str])

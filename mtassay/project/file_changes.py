@@ -12,7 +12,7 @@ from mtassay.core.fingerprint import fingerprint
 from mtassay.project.settings import SETTINGS_FILE, read_settings
 
 
-def watched(folder: Path) -> list[Path]:
+def watched_paths(folder: Path) -> list[Path]:
     """The corpora, the settings, and the files that the settings name."""
     paths = [folder / "corpora", folder / SETTINGS_FILE]
     with suppress(InputError):

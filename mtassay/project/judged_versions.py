@@ -10,7 +10,7 @@ from mtassay.core.corpus import System
 _NOT_IDENTIFYING = ["segment", "system", "ranking"]
 
 
-def bound_to_versions(
+def bind_to_versions(
     rows: pd.DataFrame, segments: pd.DataFrame, former: Iterable[tuple[System, Collection[str]]]
 ) -> pd.DataFrame:
     """Add each row's `identity`, and give a former version the rows that were made on it."""

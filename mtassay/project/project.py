@@ -25,7 +25,7 @@ class Project:
     corpora: dict[str, Corpus]
     groups: dict[str, Group]
     # The error of each corpus that could not be opened. They do not hold up the others.
-    faults: dict[str, InputError]
+    errors: dict[str, InputError]
 
 
 def open_project(folder: Path, out: Path | None = None) -> Project:

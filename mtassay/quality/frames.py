@@ -29,7 +29,7 @@ class Assessment(NamedTuple):
     not_run: pd.DataFrame
     rework: pd.DataFrame
     articles: pd.DataFrame
-    whole: pd.DataFrame
+    system_totals: pd.DataFrame
 
 
 def assess(
@@ -79,7 +79,7 @@ def assess(
         not_run=not_run.assign(check_name=not_run["check"]),
         rework=segments[report.below_bar].assign(reasons=_reasons(report)),
         articles=_totals(segments, "article").assign(not_checked=not_checked),
-        whole=_totals(segments.assign(whole=True), "whole").assign(not_checked=not_checked),
+        system_totals=_totals(segments.assign(whole=True), "whole").assign(not_checked=not_checked),
     )
 
 

@@ -55,7 +55,7 @@ def summary(report: Report) -> str:
     )
 
 
-def lacks(report: Report) -> list[str]:
+def not_checked_messages(report: Report) -> list[str]:
     """Return a sentence for each reason why checks could not run."""
     checks = defaultdict(list)
     for skipped in report.not_checked:

@@ -15,7 +15,7 @@ from mtassay.reading.formats.detection import STRUCTURED_SUFFIXES
 from mtassay.reading.tables import column_names
 from mtassay.reading.tables.table import TABLE_SUFFIXES, Table, read_table
 from mtassay.reading.tables.values import is_missing, unify_spellings
-from mtassay.text.decoding import Language, fit_lines, nfc, read_lines, without_final_blanks
+from mtassay.text.decoding import Language, match_line_count, nfc, read_lines, without_final_blanks
 
 # How MQM files mark a segment that was reviewed and has no errors.
 _NO_ERROR = {"no-error", "no error", "no_error"}
@@ -30,7 +30,7 @@ def read_segments(
     lines = without_final_blanks(read_lines(source, language, encoding))
     if not lines:
         raise InputError("holds no text", source)
-    fit_lines(lines, len(lines), source, source)
+    match_line_count(lines, len(lines), source, source)
     frame = pd.DataFrame({"segment": range(1, len(lines) + 1), "domain": None, "article": None})
     if docs:
         frame[["domain", "article"]] = _read_docs(docs, len(lines), source, language, encoding)
@@ -49,7 +49,9 @@ def read_translations(
     if path.suffix.lower() not in TABLE_SUFFIXES:
         if path.suffix.lower() in STRUCTURED_SUFFIXES:
             raise InputError("is not read in place; bring it in with `mtassay import`", path)
-        lines = fit_lines(read_lines(path, language, encoding), len(segments), path, source_path)
+        lines = match_line_count(
+            read_lines(path, language, encoding), len(segments), path, source_path
+        )
         return _translations(segments["segment"].to_numpy(), lines)
     table = read_table(
         path, column_names.TRANSLATIONS, required=["text"], language=language, encoding=encoding
@@ -154,7 +156,9 @@ def _read_docs(
         lines = [line for line in lines if line]
     if len(lines) == count + 1 and lines[0].casefold() in _DOCS_HEADERS:
         del lines[0]
-    rows, distinct = pd.Series(fit_lines(lines, count, docs, source), dtype=object).factorize()
+    rows, distinct = pd.Series(
+        match_line_count(lines, count, docs, source), dtype=object
+    ).factorize()
     semicolons = all(map(_TWO_CELLS.fullmatch, distinct))
     pairs = []
     for line in distinct:

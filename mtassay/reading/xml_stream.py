@@ -10,7 +10,7 @@ from lxml import etree
 
 from mtassay.core.errors import InputError
 from mtassay.reading.options import ImportOptions
-from mtassay.text.decoding import MEGABYTE, UTF_8, check_size, decode, nfc, note_encoding
+from mtassay.text.decoding import MEGABYTE, UTF_8, check_size, decode, nfc, warn_unless_utf8
 
 type Element = etree._Element
 
@@ -56,7 +56,7 @@ class XmlFile:
         legacy = options.encoding or (declared[1].decode() if declared else None)
         text, found = decode(head, path, options.languages, legacy)
         self._encoding = legacy if legacy and head.isascii() and found == UTF_8 else found
-        note_encoding(path, found)
+        warn_unless_utf8(path, found)
         prolog = _PROLOG.match(text)
         if prolog is None:
             declares = "<!DOCTYPE" in text

@@ -8,7 +8,7 @@ from mtassay.report.corroboration import human_agreement, metric_agreement
 from mtassay.report.results import Results, Row, metric_key
 from mtassay.report.wording import (
     join_names,
-    metric_name,
+    metric_label,
     p_value,
     pluralise,
     reference_name,
@@ -117,7 +117,7 @@ def _headline(leaders: list[str], ranked: int, engines: int) -> str:
 def _lead(ranked: list[Row], leaders: list[str], tests: dict[str, Row]) -> Iterator[str]:
     best, metric = ranked[0], ranked[0]["metric"]
     yield (
-        f"{best['system']} scores {score(best['score'], metric)} {metric_name(metric)} on "
+        f"{best['system']} scores {score(best['score'], metric)} {metric_label(metric)} on "
         f"{pluralise(best['segments'], 'segment')}, against {reference_name(best['reference'])}."
     )
     if len(ranked) == 1:
@@ -163,4 +163,5 @@ def _left_out(results: Results, corpus_row: Row, standings: list[Row]) -> Iterat
             by_system[row["system"]] = max(row[column], by_system.get(row["system"], 0))
         for metric, by_system in counts.items():
             if total := sum(by_system.values()):
-                yield f"Trust {metric_name(metric)} less on {pluralise(total, 'output')} {problem}."
+                outputs = pluralise(total, "output")
+                yield f"Trust {metric_label(metric)} less on {outputs} {problem}."

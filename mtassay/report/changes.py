@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mtassay.report.results import Results, Row, metric_key
-from mtassay.report.wording import metric_name, p_value, pluralise, score
+from mtassay.report.wording import metric_label, p_value, pluralise, score
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def _change(results: Results, gate: Row) -> Change:
     if gate["verdict"] == "untested":
         return Change(system, "same", delta, f"{system} {gate['reason']}")
     scores = (
-        f"{metric_name(metric)} went from {score(gate['baseline_score'], metric)} "
+        f"{metric_label(metric)} went from {score(gate['baseline_score'], metric)} "
         f"to {score(gate['score'], metric)}"
     )
     test = _two_sided_test(results, gate)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mtassay.report.results import Results, Row
-from mtassay.report.wording import join_names, metric_name
+from mtassay.report.wording import join_names, metric_label
 
 _MAX_NAMED_METRICS = 3
 
@@ -19,7 +19,7 @@ def metric_agreement(results: Results, best: Row, leaders: list[str]) -> Iterato
         return
     metrics_by_winner: dict[str, list[str]] = {}
     for metric, system in winners.items():
-        metrics_by_winner.setdefault(system, []).append(metric_name(metric))
+        metrics_by_winner.setdefault(system, []).append(metric_label(metric))
     if len(metrics_by_winner) == 1:
         yield f"All {len(winners)} metrics put {best['system']} first."
     else:
@@ -42,7 +42,7 @@ def _reversals(disagreements: list[Row], leaders: list[str]) -> Iterator[str]:
     for row in disagreements:
         loser = row["system_b" if row["winner"] == row["system_a"] else "system_a"]
         if row["winner"] is not None and loser in leaders:
-            upsets.setdefault((row["winner"], loser), []).append(metric_name(row["metric"]))
+            upsets.setdefault((row["winner"], loser), []).append(metric_label(row["metric"]))
     if upsets:
         (winner, loser), names = max(upsets.items(), key=lambda item: len(item[1]))
         by = join_names(names) if len(names) <= _MAX_NAMED_METRICS else f"{len(names)} metrics"

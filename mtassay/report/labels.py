@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import pyarrow as pa
 
 from mtassay.metrics.registry import BUILT_IN
-from mtassay.report.wording import join_names, metric_name
+from mtassay.report.wording import join_names, metric_label
 
 ERROR_CLASSES = {
     "exa": "exact match",
@@ -39,14 +39,14 @@ def with_labels(frames: Mapping[str, pa.Table]) -> dict[str, pa.Table]:
         if column := _CLASS_COLUMNS.get(name):
             frame = _map_column(frame, column, column, lambda code: ERROR_CLASSES.get(code, code))
         frame = _map_column(
-            frame, "predictor", "predictor", lambda p: _PREDICTORS.get(p, metric_name(p))
+            frame, "predictor", "predictor", lambda p: _PREDICTORS.get(p, metric_label(p))
         )
         frame = _map_column(
             frame, "tied_with", "tied_with", lambda names: join_names(names.split(", "))
         )
         for column in ("metric", "metric_a", "metric_b"):
             frame = _map_column(
-                frame, column, f"{column}_label", lambda m: metric_name(m) + arrows.get(m, "")
+                frame, column, f"{column}_label", lambda m: metric_label(m) + arrows.get(m, "")
             )
             frame = _map_column(frame, column, f"{column}_order", _metric_order)
         labelled[name] = frame

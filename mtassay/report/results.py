@@ -56,17 +56,17 @@ class Results:
     def corpora(self) -> list[str]:
         return self.frames["corpora"]["corpus"].to_pylist()
 
-    def verdict(self, corpus: str) -> Row | None:
+    def primary_metric(self, corpus: str) -> Row | None:
         """The metric row that ranks the corpus's leaderboard; None if the corpus has no scores."""
         return next(iter(self.rows("metrics", corpus=corpus, verdict=True)), None)
 
-    def sheets(
+    def metric_rows(
         self, corpora: Sequence[str], metric: str | None, reference: str | None
     ) -> list[Row]:
         """Each corpus's metric row, if it has one. None means the primary metric or reference."""
         found = []
         for corpus in corpora:
-            primary = self.verdict(corpus) or {}
+            primary = self.primary_metric(corpus) or {}
             name = canonical(metric) if metric else primary.get("metric", "")
             references = [reference] if reference else [primary.get("reference"), "none"]
             rows = self.rows("metrics", corpus=corpus, metric=name)

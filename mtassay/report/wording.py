@@ -16,7 +16,7 @@ _REFERENCE_NAMES = {
 }
 
 
-def metric_name(metric: str) -> str:
+def metric_label(metric: str) -> str:
     # A warehouse may hold scores of a plug-in that is no longer installed.
     return metric_class(metric).label if metric in all_metrics() else metric.upper()
 
@@ -28,7 +28,7 @@ def reference_name(reference: str) -> str:
 def axis_title(metric_row: Row) -> str:
     """A metric row as an axis title, such as "TER (lower is better)"."""
     direction = "higher" if metric_row["higher_is_better"] else "lower"
-    return f"{metric_name(metric_row['metric'])} ({direction} is better)"
+    return f"{metric_label(metric_row['metric'])} ({direction} is better)"
 
 
 def caption(metric_row: Row) -> str:

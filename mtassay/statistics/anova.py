@@ -25,7 +25,7 @@ type Cell = tuple[str | None, str | None]
 
 
 @dataclass(frozen=True)
-class Design:
+class AnovaDesign:
     """The engines' capped scores on the segments common to all of them."""
 
     names: np.ndarray

@@ -17,7 +17,7 @@ NO_REFERENCE = "none"
 
 
 @dataclass(frozen=True)
-class MetricScores:
+class SegmentScores:
     """A score matrix's segment scores without its statistics, which take far more memory."""
 
     reference: str
@@ -46,9 +46,9 @@ class Correlator:
 
     def __init__(self, main_reference: str) -> None:
         self._main = main_reference
-        self._pending: dict[str, list[MetricScores]] = {}
+        self._pending: dict[str, list[SegmentScores]] = {}
 
-    def add(self, scores: MetricScores) -> list[pd.DataFrame]:
+    def add(self, scores: SegmentScores) -> list[pd.DataFrame]:
         reference = self._main if scores.reference == NO_REFERENCE else scores.reference
         frames = self._flush(self._pending.keys() - {reference, self._main})
         self._pending.setdefault(reference, []).append(scores)
@@ -67,7 +67,7 @@ def correlation_p_value(rho: Floats | float, df: Floats | float) -> Floats:
         return 2 * stdtr(df, -np.abs(rho) * np.sqrt(np.divide(df, (1 + rho) * (1 - rho))))
 
 
-def _correlate(reference: str, metrics: list[MetricScores]) -> pd.DataFrame:
+def _correlate(reference: str, metrics: list[SegmentScores]) -> pd.DataFrame:
     metrics = sorted((metric for metric in metrics if metric.scores), key=attrgetter("metric"))
     rows = [
         (reference, kind, scope, *correlation)
@@ -80,7 +80,7 @@ def _correlate(reference: str, metrics: list[MetricScores]) -> pd.DataFrame:
     return frame.assign(p_value=correlation_p_value(rho, df))
 
 
-def _scopes(metrics: list[MetricScores]) -> Iterator[tuple[str, str, list[str]]]:
+def _scopes(metrics: list[SegmentScores]) -> Iterator[tuple[str, str, list[str]]]:
     if len(metrics) < 2:
         return
     approaches = {name: label for metric in metrics for name, label in metric.approaches.items()}
@@ -92,13 +92,13 @@ def _scopes(metrics: list[MetricScores]) -> Iterator[tuple[str, str, list[str]]]
         yield "system", name, [name]
 
 
-def _spearman_pairs(metrics: list[MetricScores], systems: list[str]) -> Iterator[tuple]:
+def _spearman_pairs(metrics: list[SegmentScores], systems: list[str]) -> Iterator[tuple]:
     """Correlate each pair of metrics, on these systems' translations that both have scored."""
     from scipy.stats import rankdata
 
     missing = np.full_like(next(iter(metrics[0].scores.values())), np.nan)
 
-    def pooled(metric: MetricScores) -> Floats:
+    def pooled(metric: SegmentScores) -> Floats:
         return np.concatenate([metric.scores.get(system, missing) for system in systems])
 
     for shared, pairs in pairs_by_overlap(np.array([~np.isnan(pooled(m)) for m in metrics])):

@@ -23,7 +23,7 @@ FREQUENCY_STARTS = (0, 1, 2, 3, 4, 5, 10, 100, 1000)
 
 
 @dataclass(frozen=True)
-class Text:
+class TokenisedText:
     """The source's or one system's segments, as bags of words."""
 
     segments: Integers
@@ -37,7 +37,7 @@ class Text:
     def vocabulary(self) -> int:
         return len(self.tokens.vocabulary)
 
-    def counts(self, known: Text | None = None) -> csr_array:
+    def counts(self, known: TokenisedText | None = None) -> csr_array:
         """Count segments × the words of `known` (or this text), with others in a last column."""
         known = known or self
         positions = pc.index_in(self.tokens.vocabulary, known.tokens.vocabulary)
@@ -50,7 +50,7 @@ class Text:
         return counts
 
 
-def composition(text: Text) -> dict[str, float]:
+def composition(text: TokenisedText) -> dict[str, float]:
     lengths = text.tokens.lengths
     sentences = len(lengths) or np.nan
     return {
@@ -63,7 +63,7 @@ def composition(text: Text) -> dict[str, float]:
     }
 
 
-def similarity(texts: Mapping[str, Text]) -> Iterator[pd.DataFrame]:
+def similarity(texts: Mapping[str, TokenisedText]) -> Iterator[pd.DataFrame]:
     """A frame for each pair of texts, in their order: the cosine on each segment that both have."""
     counts = {name: text.counts() for name, text in texts.items()}
     squares = {name: _row_sums(own.astype(np.int64).power(2)) for name, own in counts.items()}
@@ -78,12 +78,12 @@ def similarity(texts: Mapping[str, Text]) -> Iterator[pd.DataFrame]:
 class WordAccuracy:
     """Precision and recall of an output's words, by their frequency in the reference."""
 
-    def __init__(self, reference: Text) -> None:
+    def __init__(self, reference: TokenisedText) -> None:
         self._reference = reference
         self._counts = reference.counts()
         self._bands = band_of(self._counts.sum(axis=0), FREQUENCY_STARTS)
 
-    def of(self, output: Text) -> pd.DataFrame:
+    def of(self, output: TokenisedText) -> pd.DataFrame:
         """A row for each band that has words, on the segments that the two share."""
         _, in_reference, in_output = _shared_segments(self._reference, output)
         expected, produced = self._counts[in_reference], output.counts(self._reference)[in_output]
@@ -103,7 +103,7 @@ class WordAccuracy:
         return frame[reference_words + output_words > 0]
 
 
-def _shared_segments(a: Text, b: Text) -> tuple[Integers, Integers, Integers]:
+def _shared_segments(a: TokenisedText, b: TokenisedText) -> tuple[Integers, Integers, Integers]:
     """The segments that both texts have, and their rows in each."""
     return np.intersect1d(a.segments, b.segments, assume_unique=True, return_indices=True)
 
@@ -120,7 +120,7 @@ def split_words(texts: Sequence[str], language: str | None) -> Tokens:
     pieces = Tokens.split(characters_of(texts), ideographs=not japanese)
     # Only the distinct pieces are looked at, and most are plain words.
     words = [p if p.isalpha() else _words_in(p) for p in map(str.lower, pieces.words)]
-    return Tokens.split(characters_of(words)).joined(pieces.ids, pieces.offsets)
+    return Tokens.split(characters_of(words)).join(pieces.ids, pieces.offsets)
 
 
 def _words_in(piece: str) -> str:

@@ -102,7 +102,7 @@ def _decode_unnormalised(
     ), UTF_8 if UTF_8 in best.could_be_from_charset else best.encoding
 
 
-def note_encoding(name: Path | str, encoding: str) -> None:
+def warn_unless_utf8(name: Path | str, encoding: str) -> None:
     if encoding != UTF_8:
         logger.warning("%s is not UTF-8, and was read as %s.", name, encoding.replace("_", "-"))
 
@@ -123,7 +123,9 @@ def without_final_blanks(lines: list[str]) -> list[str]:
     return lines[:end]
 
 
-def fit_lines(lines: list[str], count: int, path: Path | str, other: Path | str) -> list[str]:
+def match_line_count(
+    lines: list[str], count: int, path: Path | str, other: Path | str
+) -> list[str]:
     """Return the lines, checked to number `count` as in the file `other`, and not to be too long.
 
     Extra blank lines at the end are dropped.
@@ -152,7 +154,7 @@ def _read_limited(stream: BinaryIO, name: Path | str, expected: int = 0) -> byte
 
 def _decode_file(data: bytes, name: Path | str, language: Language, encoding: str | None) -> str:
     text, detected = _decode_unnormalised(data, name, language, encoding)
-    note_encoding(name, detected)
+    warn_unless_utf8(name, detected)
     if len(text) > MAX_LINES and text.count("\n") > MAX_LINES:
         raise InputError(f"has over {MAX_LINES:,} lines; split it", name)
     return text

@@ -50,7 +50,7 @@ def language_pair(text: str) -> tuple[str, str]:
     raise InputError(f"'{text}' is not a clear pair of languages; write it as en-sk or en-pt_BR")
 
 
-def chosen_language(wanted: str | None, present: Collection[str], path: Path) -> str:
+def choose_language(wanted: str | None, present: Collection[str], path: Path) -> str:
     """Pick `wanted` among a file's languages. A bare `pt` stands for its only regional variant."""
     matching = [c for c in present if not wanted or base_language(c) == base_language(wanted)]
     if wanted in matching:

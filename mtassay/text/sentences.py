@@ -7,7 +7,7 @@ from enum import IntEnum
 from itertools import accumulate
 
 from mtassay.text.languages import base_language
-from mtassay.text.scripts import blank_between
+from mtassay.text.scripts import space_between
 
 
 class Ending(IntEnum):
@@ -20,7 +20,7 @@ class Ending(IntEnum):
 
 
 @dataclass(frozen=True)
-class Text:
+class SplitText:
     """An article's sentences. Each keeps the spaces after it, so joining them loses nothing."""
 
     sentences: list[str]
@@ -29,7 +29,7 @@ class Text:
     def __len__(self) -> int:
         return len(self.sentences)
 
-    def joined(self, indices: Iterable[int]) -> str:
+    def join(self, indices: Iterable[int]) -> str:
         return "".join(self.sentences[index] for index in indices).strip()
 
 
@@ -57,7 +57,7 @@ _WINDOW, _CONTEXT = 4000, 200
 _LONGEST_OPENING = 2
 
 
-def split(paragraphs: Iterable[str], language: str, *, eagerly: bool = False) -> Text:
+def split(paragraphs: Iterable[str], language: str, *, eagerly: bool = False) -> SplitText:
     """The sentences of some paragraphs; `eagerly` cuts at doubtful endings too."""
     sentences: list[str] = []
     endings: list[Ending] = []
@@ -68,15 +68,15 @@ def split(paragraphs: Iterable[str], language: str, *, eagerly: bool = False) ->
                 sentences.append(paragraph[start:end])
                 endings.append(ending)
                 start = end
-        sentences.append(paragraph[start:] + blank_between(paragraph, ""))
+        sentences.append(paragraph[start:] + space_between(paragraph, ""))
         endings.append(Ending.PARAGRAPH)
-    return Text(sentences, endings)
+    return SplitText(sentences, endings)
 
 
-def presplit(lines: Iterable[str]) -> Text:
+def presplit(lines: Iterable[str]) -> SplitText:
     """Wrap lines that are already one sentence each."""
-    sentences = [line + blank_between(line, "") for line in lines]
-    return Text(sentences, [Ending.SENTENCE] * len(sentences))
+    sentences = [line + space_between(line, "") for line in lines]
+    return SplitText(sentences, [Ending.SENTENCE] * len(sentences))
 
 
 def _boundaries(paragraph: str, language: str) -> Iterator[tuple[int, Ending]]:

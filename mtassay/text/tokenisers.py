@@ -39,13 +39,13 @@ class Tokeniser:
         words = _lowercase(chunks.spellings) if self.lowercase else chunks.spellings
         words = rewrite_words(words, self.rewrite) if self.rewrite else words
         if not whole.any():
-            return Tokens.split(words).joined(chunks.ids, chunks.offsets)
+            return Tokens.split(words).join(chunks.ids, chunks.offsets)
         # A line that was tokenised whole becomes a single chunk, numbered after the words.
         lengths = np.where(whole, 1, chunks.lengths)
         rows = np.empty(lengths.sum(), np.int32)
         rows[~whole.repeat(lengths)] = chunks.ids[~whole.repeat(chunks.lengths)]
         rows[whole.repeat(lengths)] = len(words.offsets) - 1 + np.arange(whole.sum())
-        return Tokens.split(words.followed_by(lines)).joined(rows, offsets_of(lengths))
+        return Tokens.split(words.followed_by(lines)).join(rows, offsets_of(lengths))
 
     def line(self, text: str) -> str:
         """One line, with spaces between its tokens."""

@@ -67,9 +67,9 @@ class Tokens:
     def lengths(self) -> Offsets:
         return np.diff(self.offsets)
 
-    def joined(self, rows: Ids, offsets: Offsets) -> Tokens:
+    def join(self, rows: Ids, offsets: Offsets) -> Tokens:
         """New texts, of which the i-th joins our texts `rows[offsets[i]:offsets[i + 1]]`."""
-        return Tokens(*Ragged(self.ids, self.offsets).joined(rows, offsets), self.spellings)
+        return Tokens(*Ragged(self.ids, self.offsets).join(rows, offsets), self.spellings)
 
 
 @kernel(inline="always")

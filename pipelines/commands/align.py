@@ -62,9 +62,9 @@ def command(
         mtassay align book.ro book.en -l ro-en --presplit --format ladder
     """
     from mtassay.alignment import writers
-    from mtassay.alignment.file_pair import Method, align_files, align_lines
+    from mtassay.alignment.file_pair import AlignmentMethod, align_files, align_lines
     from mtassay.alignment.io.dictionary import read_dictionary
-    from mtassay.alignment.rows import kind
+    from mtassay.alignment.rows import link_kind
     from mtassay.reading.formats.detection import STRUCTURED_SUFFIXES
     from mtassay.text.languages import language_pair
 
@@ -75,14 +75,14 @@ def command(
             raise InputError("is not an article; `mtassay import` reads files of this kind", path)
     languages = language_pair(language)
     entries = read_dictionary(dictionary, languages, encoding) if dictionary else []
-    method = Method(entries, encoder, hunalign=aligner == "hunalign")
+    method = AlignmentMethod(entries, encoder, hunalign=aligner == "hunalign")
     pair = (align_lines if presplit else align_files)((source, target), languages, encoding, method)
     if min_confidence is None:
         min_confidence = CONFIDENT if form == "tmx" else 0
     links = [
         link
         for link in pair.links
-        if link.confidence >= min_confidence and (not one_to_one or kind(link) == "matched")
+        if link.confidence >= min_confidence and (not one_to_one or link_kind(link) == "matched")
     ]
     if form in writers.WRITERS:
         lines = writers.WRITERS[form](pair, links)

@@ -61,16 +61,16 @@ def command(
     """
     from mtassay.metrics.input_files import read_parallel
     from mtassay.quality.checking import check
-    from mtassay.reading.formats.detection import Contents, Languages, read_delivery
-    from mtassay.text.decoding import fit_lines, read_lines
+    from mtassay.reading.formats.detection import FileTexts, Languages, read_for_checking
+    from mtassay.text.decoding import match_line_count, read_lines
     from mtassay.text.languages import parse_languages
 
     pair = parse_languages(language)
     source_language = pair[0]
 
-    def read(path: Path, languages: Languages, encoding: str | None) -> Contents:
+    def read(path: Path, languages: Languages, encoding: str | None) -> FileTexts:
         nonlocal source_language
-        contents = read_delivery(path, languages, encoding)
+        contents = read_for_checking(path, languages, encoding)
         source_language = source_language or contents.source_language
         return contents
 
@@ -88,7 +88,9 @@ def command(
         disable=tuple(name.strip() for names in disable for name in names.split(",")),
     )
     articles = (
-        fit_lines(read_lines(docs, target, encoding), len(texts), docs, file) if docs else None
+        match_line_count(read_lines(docs, target, encoding), len(texts), docs, file)
+        if docs
+        else None
     )
     report = check(
         texts,
@@ -131,5 +133,5 @@ def _print(report: Report, form: str) -> None:
                 for row in cells
             )
         print_rows(COLUMNS, cells, form)
-    for line in listing.summary(report), *listing.lacks(report):
+    for line in listing.summary(report), *listing.not_checked_messages(report):
         click.echo(line, err=form != "table")

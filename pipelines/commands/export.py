@@ -129,7 +129,9 @@ def _write(connection: DuckDBPyConnection, results: Results, request: _Request) 
         return
     if request.suffix in (".md", ".tex"):
         form = paper_tables.markdown if request.suffix == ".md" else paper_tables.latex
-        content = form(results, results.sheets(corpora, request.metric, request.reference)).encode()
+        content = form(
+            results, results.metric_rows(corpora, request.metric, request.reference)
+        ).encode()
     else:
         content = _plot(connection, results, _single_corpus(corpora), request)
     with atomic_write(request.to) as scratch:
@@ -150,11 +152,11 @@ def _plot(
 
     form = request.suffix[1:]
     scope: Row = {"corpus": corpus}
-    if results.verdict(corpus) or request.metric or request.plot == "residuals":
-        (scope,) = results.sheets([corpus], request.metric, request.reference)
+    if results.primary_metric(corpus) or request.metric or request.plot == "residuals":
+        (scope,) = results.metric_rows([corpus], request.metric, request.reference)
     if request.plot == "residuals":
         band = images.residual_band(results, scope, request.pair)
-        return images.residual_picture(band, residual_points(connection, band), scope, form)
+        return images.render_residuals(band, residual_points(connection, band), scope, form)
     if request.pair:
         raise InputError("--pair needs --plot residuals")
-    return images.figure_picture(request.plot or "leaderboard", results, scope, form)
+    return images.render_figure(request.plot or "leaderboard", results, scope, form)

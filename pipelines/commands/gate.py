@@ -29,7 +29,7 @@ def command(project: Path, out: Path | None, form: str) -> None:
     It reads the results of `mtassay run`. Exit status: 1 for such a version; 2 if the results are
     missing, stale or out of date.
     """
-    from mtassay.gate.webhook import tell
+    from mtassay.gate.webhook import notify
     from mtassay.project.project import open_project
     from warehouse.files import reading
     from warehouse.manifest import is_current
@@ -39,13 +39,13 @@ def command(project: Path, out: Path | None, form: str) -> None:
         with reading(opened.out) as connection:
             if not is_current(opened):
                 message = "The results are out of date: run `mtassay run`, and then the gate."
-                raise InputError("\n".join([*map(str, opened.faults.values()), message]))
+                raise InputError("\n".join([*map(str, opened.errors.values()), message]))
             columns = connection.sql("FROM gate_verdicts").columns
             statuses = _rows(connection, "FROM gate_verdicts ORDER BY corpus, engine, against DESC")
             worst = _rows(connection, "FROM gate_segments ORDER BY rank")
             stale = _rows(connection, "FROM corpora WHERE stale AND members IS NULL")
         failures = [status for status in statuses if not status["passed"]]
-        tell(failures, opened.settings.gate, opened.out.history)
+        notify(failures, opened.settings.gate, opened.out.history)
         blockers = _blockers(opened, statuses, stale)
 
     if form != "table":
@@ -68,13 +68,13 @@ def _rows(connection: Any, query: str) -> Rows:
 def _blockers(project: Project, statuses: Rows, stale: Rows) -> list[str]:
     """Reasons why the results may be hiding a failure."""
     from mtassay.metrics.registry import metric_class
-    from mtassay.project.translation.tasks import tracks
+    from mtassay.project.translation.tasks import translation_tasks
 
     blockers = [f"{corpus['corpus']} is stale: {corpus['fault']}" for corpus in stale]
     blockers += [
         f"{task.engine} ({task.pair}) has not finished translating."
-        for task in tracks(project, read_only=True)
-        if not task.is_settled()
+        for task in translation_tasks(project, read_only=True)
+        if not task.is_up_to_date()
     ]
     blockers += [
         f"{status['corpus']} has no {status['metric']} scores; `mtassay run` says why."

@@ -49,7 +49,7 @@ def train(
 
     The file holds one model for each combination of optional inputs, such as encoders.
     """
-    from mtassay.judge.cross_validation import verdict
+    from mtassay.judge.cross_validation import describe_evaluation
     from mtassay.project.project import open_project
     from pipelines.judge_training import train_judge
 
@@ -62,7 +62,7 @@ def train(
         for each in variants
     ]
     print_rows(["model", "needs", *_REPORTED], rows, form, DECIMALS)
-    log.info("%s It is saved as %s.", verdict(variants[0].evaluation), to)
+    log.info("%s It is saved as %s.", describe_evaluation(variants[0].evaluation), to)
 
 
 @command.command()
@@ -95,7 +95,7 @@ def apply(
     \b
         mtassay judge apply judge.npz google.txt deepl.txt -r ref.txt -s source.txt
     """
-    from mtassay.judge.features.encoders import encoded
+    from mtassay.judge.features.encoders import with_encoder_scores
     from mtassay.judge.features.outputs import Outputs
     from mtassay.judge.saved import Judge
     from mtassay.metrics.input_files import read_parallel
@@ -116,7 +116,7 @@ def apply(
             "%d of %d segments have no reference, and are not judged.", missing, len(sources)
         )
     if encoders:
-        outputs = encoded(outputs, judge.header.encoders.found())
+        outputs = with_encoder_scores(outputs, judge.header.encoders.load_metrics())
     found = dict(zip(outputs.segments["segment"], judge.apply(outputs).tolist(), strict=True))
     _print(found, len(sources), [*systems][:2], form)
 

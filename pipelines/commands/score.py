@@ -103,7 +103,7 @@ def command(
     \b
         mtassay score google.txt deepl.txt -r ref.txt -l en-sk --paired-ar
     """
-    from mtassay.metrics import arguments, score_rows, scoring
+    from mtassay.metrics import arguments, result_rows, scoring
     from mtassay.metrics.input_files import read_parallel
     from mtassay.text.languages import parse_languages
 
@@ -144,9 +144,9 @@ def command(
         **{name: value for name, value in options.items() if value is not None},
     )
     if segments:
-        rows = score_rows.segment_rows(scores)
+        rows = result_rows.segment_rows(scores)
     else:
-        rows = score_rows.system_rows(
+        rows = result_rows.system_rows(
             scores,
             samples=samples if confidence or paired_bs else 0,
             paired_bootstrap=paired_bs,

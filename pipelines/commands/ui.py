@@ -25,12 +25,12 @@ _ANY_PORT = 0
 def command(project: Path, out: Path | None, port: int | None, scheduler: str | None) -> None:
     """Open Dagster's UI on this machine, with the sensor and the schedule running."""
     from mtassay.project.project import open_project
-    from pipelines.instance import dagster_home, opened_instance
+    from pipelines.instance import dagster_home, open_instance
     from pipelines.jobs import update_partitions
 
     port = _free_port([port] if port else [_USUAL_PORT, _ANY_PORT])
     opened = open_project(project, out)
-    with opened_instance(opened.out) as instance:
+    with open_instance(opened.out) as instance:
         update_partitions(instance, opened)
     environment = os.environ | {
         "DAGSTER_HOME": str(dagster_home(opened.out).absolute()),

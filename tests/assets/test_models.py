@@ -75,7 +75,7 @@ def build(folder, out=None, **options):
     return run, {
         (asset.name, partition.system.name): shard
         for asset in (tokens, model_scores)
-        for partition, shard in run.make(asset, run.units(asset)).items()
+        for partition, shard in run.make(asset, run.partitions(asset)).items()
     }
 
 

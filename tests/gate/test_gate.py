@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from mtassay.core.corpus import System
-from mtassay.gate.comparison import Comparison, examine, lost_segments, measure
+from mtassay.gate.comparison import Comparison, compare_scores, compare_versions, lost_segments
 from mtassay.gate.settings import GateSettings
-from mtassay.gate.status import decide
+from mtassay.gate.status import add_statuses
 from mtassay.metrics.base import MeanMetric
 from mtassay.statistics.score_matrix import ScoreMatrix
 
@@ -38,13 +38,13 @@ def statuses(*changes, **settings):
     usual = {"system": "mt@2", "baseline": "mt@1", "against": "previous", "metric": "chrf"}
     usual |= {"score": 1.0, "baseline_score": 1.0, "delta": -1, "lost_segments": 0, "p_raw": 0.001}
     tests = pd.DataFrame([{"corpus": n, **usual, **change} for n, change in enumerate(changes)])
-    return decide(tests, GateSettings(**settings), 0.05)["verdict"].tolist()
+    return add_statuses(tests, GateSettings(**settings), 0.05)["verdict"].tolist()
 
 
 def test_the_test_is_one_sided_in_the_metrics_direction():
     old = np.random.default_rng(0).normal(50, 10, 100)
     p = {
-        (metric, step): measure(matrix(old + step, old, metric), NEW.name, OLD.name)["p_raw"]
+        (metric, step): compare_scores(matrix(old + step, old, metric), NEW.name, OLD.name)["p_raw"]
         for metric in (Quality, Errors)
         for step in (-1, 0, 1)
     }
@@ -60,7 +60,7 @@ def test_equally_good_versions_seldom_fail_though_articles_differ():
         return random.normal(50, 5, 25)[articles] + random.normal(0, 10, len(articles))
 
     matrices = (matrix(version(), version(), articles=articles) for _ in range(300))
-    alarms = sum(measure(each, NEW.name, OLD.name)["p_raw"] <= 0.05 for each in matrices)
+    alarms = sum(compare_scores(each, NEW.name, OLD.name)["p_raw"] <= 0.05 for each in matrices)
     # At a true rate of 5%, more than 24 in 300 come about once in a hundred seeds.
     assert 5 < alarms <= 24
 
@@ -120,6 +120,8 @@ def test_the_worst_segments_come_with_their_texts_and_the_lost_first():
     scores = matrix([10, 60, np.nan, 40], [50, 50, 50, 50])
     segments = scores.segments.assign(source=list("abcd"))
     texts = {NEW.name: pd.Series({1: "x", 2: "y", 4: "z"}), OLD.name: pd.Series("o", [1, 2, 3, 4])}
-    tests, worst = examine([Comparison(NEW, "previous", OLD)], scores, segments, texts.get, 5)
+    tests, worst = compare_versions(
+        [Comparison(NEW, "previous", OLD)], scores, segments, texts.get, 5
+    )
     assert tests.loc[0, ["segments", "lost_segments", "baseline_score"]].tolist() == [3, 1, 50]
     assert worst[["source", "text"]].fillna("").sum(axis=1).tolist() == ["c", "ax", "dz"]

@@ -10,7 +10,7 @@ import pytest
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 from mtassay.core.errors import NotComputable
-from mtassay.human.error_impact import Regression
+from mtassay.human.error_impact import RankRegression
 from mtassay.human.ordinal_regression import fit_ordinal
 from mtassay.human.settings import TERMS, HumanSettings
 
@@ -32,7 +32,7 @@ def simulated(segments=150, seed=0):
 
 
 def models(ranks, **listed):
-    return list(Regression(ranks).models(listed, 0.05))
+    return list(RankRegression(ranks).models(listed, 0.05))
 
 
 def test_wine_gives_the_published_fit(shared):
@@ -86,7 +86,7 @@ def test_clustered_errors_are_those_of_ordered_model():
 
 
 def test_elimination_keeps_what_people_mind():
-    regression = Regression(simulated())
+    regression = RankRegression(simulated())
     full, reduced = regression.models({}, 0.05)
     assert (full.aliased, full.absent) == (["exa"], ["syn", "par"])
     assert (reduced.terms, sorted(reduced.eliminated)) == (["mis", "lex"], ["ext", "inf", "reo"])
@@ -97,7 +97,9 @@ def test_elimination_keeps_what_people_mind():
 
 def test_random_ranks_leave_no_term():
     ranks = simulated()
-    regression = Regression(ranks.assign(rank=np.random.default_rng(1).permutation(ranks["rank"])))
+    regression = RankRegression(
+        ranks.assign(rank=np.random.default_rng(1).permutation(ranks["rank"]))
+    )
     _, reduced = regression.models({}, 0.001)
     summary = regression.summary(reduced)
     assert summary["terms"] == [None]
@@ -136,7 +138,7 @@ def test_separation_gives_no_estimates(seed):
 def test_a_rare_term_separates_only_at_an_extreme_rank():
     ranks = simulated(5000)
     worst, middling = (ranks.index == ranks["rank"].eq(rank).idxmax() for rank in (5, 2))
-    regression = Regression(ranks.assign(syn=worst / 10, par=middling / 10))
+    regression = RankRegression(ranks.assign(syn=worst / 10, par=middling / 10))
     assert regression.effects(regression.model("own", ["mis", "par"]))["p_value"][1] > 0.05
     with pytest.raises(NotComputable, match="the estimate of syn"):
         regression.model("own", ["mis", "syn"])

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mtassay.human.metric_agreement import Yardstick
+from mtassay.human.metric_agreement import HumanPairs
 from mtassay.human.preferences import Preferences
 
 SCORES = ["segment", "system", "score"]
@@ -22,7 +22,7 @@ def measure(judged):
         rows = [(n + 1, f"s{s}", score) for (s, n), score in np.ndenumerate(human)]
         pairs = Preferences.of(*judged(rows, SCORES))
         gaps = pairs.gaps(np.array(metric, float).reshape(human.shape))
-        return Yardstick(pairs, ~np.isnan(gaps)).measure(gaps)[0]
+        return HumanPairs(pairs, ~np.isnan(gaps)).measure(gaps)[0]
 
     return row
 

@@ -1,6 +1,6 @@
 import pytest
 
-from mtassay.human.mqm_weights import Weights
+from mtassay.human.mqm_weights import ErrorWeights
 from mtassay.human.settings import HumanSettings
 
 
@@ -19,7 +19,7 @@ from mtassay.human.settings import HumanSettings
 def test_the_narrowest_rule_weighs(category, severity, weight):
     categories = {"predication": 2, "Predication/Tense": {"Grave": 3}}
     settings = HumanSettings(severities={"Major": 10}, categories=categories)
-    assert Weights(settings).of(category, severity) == weight
+    assert ErrorWeights(settings).of(category, severity) == weight
 
 
 def test_a_negative_weight_is_refused():

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from assets.building.build import Build
-from assets.building.declaration import recipes_by_table
+from assets.building.declaration import assets_by_table
 from mtassay.judge import saved
 from mtassay.project.project import open_project
-from resources.versioned import tools
+from resources.versioned import resource_classes
 from tests.fixtures import stand_ins
 from tests.judge import planted
 
@@ -196,9 +196,9 @@ def test_on_wmt16_the_default_beats_chrf(shared, frame_of, tmp_path):
 
 def shard_of(folder):
     """All that the judge's asset leaves for a project's one corpus."""
-    build = Build(open_project(folder), {name: make() for name, make in tools().items()})
-    declaration = recipes_by_table()["judge_evaluation"]
-    [shard] = build.make(declaration, build.units(declaration)).values()
+    build = Build(open_project(folder), {name: make() for name, make in resource_classes().items()})
+    declaration = assets_by_table()["judge_evaluation"]
+    [shard] = build.make(declaration, build.partitions(declaration)).values()
     return shard
 
 
@@ -222,6 +222,6 @@ def test_a_judge_that_does_not_beat_chrf_says_so(write_files, tmp_path):
     # One engine has no row for most segments, and another left one empty.
     lines = files.pop(f"{CORPUS}/engines/poor.txt")
     files[f"{CORPUS}/engines/poor.csv"] = ["segment,text", "1,", f"2,{lines[1]}"]
-    [(check, message)] = shard_of(write_files(tmp_path, files)).flags
+    [(check, message)] = shard_of(write_files(tmp_path, files)).check_failures
     assert check == "beats_chrf"
     assert "does not clearly beat chrF" in message

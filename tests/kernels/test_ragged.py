@@ -23,10 +23,10 @@ def test_rows_are_sliced_appended_and_joined(rows, picks):
     assert unpacked(packed(rows).rows(1, 4)) == rows[1:4]
     assert unpacked(packed(rows).followed_by(packed(picks))) == rows + picks
     expected = [[each for pick in row for each in rows[pick]] for row in picks]
-    assert unpacked(packed(rows).joined(*packed(picks))) == expected
+    assert unpacked(packed(rows).join(*packed(picks))) == expected
 
 
 @given(st.lists(st.integers(0, 4)))
 def test_ids_are_grouped_in_their_order(rows):
-    grouped = Ragged.grouped(np.array(rows, int), np.arange(len(rows)), 5)
+    grouped = Ragged.from_pairs(np.array(rows, int), np.arange(len(rows)), 5)
     assert unpacked(grouped) == [[i for i, r in enumerate(rows) if r == row] for row in range(5)]

@@ -62,7 +62,7 @@ def _registered(monkeypatch):
     ],
 )
 def test_the_report_takes_label_and_decimals_from_the_metric(name, label, shown):
-    assert (wording.metric_name(name), wording.score(0.12346, name)) == (label, shown)
+    assert (wording.metric_label(name), wording.score(0.12346, name)) == (label, shown)
 
 
 def test_only_cheap_metrics_are_scored_unasked():

@@ -6,7 +6,7 @@ import pytest
 
 from mtassay.core.errors import InputError, NotComputable
 from mtassay.models import tagging
-from mtassay.models.pretrained import Work
+from mtassay.models.pretrained import WorkOptions
 from mtassay.models.settings import ModelSettings
 from mtassay.models.stanza_files import stanza_code
 from mtassay.models.tagging import Tagger
@@ -18,7 +18,7 @@ TWO_SENTENCES = "Der Zug fährt zum Hafen. Der Hof geht oft zum Wald."
 
 
 def tagger(folder, cache=None, language="de"):
-    return Tagger(language, ModelSettings(stanza=str(folder)), Work(cache))
+    return Tagger(language, ModelSettings(stanza=str(folder)), WorkOptions(cache))
 
 
 @models

@@ -8,7 +8,7 @@ import dagster as dg
 import pytest
 
 from pipelines import automation
-from pipelines.instance import opened_instance
+from pipelines.instance import open_instance
 from pipelines.running import translate
 from resources.project import ProjectResource
 from tests.fixtures.live_projects import configure, sentences, service, write
@@ -117,7 +117,7 @@ def test_the_schedule_follows_the_settings_and_is_on(daemon, tmp_path, server):
     assert schedule.default_status.name == automation.changed_files.default_status.name == "RUNNING"
     resources = {"project": daemon.project}
     with (
-        opened_instance(daemon.project.read().out) as instance,
+        open_instance(daemon.project.read().out) as instance,
         dg.build_schedule_context(instance, resources=resources) as context,
     ):
         assert schedule(context).run_config["ops"]["call_engines"]["config"] == {"probe": True}

@@ -7,13 +7,13 @@ import sys
 import pytest
 
 from mtassay.core.output_folder import OutputFolder
-from warehouse.manifest import last_receipt
+from warehouse.manifest import last_manifest
 
 CORPUS = "corpora/news.de-en"
 
 
 def scored_systems(project):
-    return last_receipt(OutputFolder.of(project)).computed.get("lexical_scores", [])
+    return last_manifest(OutputFolder.of(project)).computed.get("lexical_scores", [])
 
 
 def test_only_what_changed_is_computed_and_the_result_is_a_clean_runs(

@@ -8,7 +8,7 @@ from dagster._core.execution.backfill import BulkActionStatus, PartitionBackfill
 
 from mtassay.core.output_folder import OutputFolder
 from pipelines import retention
-from pipelines.instance import execute, opened_instance
+from pipelines.instance import execute, open_instance
 
 
 @dg.asset(check_specs=[dg.AssetCheckSpec("sound", asset="scores")])
@@ -29,11 +29,11 @@ def add_run(instance, job, status=dg.DagsterRunStatus.SUCCESS):
 def test_each_jobs_newest_runs_are_kept_and_nothing_is_left_of_the_rest(out, monkeypatch):
     definitions = dg.Definitions(assets=[scores], jobs=[dg.define_asset_job("evaluation")])
     job = definitions.resolve_job_def("evaluation")
-    with opened_instance(out) as instance:
+    with open_instance(out) as instance:
         old, new = (execute(job, instance).run_id for _ in range(2))
         silent = add_run(instance, "translation", dg.DagsterRunStatus.STARTED)
         probes = [add_run(instance, "translation") for _ in range(3)]
-    with opened_instance(out) as instance:
+    with open_instance(out) as instance:
         assert set(instance.get_run_ids()) == {new, silent, probes[-1]}
         assert not list(out.dagster.rglob(f"{old}*")) and instance.all_logs(new)
         events = instance.fetch_materializations(scores.key, limit=9).records
@@ -52,7 +52,7 @@ def test_each_jobs_newest_runs_are_kept_and_nothing_is_left_of_the_rest(out, mon
 def test_a_users_own_instance_loses_nothing(out, tmp_path, monkeypatch):
     monkeypatch.setenv("DAGSTER_HOME", str(tmp_path))
     (tmp_path / "dagster.yaml").write_text("telemetry: {enabled: false}")
-    with opened_instance(out) as instance:
+    with open_instance(out) as instance:
         runs = {add_run(instance, "evaluation") for _ in range(3)}
         retention.delete_old_runs(instance, out)
         assert set(instance.get_run_ids()) == runs
@@ -67,7 +67,7 @@ def test_the_ui_names_a_port_that_is_taken(tmp_path, cli):
 @pytest.mark.parametrize("name", ["pilot [final]", "which?", "100%20"])
 def test_telemetry_is_off_whatever_the_folder_is_called(tmp_path, name):
     out = OutputFolder.of(tmp_path / name)
-    with opened_instance(out) as instance:
+    with open_instance(out) as instance:
         assert not instance.telemetry_enabled
         add_run(instance, "evaluation")
     assert (out.dagster / "history" / "runs.db").stat().st_size

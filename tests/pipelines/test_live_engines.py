@@ -9,7 +9,7 @@ import pytest
 
 from mtassay.project.project import open_project
 from mtassay.project.translation.planning import plan
-from mtassay.project.translation.runner import update
+from mtassay.project.translation.runner import run_tasks
 from mtassay.services.budget import Budget
 from tests.fixtures.live_projects import configure, garbled, read, sentences, service, write
 from tests.fixtures.servers import KEY
@@ -112,7 +112,7 @@ def test_the_gate_refuses_results_that_it_cannot_trust(tmp_path, cli):
 def test_with_nothing_to_send_nothing_heavy_is_imported(tmp_path, server):
     corpus(tmp_path)
     configure(tmp_path, mt=service(server))
-    update(plan(open_project(tmp_path), False).work, tmp_path, Budget(None))
+    run_tasks(plan(open_project(tmp_path), False).work, tmp_path, Budget(None))
     code = """if True:
         import pathlib, sys
         from mtassay.project.project import open_project
@@ -148,7 +148,7 @@ def test_a_real_engine(pair, reference, settings, tmp_path, frame_of):
     )
     configure(tmp_path, real=settings)
     for probe in (False, True):
-        (outcome,) = update(plan(open_project(tmp_path), probe).work, tmp_path, Budget(None))
+        (outcome,) = run_tasks(plan(open_project(tmp_path), probe).work, tmp_path, Budget(None))
         assert (outcome.probed, outcome.failure) == (probe, None)
     (output,) = (corpus_folder / "engines").iterdir()
     assert read(output) == reference

@@ -3,7 +3,7 @@
 import pytest
 
 from assets.building.build import Build
-from assets.publishing import verdicts_by_system
+from assets.publishing import judgements_by_system
 from mtassay.project.archive import Archive
 from mtassay.project.project import open_project
 
@@ -15,7 +15,7 @@ JUDGED = ["segment,system,rater,score", "1,good,r1,90", "1,poor,r1,20"]
 def record(project):
     opened = open_project(project)
     corpus = opened.corpora[NAME]
-    Archive(opened.out.history, NAME).record(corpus, verdicts_by_system(Build(opened), corpus))
+    Archive(opened.out.history, NAME).record(corpus, judgements_by_system(Build(opened), corpus))
 
 
 def former(project):

@@ -12,8 +12,8 @@ import pytest
 from mtassay.core.errors import InputError
 from mtassay.project.archive import Archive
 from mtassay.project.project import open_project
-from mtassay.project.translation.planning import estimates, plan
-from mtassay.project.translation.runner import update
+from mtassay.project.translation.planning import estimate_usage, plan
+from mtassay.project.translation.runner import run_tasks
 from mtassay.services.budget import Budget, characters
 from tests.fixtures.live_projects import configure, garbled, read, sentences, service, write
 
@@ -38,11 +38,11 @@ class LiveProject:
         self.server.billed.clear()
         project = open_project(self.folder)
         planned = plan(project, probe)
-        outcomes = update(planned.work, self.folder, Budget(project.settings.translation.budget))
+        outcomes = run_tasks(planned.work, self.folder, Budget(project.settings.translation.budget))
         return [*planned.failures, *filter(None, (outcome.failure for outcome in outcomes))]
 
     def estimates(self, probe=False):
-        return estimates(plan(open_project(self.folder), probe, dry=True), Budget(None))
+        return estimate_usage(plan(open_project(self.folder), probe, dry=True), Budget(None))
 
     def files(self):
         """Oldest first."""

@@ -8,7 +8,7 @@ from scipy import stats
 from statsmodels.stats.anova import AnovaRM
 
 from mtassay.core.errors import NotComputable
-from mtassay.statistics.anova import Design
+from mtassay.statistics.anova import AnovaDesign
 from mtassay.statistics.repeated_measures import mauchly, repeated_anova
 
 SMALL = np.array([[62, 48, 70, 55, 66, 51], [65, 55, 69, 61, 64, 58], [71, 54, 80, 59, 77, 63.0]])
@@ -26,7 +26,7 @@ def long_form(matrix):
 
 
 def effects(matrix):
-    return Design.of(matrix).anova()[0].set_index("effect")
+    return AnovaDesign.of(matrix).anova()[0].set_index("effect")
 
 
 @pytest.mark.parametrize("scale", [1, 0.001])
@@ -82,7 +82,7 @@ def test_a_grid_with_holes_gives_marked_main_effects_and_its_full_part(matrix_of
 
 
 def test_effects_that_the_metadata_cannot_give_are_explained(matrix_of, rng):
-    rows, skipped = Design.of(matrix_of(engines(rng, 2), vendor=["a", "b"])).anova()
+    rows, skipped = AnovaDesign.of(matrix_of(engines(rng, 2), vendor=["a", "b"])).anova()
     assert rows["effect"].tolist() == ["system", "vendor"]
     assert ["interaction" in skip.reason for skip in skipped] == [False, True]
 
@@ -92,7 +92,7 @@ def test_post_hoc_tests_equal_pingouins(matrix_of, rng):
     oracle = pingouin.pairwise_tests(
         long_form(matrix), "score", within="system", subject="segment", padjust="bonf"
     )
-    ours = Design.of(matrix).post_hoc
+    ours = AnovaDesign.of(matrix).post_hoc
     assert ours[["system_a", "system_b"]].to_numpy().tolist() == oracle[["A", "B"]].values.tolist()
     np.testing.assert_allclose(
         ours[["t", "p_raw", "p_bonferroni"]], oracle[["T", "p_unc", "p_corr"]]
@@ -102,7 +102,7 @@ def test_post_hoc_tests_equal_pingouins(matrix_of, rng):
 @pytest.mark.parametrize("count", [2, 6, 30])
 def test_engines_share_a_group_exactly_when_they_do_not_differ(matrix_of, rng, count):
     scores = {name: row + rng.normal(0, 4) for name, row in engines(rng, count).items()}
-    design = Design.of(matrix_of(scores, errors=True))
+    design = AnovaDesign.of(matrix_of(scores, errors=True))
     groups = design.homogeneous_groups(0.05)
     together = {
         pair
@@ -126,7 +126,7 @@ def test_a_runaway_output_is_capped_and_counted(matrix_of, rng):
 @pytest.mark.parametrize("scores", [np.linspace(0.1, 99.7, 30), np.full(30, 100.0), np.zeros(30)])
 def test_identical_engines_have_p_one_in_every_test(matrix_of, scores):
     matrix = matrix_of(dict.fromkeys("abcde", scores), vendor=list("vvwww"), approach=list("xyxyy"))
-    tests, design = effects(matrix), Design.of(matrix)
+    tests, design = effects(matrix), AnovaDesign.of(matrix)
     assert tests[["p_value", "p_gg"]].to_numpy().tolist() == [[1, 1]] * 4
     assert tests["f"].isna().all()
     assert set(design.post_hoc["p_bonferroni"]) == {1}
@@ -149,4 +149,4 @@ def test_sphericity_is_not_tested_on_fewer_segments_than_engines(matrix_of, rng)
 )
 def test_too_little_is_refused(matrix_of, scores):
     with pytest.raises(NotComputable, match="ANOVA needs two"):
-        Design.of(matrix_of(scores))
+        AnovaDesign.of(matrix_of(scores))

@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from mtassay.statistics.correlations import Correlator, MetricScores
+from mtassay.statistics.correlations import Correlator, SegmentScores
 
 
 def correlations(matrices, main_reference):
     correlator = Correlator(main_reference)
-    frames = [frame for matrix in matrices for frame in correlator.add(MetricScores.of(matrix))]
+    frames = [frame for matrix in matrices for frame in correlator.add(SegmentScores.of(matrix))]
     return pd.concat(frames + correlator.finish())
 
 

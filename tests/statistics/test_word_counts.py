@@ -7,14 +7,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cosine
 
-from mtassay.statistics.word_counts import Text, WordAccuracy, composition, similarity, split_words
+from mtassay.statistics.word_counts import (
+    TokenisedText,
+    WordAccuracy,
+    composition,
+    similarity,
+    split_words,
+)
 
 SENTENCES = st.lists(st.sampled_from(["a", "A", "b", "cé", "d", "e"]), min_size=1).map(" ".join)
 
 
 def text(*lines, segments=None):
     numbers = pa.chunked_array([segments or range(1, len(lines) + 1)], pa.int32())
-    return Text.of(numbers, pa.chunked_array([lines], pa.string()), "en")
+    return TokenisedText.of(numbers, pa.chunked_array([lines], pa.string()), "en")
 
 
 @pytest.mark.parametrize(

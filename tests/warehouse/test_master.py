@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from assets.publishing import input_marks
+from assets.publishing import input_fingerprints
 from mtassay.project.project import open_project
 from warehouse.master import Piece, update_master
 from warehouse.tables.residuals import RESIDUAL_SERIES
@@ -84,7 +84,7 @@ def test_a_damaged_master_is_made_again(update, name):
 def test_only_additions_keep_the_inputs(project, write_files, texts):
     def inputs():
         opened = open_project(project)
-        return input_marks(list(opened.corpora.values()), opened.settings)
+        return input_fingerprints(list(opened.corpora.values()), opened.settings)
 
     settings = '[quality]\nglossary = "terms.csv"\n[engines.good]\nvendor = "A"\n'
     write_files(project, {"mtassay.toml": settings, "terms.csv": "de,en\nSatz,secret"})

@@ -18,7 +18,7 @@ def count_ids(items: np.ndarray, size: int) -> np.ndarray:
 def filter_mapping(wanted: np.ndarray) -> Ragged:
     """Return the mapping for `map_bags` that keeps the wanted features and drops the others."""
     features = np.flatnonzero(wanted)
-    return Ragged.grouped(features, features, len(wanted))
+    return Ragged.from_pairs(features, features, len(wanted))
 
 
 @kernel

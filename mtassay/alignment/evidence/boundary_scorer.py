@@ -6,7 +6,7 @@ import numpy as np
 
 from mtassay.alignment.search.band import Band
 from mtassay.kernels.jit import kernel
-from mtassay.text.sentences import Ending, Text
+from mtassay.text.sentences import Ending, SplitText
 
 DOUBTFUL, CLAUSE, STOP, QUESTION, OTHER, PARAGRAPH = range(KINDS := 6)
 # For each kind of boundary, the log odds that a link runs on over it, relative to a full stop.
@@ -26,7 +26,7 @@ _BY_LAST_CHARACTER = (
 
 
 class BoundaryScorer:
-    def __init__(self, sources: Sequence[Text], targets: Sequence[Text]) -> None:
+    def __init__(self, sources: Sequence[SplitText], targets: Sequence[SplitText]) -> None:
         # The kind of boundary at each rung.
         self.kinds = [_kinds(sources), _kinds(targets)]
         self.run_on = [np.cumsum(INITIAL_RUN_ON[kinds]) for kinds in self.kinds]
@@ -52,7 +52,7 @@ class BoundaryScorer:
         _add_scores(band, shapes, *self.kinds, *self.run_on, self.agreement, scores)
 
 
-def _kinds(texts: Sequence[Text]) -> np.ndarray:
+def _kinds(texts: Sequence[SplitText]) -> np.ndarray:
     kinds = [PARAGRAPH]
     for text in texts:
         following = [*text.sentences[1:], ""]

@@ -32,7 +32,7 @@ def featurise(texts: Sequence[str]) -> tuple[Ragged, np.ndarray]:
     sizes, items = [np.zeros(1, np.int64)], []
     for batch in batches:
         codes = _codes(batch)
-        starts, keys = _keys(folding.joined(codes, np.array([0, len(codes)])).ids, len(batch))
+        starts, keys = _keys(folding.join(codes, np.array([0, len(codes)])).ids, len(batch))
         sizes.append(np.diff(starts))
         items.append(factorizer.codes(keys))
     # Ties are broken by a feature's number, which therefore must not depend on the texts' order.
@@ -53,7 +53,7 @@ def _folding_table(batches: Sequence[Sequence[str]]) -> Ragged:
     codes = np.flatnonzero(present)
     folded = [_fold(chr(code)) for code in codes]
     letters = code_points("".join(folded))
-    return Ragged.grouped(codes.repeat([len(each) for each in folded]), letters, codes[-1] + 1)
+    return Ragged.from_pairs(codes.repeat([len(each) for each in folded]), letters, codes[-1] + 1)
 
 
 @cache

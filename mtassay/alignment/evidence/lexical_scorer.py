@@ -117,7 +117,7 @@ class _Direction:
         self.order = learn_order(predicted, found, self.matches.weight * genuine)
 
     def _set_lexicon(self, pairs: np.ndarray) -> None:
-        self.lexicon = Ragged.grouped(pairs[:, 0], pairs[:, 1], len(self.kinds))
+        self.lexicon = Ragged.from_pairs(pairs[:, 0], pairs[:, 1], len(self.kinds))
         self.translated = self._counts(pairs[pairs[:, 0] != pairs[:, 1], 1]) > 0
         self.predicted = map_bags(self.given, single_spans(self.given), self.lexicon)
         self.chance = self._counts(self.predicted.ids) / (self.sentences + PRIOR_SENTENCES)

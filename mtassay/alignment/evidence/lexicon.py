@@ -20,7 +20,7 @@ def learn_lexicon(given: Ragged, explained: Ragged, size: int) -> np.ndarray:
     """Return pairs of a given word and a word that it predicts. Bag k of each side is link k."""
     links = np.repeat(np.arange(len(explained.offsets) - 1), np.diff(explained.offsets))
     counts = np.bincount(given.ids, minlength=size)
-    return _translations(given, counts, Ragged.grouped(explained.ids, links, size))
+    return _translations(given, counts, Ragged.from_pairs(explained.ids, links, size))
 
 
 @kernel

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from mtassay.alignment.io.dictionary import Dictionary
 from mtassay.alignment.links import CONFIDENT, Link
 from mtassay.core.errors import InputError
-from mtassay.text.sentences import Text
+from mtassay.text.sentences import SplitText
 from mtassay.text.words import HUNALIGN_TOKEN
 
 # Hunalign's score is not a probability. A logistic curve of this slope maps 0 to CONFIDENT.
@@ -21,7 +21,7 @@ _ARGUMENTS = ("-utf", "-realign", "-batch", "dictionary", "batch")
 
 
 def align_with_hunalign(
-    sources: Sequence[Text], targets: Sequence[Text], dictionary: Dictionary
+    sources: Sequence[SplitText], targets: Sequence[SplitText], dictionary: Dictionary
 ) -> list[list[Link]]:
     program = shutil.which("hunalign")
     if program is None:
@@ -43,7 +43,7 @@ def align_with_hunalign(
 
 
 def _write_batch(
-    folder: Path, sources: Sequence[Text], targets: Sequence[Text], dictionary: Dictionary
+    folder: Path, sources: Sequence[SplitText], targets: Sequence[SplitText], dictionary: Dictionary
 ) -> None:
     files = {
         "dictionary": [f"{_tokens(target)} @ {_tokens(source)}" for source, target in dictionary],

@@ -31,7 +31,7 @@ class Encoders(msgspec.Struct):
     def names(self) -> list[str]:
         return [self.settings.model_of(metric) for metric in self.signatures]
 
-    def found(self) -> Iterator[ModelMetric]:
+    def load_metrics(self) -> Iterator[ModelMetric]:
         """Load the same metrics on this machine's device, refusing any whose model has changed."""
         settings = msgspec.structs.replace(self.settings, device="auto", precision="auto")
         for metric in build_metrics(self.signatures, ScoringSettings(), None, settings):
@@ -42,7 +42,7 @@ class Encoders(msgspec.Struct):
             yield metric
 
 
-def encoded(outputs: Outputs, metrics: Iterable[ModelMetric]) -> Outputs:
+def with_encoder_scores(outputs: Outputs, metrics: Iterable[ModelMetric]) -> Outputs:
     """Return the outputs with these metrics' scores attached."""
     grids = dict(outputs.encoder_scores)
     for metric in metrics:

@@ -14,8 +14,8 @@ from mtassay.kernels.jit import kernel
 from mtassay.kernels.ragged import Ragged
 from mtassay.kernels.threads import parallel_for
 from mtassay.metrics.batch import Batch
-from mtassay.metrics.edits.pairs import plain
-from mtassay.metrics.matching.words import Words
+from mtassay.metrics.edits.pairs import as_ragged
+from mtassay.metrics.matching.words import TerpWords
 from mtassay.text.tokens import Tokens
 
 SYMBOL, SHORT, LONG = range(len(WORD_KINDS))
@@ -30,13 +30,13 @@ IN_REFERENCE, IN_SOURCE, VOTERS, LAST_VOTER, LAST_ROW, KIND = range(6)
 
 def overlap_measures(batch: Batch, segments: Offsets, engines: Ids) -> dict[str, Floats]:
     """Measures for a batch whose rows are sorted by their segment, and then by their engine."""
-    tokens = Words.of(batch).tokens
+    tokens = TerpWords.of(batch).tokens
     is_short = np.diff(tokens.spellings.offsets) - 1 <= SHORT_WORD
     is_word = starts_with(tokens, str.isalnum)
     kinds = np.select([~is_word, is_short], [SYMBOL, SHORT], LONG).astype(np.int32)
     starts = np.flatnonzero(np.diff(segments, prepend=-1, append=-1))
     counts = np.zeros((len(batch), len(WORD_ORDERS), len(WORD_KINDS), COUNTS), np.int32)
-    texts = plain(tokens), batch.outputs, batch.references, batch.sources
+    texts = as_ragged(tokens), batch.outputs, batch.references, batch.sources
     parallel_for(_count, len(starts) - 1, starts, *texts, engines, kinds, counts)
 
     new_voter = np.diff(engines, prepend=-1) | np.diff(segments, prepend=-1) != 0

@@ -11,7 +11,7 @@ from mtassay.judge.features.overlap import ratio, starts_with
 from mtassay.metrics.batch import Batch
 from mtassay.metrics.edits.levenshtein import distances
 from mtassay.metrics.edits.pairs import Pairs
-from mtassay.metrics.matching.words import Words
+from mtassay.metrics.matching.words import TerpWords
 from mtassay.text.tokens import Tokens
 
 # The width of the length factor's bell, as a share of the reference's length.
@@ -57,7 +57,7 @@ def surface_measures(batch: Batch) -> dict[str, Floats]:
 
 def _text_measures(batch: Batch) -> dict[str, np.ndarray]:
     """Measures of each of the batch's texts, from what is known of each distinct token."""
-    words = Words.of(batch)
+    words = TerpWords.of(batch)
     written, folded = words.written, words.tokens
     sizes = np.diff(written.spellings.offsets) - 1
     codes = written.spellings.ids

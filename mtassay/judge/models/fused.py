@@ -13,12 +13,12 @@ from mtassay.judge.features.catalogue import Measure, Subject
 from mtassay.judge.features.examples import Examples, TrainingSet
 from mtassay.judge.models.learners import Arrays, Learner
 from mtassay.judge.models.network import FIRST_WORD, PADDING, UNKNOWN, Network
-from mtassay.judge.models.preprocessing import LEAST_SPREAD, Preparation
+from mtassay.judge.models.preprocessing import MIN_SPREAD, Preprocessor
 from mtassay.judge.models.word_vectors import read_vectors
 from mtassay.judge.settings import Experiment, JudgeSettings, NetworkSettings
 from mtassay.metrics.batch import Batch
-from mtassay.metrics.matching.words import Words
-from mtassay.models.pretrained import Work
+from mtassay.metrics.matching.words import TerpWords
+from mtassay.models.pretrained import WorkOptions
 from mtassay.models.runtime import Runtime
 from mtassay.models.settings import ModelSettings
 
@@ -45,7 +45,7 @@ class Fused(Learner):
     def fit(
         self,
         training_set: TrainingSet,
-        preprocessor: Preparation,
+        preprocessor: Preprocessor,
         experiment: Experiment,
         settings: JudgeSettings,
     ) -> Arrays:
@@ -57,7 +57,7 @@ class Fused(Learner):
             parameters = {
                 "design": np.frombuffer(msgspec.json.encode(architecture), np.uint8),
                 "means": sides.mean(axis=0),
-                "spreads": np.where(sides.std(axis=0) > LEAST_SPREAD, sides.std(axis=0), np.inf),
+                "spreads": np.where(sides.std(axis=0) > MIN_SPREAD, sides.std(axis=0), np.inf),
             }
             forward, backward = (
                 self._inputs(parameters, architecture, preprocessor, order)
@@ -68,7 +68,9 @@ class Fused(Learner):
         weights = network.state_dict().items()
         return parameters | {WEIGHTS + name: values.cpu().numpy() for name, values in weights}
 
-    def log_odds(self, parameters: Arrays, preprocessor: Preparation, examples: Examples) -> Floats:
+    def log_odds(
+        self, parameters: Arrays, preprocessor: Preprocessor, examples: Examples
+    ) -> Floats:
         architecture = msgspec.json.decode(parameters["design"].tobytes(), type=Architecture)
         inputs = self._inputs(parameters, architecture, preprocessor, examples)
         weights = {
@@ -87,7 +89,7 @@ class Fused(Learner):
         self,
         parameters: Arrays,
         architecture: Architecture,
-        preprocessor: Preparation,
+        preprocessor: Preprocessor,
         examples: Examples,
     ) -> Inputs:
         means, spreads = parameters["means"], parameters["spreads"]
@@ -100,7 +102,7 @@ class Fused(Learner):
             b[:, metrics & ~between],
             preprocessor.inputs(examples),
         ]
-        runtime = Runtime.of(ModelSettings(device=self.device), Work())
+        runtime = Runtime.of(ModelSettings(device=self.device), WorkOptions())
         runtime.check()
         word_ids = _word_ids(examples, architecture)
         arrays = [word_ids, *(block.astype(np.float32) for block in blocks)]
@@ -155,9 +157,9 @@ def _embedding(
     if experiment.embeddings:
         words, vectors = read_vectors(experiment.embeddings, sizes.vocabulary_size)
         # Files differ in scale, and an LSTM learns best from inputs of about unit spread.
-        table = np.pad(vectors / max(vectors.std(), LEAST_SPREAD), ((FIRST_WORD, 0), (0, 0)))
+        table = np.pad(vectors / max(vectors.std(), MIN_SPREAD), ((FIRST_WORD, 0), (0, 0)))
         return words, nn.Embedding.from_pretrained(torch.from_numpy(table).float())
-    tokens = Words.of(Batch.of(examples.texts.ravel().tolist(), [])).tokens
+    tokens = TerpWords.of(Batch.of(examples.texts.ravel().tolist(), [])).tokens
     uses = np.bincount(tokens.ids, minlength=len(tokens.words))
     common = np.argsort(-uses, kind="stable")[: sizes.vocabulary_size]
     words = [tokens.words[word] for word in common if uses[word] >= MIN_WORD_COUNT]
@@ -167,7 +169,7 @@ def _embedding(
 def _word_ids(examples: Examples, architecture: Architecture) -> np.ndarray:
     """Pairs × texts × words, padded."""
     batch = Batch.of(examples.texts.ravel().tolist(), [])
-    tokens = Words.of(batch).tokens
+    tokens = TerpWords.of(batch).tokens
     known = {word: number for number, word in enumerate(architecture.words, FIRST_WORD)}
     numbers = np.array([known.get(word, UNKNOWN) for word in tokens.words], np.int32)
     positions = np.arange(np.clip(tokens.lengths.max(), 1, architecture.sizes.max_words))

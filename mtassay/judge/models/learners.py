@@ -13,7 +13,7 @@ from scipy.special import expit, log_expit, logit
 from mtassay.core.arrays import Flags, Floats
 from mtassay.judge.features.catalogue import Measure, Subject
 from mtassay.judge.features.examples import Examples, TrainingSet
-from mtassay.judge.models.preprocessing import LEAST_SPREAD, Preparation
+from mtassay.judge.models.preprocessing import MIN_SPREAD, Preprocessor
 from mtassay.judge.settings import ENCODER, Experiment, JudgeSettings
 from mtassay.statistics.likelihood import maximise
 
@@ -42,10 +42,10 @@ class Learner(ABC):
     # A torch device, for the network.
     device: str = "auto"
     # Whether it reads the mean of the two sides. A linear model can use only their difference.
-    reads_levels: ClassVar[bool] = True
+    reads_means: ClassVar[bool] = True
 
     def reads(self, measure: Measure) -> bool:
-        return self.reads_levels or measure.subject is not Subject.SEGMENT
+        return self.reads_means or measure.subject is not Subject.SEGMENT
 
     def prepares(self, measure: Measure) -> bool:
         """Whether a measure that it reads goes through the preprocessor."""
@@ -55,30 +55,34 @@ class Learner(ABC):
     def fit(
         self,
         training_set: TrainingSet,
-        preprocessor: Preparation,
+        preprocessor: Preprocessor,
         experiment: Experiment,
         settings: JudgeSettings,
     ) -> Arrays: ...
 
     @abstractmethod
-    def log_odds(self, parameters: Arrays, preprocessor: Preparation, examples: Examples) -> Floats:
+    def log_odds(
+        self, parameters: Arrays, preprocessor: Preprocessor, examples: Examples
+    ) -> Floats:
         """Return the log odds that a is better, for this order of the two sides only."""
 
 
 class Linear(Learner):
-    reads_levels = False
+    reads_means = False
 
-    def log_odds(self, parameters: Arrays, preprocessor: Preparation, examples: Examples) -> Floats:
+    def log_odds(
+        self, parameters: Arrays, preprocessor: Preprocessor, examples: Examples
+    ) -> Floats:
         return (examples.a - examples.b) @ parameters["weights"]
 
     @staticmethod
-    def differences(training_set: TrainingSet, preprocessor: Preparation) -> tuple[Floats, Floats]:
+    def differences(training_set: TrainingSet, preprocessor: Preprocessor) -> tuple[Floats, Floats]:
         """Return each pair's features of a minus b, and the preprocessor's projection of them."""
         differences = training_set.examples.a - training_set.examples.b
         return differences, preprocessor.projection[: differences.shape[1]]
 
 
-class Default(Linear):
+class BradleyTerry(Linear):
     """Logistic regression on differences: a Bradley-Terry model, with a utility for each output."""
 
     def reads(self, measure: Measure) -> bool:
@@ -87,17 +91,17 @@ class Default(Linear):
     def fit(
         self,
         training_set: TrainingSet,
-        preprocessor: Preparation,
+        preprocessor: Preprocessor,
         experiment: Experiment,
         settings: JudgeSettings,
     ) -> Arrays:
         differences, projection = self.differences(training_set, preprocessor)
         spread = np.sqrt(np.square(differences).mean(axis=0))
         is_anchor = [m.name == "chrf" or m.group == ENCODER for m in training_set.examples.measures]
-        anchors = np.flatnonzero(is_anchor & (spread > LEAST_SPREAD))
+        anchors = np.flatnonzero(is_anchor & (spread > MIN_SPREAD))
         anchoring = np.eye(len(spread))[:, anchors] * ANCHOR_SCALE / spread[anchors]
         projection = np.hstack([projection, anchoring])
-        weights = _logistic(differences @ projection, training_set.labels, PENALTY)
+        weights = _fit_logistic(differences @ projection, training_set.labels, PENALTY)
         return {"weights": projection @ weights}
 
 
@@ -107,7 +111,7 @@ class Svm(Linear):
     def fit(
         self,
         training_set: TrainingSet,
-        preprocessor: Preparation,
+        preprocessor: Preprocessor,
         experiment: Experiment,
         settings: JudgeSettings,
     ) -> Arrays:
@@ -117,7 +121,7 @@ class Svm(Linear):
         machine = LinearSVC(C=SVM_C, dual=False, fit_intercept=False)
         machine.fit(*_alternate_labels(differences @ projection, training_set.labels))
         weights = projection @ machine.coef_[0]
-        slope = _logistic((differences @ weights)[:, None], training_set.labels, 1)
+        slope = _fit_logistic((differences @ weights)[:, None], training_set.labels, 1)
         return {"weights": weights * slope}
 
 
@@ -125,7 +129,7 @@ class Forest(Learner):
     def fit(
         self,
         training_set: TrainingSet,
-        preprocessor: Preparation,
+        preprocessor: Preprocessor,
         experiment: Experiment,
         settings: JudgeSettings,
     ) -> Arrays:
@@ -142,16 +146,18 @@ class Forest(Learner):
         examples, labels = training_set.examples, training_set.labels
         inputs = np.vstack([*map(preprocessor.inputs, (examples, examples.swapped()))])
         forest.fit(inputs, np.append(labels, ~labels))
-        return flattened(forest)
+        return flatten_forest(forest)
 
-    def log_odds(self, parameters: Arrays, preprocessor: Preparation, examples: Examples) -> Floats:
+    def log_odds(
+        self, parameters: Arrays, preprocessor: Preprocessor, examples: Examples
+    ) -> Floats:
         inputs = preprocessor.inputs(examples).astype(np.float32)
         parts = np.array_split(inputs, len(inputs) // PAIRS_AT_ONCE + 1)
-        votes = np.concatenate([voted(parameters, part) for part in parts])
+        votes = np.concatenate([forest_votes(parameters, part) for part in parts])
         return logit(votes.clip(1 - MAX_PROBABILITY, MAX_PROBABILITY))
 
 
-def flattened(forest: RandomForestClassifier) -> Arrays:
+def flatten_forest(forest: RandomForestClassifier) -> Arrays:
     """All trees' nodes in one list. A leaf is its own child."""
     trees = [estimator.tree_ for estimator in forest.estimators_]
     sizes = np.array([tree.node_count for tree in trees])
@@ -168,7 +174,7 @@ def flattened(forest: RandomForestClassifier) -> Arrays:
     }
 
 
-def voted(parameters: Arrays, inputs: np.ndarray) -> Floats:
+def forest_votes(parameters: Arrays, inputs: np.ndarray) -> Floats:
     """Return the trees' mean probability that a is better."""
     nodes = np.tile(parameters["roots"], (len(inputs), 1))
     for _ in range(TREE_DEPTH):
@@ -197,7 +203,7 @@ class _LogisticLikelihood:
         return -(scaled.T @ scaled) - self.penalty * np.eye(len(weights))
 
 
-def _logistic(differences: Floats, labels: Flags, penalty: float) -> Floats:
+def _fit_logistic(differences: Floats, labels: Flags, penalty: float) -> Floats:
     """Fit the weights here, because scikit-learn would add a quarter to `mtassay judge train`."""
     winner_first = differences * np.where(labels, 1.0, -1.0)[:, None]
     return maximise(_LogisticLikelihood(winner_first, penalty), np.zeros(differences.shape[1]))

@@ -10,8 +10,8 @@ from mtassay.core.arrays import Floats
 from mtassay.core.errors import NotComputable
 from mtassay.judge.features.catalogue import Measure
 from mtassay.judge.features.examples import Examples, TrainingSet
-from mtassay.judge.models.learners import Arrays, Default, Forest, Learner, Svm
-from mtassay.judge.models.preprocessing import Preparation, fit_preprocessor, oversample
+from mtassay.judge.models.learners import Arrays, BradleyTerry, Forest, Learner, Svm
+from mtassay.judge.models.preprocessing import Preprocessor, fit_preprocessor, oversample
 from mtassay.judge.settings import DEFAULT, FUSED, Experiment, JudgeSettings
 from mtassay.models import hub
 
@@ -20,7 +20,7 @@ from mtassay.models import hub
 class Model:
     learner: Learner
     measures: tuple[Measure, ...]
-    preprocessor: Preparation
+    preprocessor: Preprocessor
     parameters: Arrays
 
     def margins(self, examples: Examples) -> Floats:
@@ -41,7 +41,7 @@ def probabilities(margins: Floats) -> Floats:
 
 def learner_of(model: str, device: str = "auto") -> Learner:
     if model != FUSED:
-        return {DEFAULT: Default(), "svm": Svm(), "forest": Forest()}[model]
+        return {DEFAULT: BradleyTerry(), "svm": Svm(), "forest": Forest()}[model]
     hub.require("neural", "The fused judge")
     from mtassay.judge.models.fused import Fused
 
@@ -70,8 +70,6 @@ def train(
     if experiment.smote:
         training_set = oversample(training_set, settings.seed)
     inputs = [*filter(learner.prepares, measures)] or measures
-    preprocessor = fit_preprocessor(
-        training_set, inputs, learner.reads_levels, experiment, settings
-    )
+    preprocessor = fit_preprocessor(training_set, inputs, learner.reads_means, experiment, settings)
     parameters = learner.fit(training_set, preprocessor, experiment, settings)
     return Model(learner, measures, preprocessor, parameters)

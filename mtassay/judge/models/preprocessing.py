@@ -19,11 +19,11 @@ INNER_FOLDS = 3
 RFECV_STEP = 0.1
 SMOTE_NEIGHBOURS = 5
 # An input that varies less than this is constant, apart from rounding.
-LEAST_SPREAD = 1e-6
+MIN_SPREAD = 1e-6
 
 
 @dataclass(frozen=True)
-class Preparation:
+class Preprocessor:
     """An affine map from a pair's features to a model's inputs.
 
     It starts from each measure's difference (a − b) and mean. A swap of the sides then
@@ -43,7 +43,7 @@ def fit_preprocessor(
     with_means: bool,
     experiment: Experiment,
     settings: JudgeSettings,
-) -> Preparation:
+) -> Preprocessor:
     """Fit the map for these of the training set's measures."""
     raw = _differences_and_means(training_set.examples)
     is_mean = np.repeat([False, True], len(training_set.examples.measures))
@@ -52,7 +52,7 @@ def fit_preprocessor(
     raw -= centre
     spread = np.sqrt(np.einsum("ij,ij->j", raw, raw) / len(raw))
     wanted = np.tile([measure in measures for measure in training_set.examples.measures], 2)
-    kept = np.flatnonzero(wanted & (spread > LEAST_SPREAD) & (with_means | ~is_mean))
+    kept = np.flatnonzero(wanted & (spread > MIN_SPREAD) & (with_means | ~is_mean))
     if not len(kept):
         raise NotComputable(
             "None of its features differs between the outputs of a pair.", "Give it other features."
@@ -72,7 +72,7 @@ def fit_preprocessor(
 
         components = PCA(KEPT_VARIANCE, svd_solver="covariance_eigh").fit(both_orders(kept))
         projection = projection @ components.components_.T
-    return Preparation(centre, projection)
+    return Preprocessor(centre, projection)
 
 
 def oversample(training_set: TrainingSet, seed: int) -> TrainingSet:

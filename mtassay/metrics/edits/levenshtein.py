@@ -19,7 +19,7 @@ from mtassay.metrics.edits.bit_parallel import (
     top_bit,
 )
 from mtassay.metrics.edits.match_masks import mark, unmark
-from mtassay.metrics.edits.pairs import plain
+from mtassay.metrics.edits.pairs import as_ragged
 from mtassay.text.tokens import Tokens, characters_of
 
 
@@ -33,7 +33,7 @@ def distances(sequences: Tokens | Ragged, firsts: Ids, seconds: Ids) -> Ids:
     def compute_range(start: int, stop: int) -> None:
         table, carries = np.zeros(symbols, np.uint64), np.empty((longest, 2), np.uint64)
         part = slice(start, stop)
-        _distances(plain(sequences), firsts[part], seconds[part], table, carries, result[part])
+        _distances(as_ragged(sequences), firsts[part], seconds[part], table, carries, result[part])
 
     parallel_for(compute_range, len(result))
     return result

@@ -81,6 +81,6 @@ def max_lengths(tokens: Tokens, outputs: Ids, references: Ids) -> tuple[int, int
     return int(rows.max(initial=0)), int(columns.max(initial=0))
 
 
-def plain(sequences: Tokens | Ragged) -> Ragged:
+def as_ragged(sequences: Tokens | Ragged) -> Ragged:
     """The ids and offsets alone, which a kernel can take."""
     return Ragged(sequences.ids, sequences.offsets)

@@ -17,7 +17,7 @@ from mtassay.kernels.threads import parallel_for
 from mtassay.metrics.edits import shift_rules as rules
 from mtassay.metrics.edits.bit_parallel import NONE, ONE, Bits, advance, count_bits, low_bits
 from mtassay.metrics.edits.match_masks import is_match, mask_equal, window
-from mtassay.metrics.edits.pairs import max_lengths, plain
+from mtassay.metrics.edits.pairs import as_ragged, max_lengths
 from mtassay.metrics.edits.shift_rules import BEAM, MAX_SHIFTS_TRIED, Search
 from mtassay.text.tokens import Tokens
 
@@ -51,7 +51,12 @@ def count_edits(tokens: Tokens, outputs: Ids, references: Ids) -> tuple[Ids, Fla
         beam = _Beam(np.zeros(rows + 1, _SHAPE), np.zeros(rows + 1, _ROW))
         workspace = table, Search.allocate(rows, columns), beam
         _count(
-            plain(tokens), outputs[part], references[part], *workspace, edits[part], limited[part]
+            as_ragged(tokens),
+            outputs[part],
+            references[part],
+            *workspace,
+            edits[part],
+            limited[part],
         )
 
     parallel_for(count, len(outputs))

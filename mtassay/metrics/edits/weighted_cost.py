@@ -12,7 +12,7 @@ from mtassay.metrics.edits import shift_rules as rules
 from mtassay.metrics.edits import weighted_beam as beam
 from mtassay.metrics.edits.bit_parallel import Bits
 from mtassay.metrics.edits.match_masks import Relation, mask_related
-from mtassay.metrics.edits.pairs import max_lengths, plain
+from mtassay.metrics.edits.pairs import as_ragged, max_lengths
 from mtassay.metrics.edits.shift_rules import MAX_SHIFT_DISTANCE, MAX_SHIFTS_TRIED, NO_SHIFT, Search
 from mtassay.metrics.edits.weighted_beam import (
     CURRENT,
@@ -92,7 +92,7 @@ def align(
         edits = np.empty(
             2 * (lengths[outputs[start:stop]] + lengths[references[start:stop]]).sum(), EDIT
         )
-        texts = plain(tokens), outputs, references
+        texts = as_ragged(tokens), outputs, references
         edits_by_range[start] = edits[
             : _align(start, stop, *texts, matches, *workspace, totals, limited, edits)
         ]

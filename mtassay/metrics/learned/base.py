@@ -17,7 +17,7 @@ from mtassay.core.errors import InputError
 from mtassay.metrics.base import MeanMetric, sign
 from mtassay.metrics.batch import MISSING, Batch
 from mtassay.models import hub
-from mtassay.models.pretrained import Pretrained, Work
+from mtassay.models.pretrained import Pretrained, WorkOptions
 from mtassay.models.settings import ModelSettings
 from mtassay.models.store import PartialResult
 
@@ -56,11 +56,11 @@ class ModelMetric(MeanMetric, Pretrained):
         settings: ScoringSettings,
         language: str | None,
         models: ModelSettings | None = None,
-        work: Work | None = None,
+        work: WorkOptions | None = None,
     ) -> None:
         super().__init__(settings, language)
         models = models or ModelSettings()
-        self.work = work or Work()
+        self.work = work or WorkOptions()
         self._signature_fields = self._find_model(models, self.work)
         self.identity = f"{self.name}|{self.signature(1)}"
         self.arguments = (
@@ -81,12 +81,12 @@ class ModelMetric(MeanMetric, Pretrained):
         return False
 
     @classmethod
-    def model_paths(cls, models: ModelSettings, work: Work) -> list[Path]:
+    def model_paths(cls, models: ModelSettings, work: WorkOptions) -> list[Path]:
         """The paths that change when the model arrives on this machine, or is replaced."""
-        return [hub.home(models.model_of(cls.name))] if hub.is_installed(cls.extra) else []
+        return [hub.watched_path(models.model_of(cls.name))] if hub.is_installed(cls.extra) else []
 
     @abstractmethod
-    def _find_model(self, models: ModelSettings, work: Work) -> dict[str, object]:
+    def _find_model(self, models: ModelSettings, work: WorkOptions) -> dict[str, object]:
         """Find the model, and return the fields that describe it in the signature."""
 
     @abstractmethod

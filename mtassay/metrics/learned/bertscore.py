@@ -15,7 +15,7 @@ from mtassay.metrics.batch import MISSING, Batch
 from mtassay.metrics.learned.base import HASH_DIGITS, ModelMetric, Texts, score_array
 from mtassay.models import hub
 from mtassay.models.encoding import Tokens, encode_in_batches, pad, tokenise
-from mtassay.models.pretrained import Work
+from mtassay.models.pretrained import WorkOptions
 from mtassay.models.runtime import Runtime, loading
 from mtassay.models.settings import ModelSettings
 from mtassay.models.store import PartialResult
@@ -45,7 +45,7 @@ class BertScore(ModelMetric):
     label = "BERTScore"
     needs_source = False
 
-    def _find_model(self, models: ModelSettings, work: Work) -> dict[str, object]:
+    def _find_model(self, models: ModelSettings, work: WorkOptions) -> dict[str, object]:
         hub.require("neural", "BERTScore")
         self._label = Path(models.bertscore).name
         layer = models.bertscore_layer

@@ -23,7 +23,7 @@ from mtassay.metrics.learned.base import HASH_DIGITS, ModelMetric, Texts, score_
 from mtassay.models import hub
 from mtassay.models.comet_checkpoint import Checkpoint
 from mtassay.models.encoding import BLOCK_ROWS, Embedder, Tokens, batches, pad, tokenise
-from mtassay.models.pretrained import Work, blocks
+from mtassay.models.pretrained import WorkOptions, blocks
 from mtassay.models.runtime import Runtime
 from mtassay.models.settings import ModelSettings
 from mtassay.models.store import PartialResult, Store, remembered
@@ -57,15 +57,15 @@ class Comet(ModelMetric):
         return models.is_on(cls.name)
 
     @classmethod
-    def model_paths(cls, models: ModelSettings, work: Work) -> list[Path]:
+    def model_paths(cls, models: ModelSettings, work: WorkOptions) -> list[Path]:
         if paths := super().model_paths(models, work):
             # The tokeniser is a model of its own, which the checkpoint names.
             with suppress(NotComputable, InputError):
                 checkpoint = Checkpoint.find(models.model_of(cls.name), work)
-                paths.append(hub.home(checkpoint.settings["pretrained_model"]))
+                paths.append(hub.watched_path(checkpoint.settings["pretrained_model"]))
         return paths
 
-    def _find_model(self, models: ModelSettings, work: Work) -> dict[str, object]:
+    def _find_model(self, models: ModelSettings, work: WorkOptions) -> dict[str, object]:
         models.require_on("comet", "COMET")
         hub.require("comet", "The metric COMET")
         checkpoint = Checkpoint.find(models.model_of("comet"), work)

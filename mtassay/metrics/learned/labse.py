@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mtassay.metrics.learned.base import HASH_DIGITS, ModelMetric, Texts, score_array
 from mtassay.models.encoding import SentenceEncoder
-from mtassay.models.pretrained import Work
+from mtassay.models.pretrained import WorkOptions
 from mtassay.models.settings import ModelSettings
 from mtassay.models.store import PartialResult
 
@@ -14,7 +14,7 @@ class Labse(ModelMetric):
     label = "LaBSE"
     needs_reference = False
 
-    def _find_model(self, models: ModelSettings, work: Work) -> dict[str, object]:
+    def _find_model(self, models: ModelSettings, work: WorkOptions) -> dict[str, object]:
         self._encoder = SentenceEncoder(models.labse, models, work)
         return {
             "model": self._encoder.label,

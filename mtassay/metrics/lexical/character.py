@@ -13,7 +13,7 @@ from mtassay.metrics.batch import Batch
 from mtassay.metrics.edits.bit_parallel import Bits
 from mtassay.metrics.edits.character_shifts import Workspace, reorder
 from mtassay.metrics.edits.levenshtein import distance
-from mtassay.metrics.edits.pairs import Pairs, max_lengths, plain
+from mtassay.metrics.edits.pairs import Pairs, as_ragged, max_lengths
 from mtassay.metrics.edits.rates import ShiftSearchMetric
 from mtassay.metrics.tokens import WHITESPACE
 
@@ -64,7 +64,7 @@ def _rate_pairs(batch: Batch) -> tuple[Floats, Flags]:
             np.zeros(symbols, np.uint64),
             np.empty((letters, 2), np.uint64),
         )
-        texts = plain(tokens), spellings, pairs.outputs[part], pairs.references[part]
+        texts = as_ragged(tokens), spellings, pairs.outputs[part], pairs.references[part]
         _rate(*texts, Workspace.allocate(*sizes), buffers, rates[part], limited[part])
 
     parallel_for(rate, len(pairs))

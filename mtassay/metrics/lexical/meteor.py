@@ -11,9 +11,9 @@ from mtassay.metrics.base import LexicalMetric, MeanMetric, sign
 from mtassay.metrics.batch import Batch
 from mtassay.metrics.edits.bit_parallel import ALL, NONE, ONE, WIDTH, Bits, highest_bit
 from mtassay.metrics.edits.match_masks import Relation, empty_masks, mask_related
-from mtassay.metrics.edits.pairs import Pairs, max_lengths, plain
+from mtassay.metrics.edits.pairs import Pairs, as_ragged, max_lengths
 from mtassay.metrics.matching.matcher import ENGLISH, Matcher
-from mtassay.metrics.matching.words import Words
+from mtassay.metrics.matching.words import TerpWords
 
 # The weight of recall, and the power and the weight of the fragmentation penalty.
 ALPHA, BETA, GAMMA = 0.9, 3, 0.5
@@ -25,7 +25,7 @@ class Meteor(LexicalMetric, MeanMetric):
     higher_is_better = True
 
     def scores(self, batch: Batch) -> Floats:
-        tokens, pairs, stages = Words.of(batch).tokens, Pairs.of(batch), self._stages(batch)
+        tokens, pairs, stages = TerpWords.of(batch).tokens, Pairs.of(batch), self._stages(batch)
         sizes = max_lengths(tokens, pairs.outputs, pairs.references)
         scores = np.empty(len(pairs))
 
@@ -33,7 +33,7 @@ class Meteor(LexicalMetric, MeanMetric):
             part, masks = slice(start, stop), empty_masks(*sizes)
             table = np.zeros(max(stage.keys for stage in stages), uint64)
             workspace = table, masks, np.empty(masks.shape[1], uint64), np.empty(sizes[0], np.int32)
-            texts = plain(tokens), pairs.outputs[part], pairs.references[part]
+            texts = as_ragged(tokens), pairs.outputs[part], pairs.references[part]
             _score(*texts, stages, *workspace, scores[part])
 
         parallel_for(score, len(pairs))
@@ -48,7 +48,7 @@ class Meteor(LexicalMetric, MeanMetric):
         if matcher.language != ENGLISH:
             return matcher.relations(batch)
         # English scores stay comparable with NLTK's, which knows no lemmas.
-        words = Words.of(batch).tokens.words
+        words = TerpWords.of(batch).tokens.words
         stems = matcher.inflected(words, by_lemma=False)
         return matcher.equals(words), stems, matcher.synonyms(words, inflected_reference=False)
 

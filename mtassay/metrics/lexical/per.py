@@ -6,7 +6,7 @@ from mtassay.core.arrays import Floats, Ids
 from mtassay.kernels.jit import in_place
 from mtassay.kernels.ragged import Ragged, row_at
 from mtassay.metrics.batch import Batch
-from mtassay.metrics.edits.pairs import Pairs, plain
+from mtassay.metrics.edits.pairs import Pairs, as_ragged
 from mtassay.metrics.edits.rates import EditRate, rate_statistics
 
 
@@ -17,7 +17,7 @@ class Per(EditRate):
         tokens, pairs = self.tokens(batch), Pairs.of(batch)
         unused = np.zeros(len(tokens.spellings.offsets), np.int32)
         errors = np.empty(len(pairs), np.int32)
-        _count_errors(plain(tokens), pairs.outputs, pairs.references, unused, errors)
+        _count_errors(as_ragged(tokens), pairs.outputs, pairs.references, unused, errors)
         return rate_statistics(tokens, pairs, errors)
 
 

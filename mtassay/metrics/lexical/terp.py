@@ -11,7 +11,7 @@ from mtassay.metrics.edits.rates import EditRate, ShiftSearchMetric, rate_statis
 from mtassay.metrics.edits.weighted_beam import CLASSES
 from mtassay.metrics.edits.weighted_cost import Alignments, align
 from mtassay.metrics.matching.matcher import Matcher
-from mtassay.metrics.matching.words import Words
+from mtassay.metrics.matching.words import TerpWords
 from mtassay.metrics.settings import EditCosts, MatchingSettings, WordLists
 
 
@@ -23,7 +23,7 @@ class Terp(ShiftSearchMetric, EditRate):
 
     def statistics(self, batch: Batch) -> Floats:
         aligned = alignments(batch, self.settings.matching, self.language)
-        tokens = Words.of(batch).tokens
+        tokens = TerpWords.of(batch).tokens
         return rate_statistics(tokens, Pairs.of(batch), aligned.costs, aligned.limited)
 
     def signature(self, references: int) -> str:
@@ -47,7 +47,7 @@ def alignments(
 
     def align_with(costs: EditCosts) -> Alignments:
         by_class = np.array([getattr(costs, name, 0.0) for name in CLASSES])
-        texts = Words.of(batch).tokens, pairs.outputs, pairs.references
+        texts = TerpWords.of(batch).tokens, pairs.outputs, pairs.references
         return align(*texts, by_class, matcher.matches(batch))
 
     if costs:

@@ -21,7 +21,7 @@ from mtassay.metrics.matching import morphology
 from mtassay.metrics.matching.paraphrase_files import read_paraphrases
 from mtassay.metrics.matching.paraphrases import PhraseTable
 from mtassay.metrics.matching.synonyms import Thesaurus, WordNet
-from mtassay.metrics.matching.words import Words, fold
+from mtassay.metrics.matching.words import TerpWords, fold
 from mtassay.metrics.settings import MatchingSettings, WordLists
 from mtassay.text.decoding import read_text
 from mtassay.text.languages import base_language
@@ -67,7 +67,7 @@ class Matcher:
 
     def relations(self, batch: Batch) -> tuple[Relation, Relation, Relation]:
         """The batch's equal words, inflections and synonyms."""
-        words = Words.of(batch).tokens.words
+        words = TerpWords.of(batch).tokens.words
         return batch.memo(
             (self, Relation),
             lambda: (self.equals(words), self.inflected(words), self.synonyms(words)),
@@ -94,7 +94,7 @@ class Matcher:
         return _relation_by_keys(sides) if sides else Relation.none(len(words))
 
     def _matches(self, batch: Batch) -> Matches:
-        tokens, pairs = Words.of(batch).tokens, Pairs.of(batch)
+        tokens, pairs = TerpWords.of(batch).tokens, Pairs.of(batch)
         equals, inflections, synonyms = self.relations(batch)
         matches = Matches.exact(len(tokens.words), len(pairs))._replace(
             equals=equals, inflections=inflections, synonyms=synonyms

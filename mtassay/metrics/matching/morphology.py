@@ -41,7 +41,7 @@ dictionary = lru_cache(maxsize=LANGUAGES_LOADED)(PackedDictionary)
 
 
 @lru_cache(maxsize=2 * LANGUAGES_LOADED)
-def remembered(_find: WordMapper, _language: str) -> dict[str, str]:
+def word_cache(_find: WordMapper, _language: str) -> dict[str, str]:
     return {}
 
 
@@ -51,7 +51,7 @@ def _cache_by_word(find: WordMapper) -> WordMapper:
     @wraps(find)
     def cached(words: list[str], language: str) -> list[str]:
         with _LOCK:
-            known = remembered(find, language)
+            known = word_cache(find, language)
             if len(known) > CACHED_WORDS:
                 known.clear()
             new = list(filterfalse(known.__contains__, words))

@@ -19,7 +19,7 @@ from mtassay.metrics.edits.weighted_beam import PHRASE
 from mtassay.metrics.edits.weighted_cost import UNIT
 from mtassay.metrics.matching.morphology import normalise_spelling
 from mtassay.metrics.matching.paraphrase_files import Paraphrase
-from mtassay.metrics.matching.words import Words
+from mtassay.metrics.matching.words import TerpWords
 from mtassay.text.tokens import Tokens
 
 # TERp-A's weights: a constant and, for each edit between the phrases, log10 p, p and a constant.
@@ -56,7 +56,7 @@ class PhraseTable:
 
     def _hash_chunk(self, chunk: tuple[Paraphrase, ...]) -> tuple[Bits, Bits, Floats]:
         batch = Batch.of([row[1] for row in chunk], [], [row[0] for row in chunk])
-        tokens, outputs, references = Words.of(batch).tokens, batch.outputs, batch.sources
+        tokens, outputs, references = TerpWords.of(batch).tokens, batch.outputs, batch.sources
         assert references is not None
         hashes = _phrase_hashes(self._word_hashes(tokens)[tokens.ids], tokens.offsets)
         edits, p = distances(tokens, outputs, references), np.array([row[2] for row in chunk])

@@ -20,7 +20,7 @@ _CHUNKS = Tokeniser("none", ideographs=True)
 
 
 @dataclass(frozen=True)
-class Words:
+class TerpWords:
     # The batch's characters. Holding the batch itself would make a reference cycle.
     characters: Ragged
     # The words as they are written, and the same words as they are compared.
@@ -28,16 +28,16 @@ class Words:
     tokens: Tokens
 
     @classmethod
-    def of(cls, batch: Batch) -> Words:
+    def of(cls, batch: Batch) -> TerpWords:
         return batch.memo(cls, lambda: cls._tokenise(batch))
 
     @classmethod
-    def _tokenise(cls, batch: Batch) -> Words:
+    def _tokenise(cls, batch: Batch) -> TerpWords:
         chunks = batch.words(_CHUNKS)
         mixed = "\n".join(filterfalse(str.isalpha, chunks.words))
         parts = iter(" ".join(TERP_WORD.findall(mixed)).split("\n"))
         spaced = [chunk if chunk.isalpha() else next(parts) for chunk in chunks.words]
-        written = Tokens.split(characters_of(spaced)).joined(chunks.ids, chunks.offsets)
+        written = Tokens.split(characters_of(spaced)).join(chunks.ids, chunks.offsets)
         folded = Tokens.split(characters_of([fold(from_code_points(written.spellings.ids))]))
         tokens = Tokens(folded.ids[written.ids], written.offsets, folded.spellings)
         return cls(batch.characters, written, tokens)

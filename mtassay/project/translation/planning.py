@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from mtassay.project.project import Project
-from mtassay.project.translation.tasks import TranslationTask, tracks
+from mtassay.project.translation.tasks import TranslationTask, translation_tasks
 from mtassay.services.budget import Budget, characters
 from mtassay.services.errors import ServiceError
 
@@ -21,8 +21,8 @@ class Plan:
 def plan(project: Project, probe: bool, dry: bool = False) -> Plan:
     """Unless `dry`, this also updates every live engine's files to match the current sources."""
     planned = Plan()
-    for task in tracks(project, read_only=dry):
-        if task.is_settled() and not (probe or task.probe_is_due()):
+    for task in translation_tasks(project, read_only=dry):
+        if task.is_up_to_date() and not (probe or task.probe_is_due()):
             continue
         try:
             task.prepare()
@@ -37,7 +37,7 @@ def plan(project: Project, probe: bool, dry: bool = False) -> Plan:
     return planned
 
 
-def estimates(planned: Plan, budget: Budget) -> list[dict[str, object]]:
+def estimate_usage(planned: Plan, budget: Budget) -> list[dict[str, object]]:
     """What each task will send, and the most that it may if its probe finds a change."""
     rows: list[dict[str, object]] = []
     for task, probed in planned.work:

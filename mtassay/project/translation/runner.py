@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 class Outcome:
     """The result of one translation task."""
 
-    track: TranslationTask
+    task: TranslationTask
     characters: int = 0
     probed: bool = False
     changed: bool = False
@@ -33,7 +33,7 @@ class Outcome:
     failure: str | None = None
 
 
-def update(
+def run_tasks(
     work: Sequence[tuple[TranslationTask, bool]], folder: Path, budget: Budget
 ) -> list[Outcome]:
     """Finish each prepared task, probing first where its flag says so.
@@ -59,7 +59,7 @@ def update(
 
 def _update_engine(outcomes: list[Outcome], folder: Path, budget: Budget, stopped: Event) -> None:
     with _recording_failure(outcomes):
-        engine = build_engine(outcomes[0].track.settings, folder, stopped)
+        engine = build_engine(outcomes[0].task.settings, folder, stopped)
         with closing(engine):
             for outcome in outcomes:
                 with _recording_failure([outcome]):
@@ -75,7 +75,7 @@ def _recording_failure(outcomes: list[Outcome]) -> Iterator[None]:
             error if isinstance(error, ServiceError) else redact(f"{type(error).__name__}: {error}")
         )
         for outcome in outcomes:
-            outcome.failure = outcome.track.failure(cause)
+            outcome.failure = outcome.task.failure(cause)
 
 
 class _TaskRunner:
@@ -84,7 +84,7 @@ class _TaskRunner:
     def __init__(self, engine: Engine, outcome: Outcome, budget: Budget) -> None:
         self.engine = engine
         self.outcome = outcome
-        self.task = outcome.track
+        self.task = outcome.task
         self.budget = budget
         self.lock = Lock()
 

@@ -60,20 +60,20 @@ class TranslationTask:
     def version(self) -> str:
         return self.state.versions[-1]
 
-    def is_settled(self) -> bool:
+    def is_up_to_date(self) -> bool:
         """Whether every file is complete and matches its source. No source is parsed."""
         return self._matches_settings() and all(
             self.state.up_to_date.get(outputs.corpus.name) == outputs.stamp()
             for outputs in self.outputs
         )
 
-    def has_moved(self) -> bool:
+    def url_changed(self) -> bool:
         """Whether `url` has changed, so that another engine may be answering."""
         return self.state.url_hash != self.url_hash
 
     def probe_is_due(self) -> bool:
         last, cron = self.state.probed_at, self.translation_settings.cron
-        if self.has_moved():
+        if self.url_changed():
             return True
         if last is None or cron is None:
             return cron is not None
@@ -160,12 +160,12 @@ class TranslationTask:
         )
 
 
-def tracks(project: Project, read_only: bool = False) -> Iterator[TranslationTask]:
+def translation_tasks(project: Project, read_only: bool = False) -> Iterator[TranslationTask]:
     live = {name: own for name, own in project.settings.engines.items() if own.live_kind}
     sources = [Source(corpus, project) for corpus in project.corpora.values() if live]
     for engine, settings in live.items():
         try:
-            pairs = _pairs(engine, settings, sources, [*project.corpora, *project.faults])
+            pairs = _pairs(engine, settings, sources, [*project.corpora, *project.errors])
         except ServiceError as error:
             raise InputError(
                 f"in [engines.{engine}]: {error}", project.folder / SETTINGS_FILE

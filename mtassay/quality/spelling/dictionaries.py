@@ -41,7 +41,7 @@ def find_dictionaries(language: str, named: dict[str, Path] | None = None) -> tu
     return tuple({installed[name].stat().st_size: installed[name] for name in names}.values())
 
 
-def fingerprint(path: Path) -> str:
+def dictionary_digest(path: Path) -> str:
     return "".join(digest(file) for file in (path, path.with_suffix(".aff")) if file.is_file())
 
 

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from mtassay.text.scripts import WIDE, WIDE_CHARACTER, blank_between
+from mtassay.text.scripts import WIDE, WIDE_CHARACTER, space_between
 
 WIDEST_MARGIN = 135
 # A line reaches the margin if, with the next word, it would fill this share of the widest.
@@ -69,7 +69,7 @@ def _join_lines(lines: list[str], margin: int | None) -> list[str]:
             paragraphs[-1][-1] = line.removesuffix("\N{SOFT HYPHEN}")
             paragraphs[-1].append(after)
         else:
-            paragraphs[-1] += [blank_between(line, after), after]
+            paragraphs[-1] += [space_between(line, after), after]
     return ["".join(pieces) for pieces in paragraphs]
 
 

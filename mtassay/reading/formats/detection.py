@@ -30,7 +30,7 @@ type Languages = str | tuple[str | None, str | None] | None
 
 
 @dataclass(frozen=True)
-class Contents:
+class FileTexts:
     """A file's texts, in lists of one length; a missing translation is an empty text."""
 
     sources: list[str] | None
@@ -41,7 +41,9 @@ class Contents:
     target_language: str | None = None
 
 
-def read_delivery(path: Path, language: Languages = None, encoding: str | None = None) -> Contents:
+def read_for_checking(
+    path: Path, language: Languages = None, encoding: str | None = None
+) -> FileTexts:
     """Read every translation as an output to be checked; of a CAT file, only the final targets."""
     options = ImportOptions(*_pair(language), encoding, for_checking=True)
     corpus = read_parallel_corpus(path, options)
@@ -52,10 +54,10 @@ def read_delivery(path: Path, language: Languages = None, encoding: str | None =
         if any(column.texts.values()) or len(corpus.columns) == 1:
             outputs[name] = [column.texts.get(row, "") for row in rows]
     languages = corpus.source_language, corpus.target_language
-    return Contents(corpus.sources or None, {}, outputs, *languages)
+    return FileTexts(corpus.sources or None, {}, outputs, *languages)
 
 
-def read_contents(path: Path, language: Languages = None, encoding: str | None = None) -> Contents:
+def read_contents(path: Path, language: Languages = None, encoding: str | None = None) -> FileTexts:
     """Read all of a file's texts. A lone unnamed translation is an output, named after the file."""
     corpus = read_parallel_corpus(path, ImportOptions(*_pair(language), encoding))
     found: dict[str, dict[str, list[str]]] = {"reference": {}, "engine": {}, "post_edit": {}}
@@ -73,7 +75,7 @@ def read_contents(path: Path, language: Languages = None, encoding: str | None =
         by_segment = zip(*human.values(), *found["post_edit"].values(), strict=True)
         human = {"ref": [next(filter(None, row), "") for row in by_segment]}
     languages = corpus.source_language, corpus.target_language
-    return Contents(corpus.sources or None, human, found["engine"], *languages)
+    return FileTexts(corpus.sources or None, human, found["engine"], *languages)
 
 
 def read_system(path: Path, language: Languages = None, encoding: str | None = None) -> list[str]:

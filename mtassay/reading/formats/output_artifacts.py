@@ -20,7 +20,7 @@ _SPACED_ELISION = re.compile(r"(?<=\w['’]) (?=\w)")
 _SUBWORD_MARKS = {"@@ ": "", " @-@ ": "-"}
 
 
-def oddities(texts: Sequence[str]) -> list[str]:
+def describe_artifacts(texts: Sequence[str]) -> list[str]:
     """Describe the artifacts in one system's texts, each in a phrase to follow its name."""
     counts = {
         "looks tokenised": _count_tokenised(texts),
@@ -34,7 +34,7 @@ def oddities(texts: Sequence[str]) -> list[str]:
     ]
 
 
-def cleaned(texts: Sequence[str], language: str) -> list[str]:
+def remove_artifacts(texts: Sequence[str], language: str) -> list[str]:
     """Resolve HTML entities and, if the texts look tokenised, detokenise them."""
     texts = [unescape(text).strip() if "&" in text else text for text in texts]
     if not _count_tokenised(texts):

@@ -13,7 +13,7 @@ from mtassay.core.errors import InputError
 from mtassay.reading.formats.naming import language_in_name
 from mtassay.reading.formats.parallel_corpus import UNNAMED, ParallelCorpus
 from mtassay.reading.options import ImportOptions
-from mtassay.text.decoding import UTF_8, decode, nfc, note_encoding, read_bytes
+from mtassay.text.decoding import UTF_8, decode, nfc, read_bytes, warn_unless_utf8
 from mtassay.text.languages import known_language
 
 _CHARSET = re.compile(rb'Content-Type:[^"\n]{0,40}charset=(?!(?i:utf|charset))([\w.-]+)')
@@ -68,7 +68,7 @@ def _read_text(path: Path, options: ImportOptions) -> str:
     encoding = options.encoding or (declared[1].decode() if declared else None)
     language = options.languages or (named[1].decode() if named else language_in_name(path))
     text, found = decode(data, path, language, encoding)
-    note_encoding(path, found)
+    warn_unless_utf8(path, found)
     return text
 
 

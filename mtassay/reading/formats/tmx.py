@@ -7,7 +7,7 @@ from mtassay.core.errors import InputError
 from mtassay.reading.formats.parallel_corpus import UNNAMED, Column, ParallelCorpus
 from mtassay.reading.options import ImportOptions
 from mtassay.reading.xml_stream import XML_LANG, XmlFile
-from mtassay.text.languages import base_language, chosen_language, known_language
+from mtassay.text.languages import base_language, choose_language, known_language
 
 
 def read_tmx(file: XmlFile, options: ImportOptions) -> ParallelCorpus:
@@ -17,14 +17,14 @@ def read_tmx(file: XmlFile, options: ImportOptions) -> ParallelCorpus:
     source = options.source_language or declared
     if source is None and len(texts) <= 2:
         source = next(iter(texts))
-    source = chosen_language(source, texts, file.path)
+    source = choose_language(source, texts, file.path)
     others = [code for code in texts if code != source]
     # A memory often spells one language two ways, as en and en-US.
     foreign = [code for code in others if base_language(code) != base_language(source)]
     corpus = ParallelCorpus(file.path, source)
     if others:
         candidates = others if options.target_language else foreign or others
-        target = chosen_language(options.target_language, candidates, file.path)
+        target = choose_language(options.target_language, candidates, file.path)
         corpus.target_language = target
         sources = _with_variants(texts, source, target)
         targets = _with_variants(texts, target, source)

@@ -12,7 +12,7 @@ from mtassay.reading.formats.parallel_corpus import UNNAMED, ParallelCorpus
 from mtassay.reading.options import ImportOptions, SystemKey
 from mtassay.reading.xml_stream import Element, XmlFile, local_name
 from mtassay.text.decoding import nfc, read_text
-from mtassay.text.languages import chosen_language, known_language
+from mtassay.text.languages import choose_language, known_language
 
 SGML_ROOTS = ("srcset", "refset", "tstset", "mteval")
 _TAG = re.compile(r"<(/?)(srcset|refset|tstset|doc|seg)\b([^<>]*)>", re.IGNORECASE)
@@ -42,7 +42,7 @@ def read_wmt_xml(file: XmlFile, options: ImportOptions) -> ParallelCorpus:
                 texts[rows[name]] = file.text(segment)
     if named := [code for code in by_language if code]:
         wanted = options.target_language if len(named) > 1 else None
-        corpus.target_language = chosen_language(wanted, named, file.path)
+        corpus.target_language = choose_language(wanted, named, file.path)
     corpus.columns = by_language[""].columns | by_language[corpus.target_language or ""].columns
     return corpus
 

@@ -10,7 +10,7 @@ from mtassay.core.errors import InputError
 from mtassay.reading.formats.naming import system_key
 from mtassay.reading.formats.parallel_corpus import UNNAMED, ParallelCorpus
 from mtassay.reading.options import ImportOptions
-from mtassay.text.decoding import fit_lines
+from mtassay.text.decoding import match_line_count
 
 # Two files translate one text if they share this much of their segments.
 _SAME_TEXT_SHARE = 0.8
@@ -166,7 +166,7 @@ def _attach_by_position(file: ParallelCorpus, texts: list[SourceText]) -> None:
         lines = [
             "".join(c.texts.get(row, "") for c in file.columns.values()) for row in range(len(file))
         ]
-        fit_lines(lines, len(text.base), file.path, text.base.path)
+        match_line_count(lines, len(text.base), file.path, text.base.path)
         rows = {row: row for row in range(len(text.base))}
     text.add_file(file, rows)
 

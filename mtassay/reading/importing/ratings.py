@@ -11,7 +11,7 @@ from mtassay.core.files import atomic_write, list_folder
 from mtassay.reading.corpus_files import read_segments, read_translations
 from mtassay.reading.discovery import discover_corpus, name_of
 from mtassay.reading.formats.naming import safe_name
-from mtassay.reading.formats.output_artifacts import cleaned
+from mtassay.reading.formats.output_artifacts import remove_artifacts
 from mtassay.reading.importing.rating_sheet import BEST_SCORE, ITEM, seal
 from mtassay.reading.tables import column_names
 from mtassay.reading.tables.table import Table, read_table
@@ -135,7 +135,9 @@ def _current_seals(
             frame = read_translations(
                 system.path, segments, corpus.source, corpus.target_language, encoding
             )
-            frame = frame.assign(clean=cleaned(frame["text"].tolist(), corpus.target_language))
+            frame = frame.assign(
+                clean=remove_artifacts(frame["text"].tolist(), corpus.target_language)
+            )
             rows = frame.loc[frame["segment"].isin(wanted), ["segment", "text", "clean"]].to_numpy()
             texts[system.name] = {(n, seal(sources[n]), seal(t)) for n, *both in rows for t in both}
     return texts

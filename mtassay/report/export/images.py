@@ -14,7 +14,7 @@ _MARGIN = 16
 _SCALE = 2
 
 
-def figure_picture(name: str, results: Results, scope: Row, file_type: str) -> bytes:
+def render_figure(name: str, results: Results, scope: Row, file_type: str) -> bytes:
     """`scope` is a metric row; for a corpus with no scores, it holds just `corpus`."""
     plots = {name: figure for name, figure in figures().items() if figure.chart}
     if name not in plots:
@@ -50,7 +50,7 @@ def residual_band(results: Results, metric_row: Row, pair: tuple[str, str] | Non
     return pairs[pair] if pair else bands[0]
 
 
-def residual_picture(band: Row, points: list[Row], metric_row: Row, file_type: str) -> bytes:
+def render_residuals(band: Row, points: list[Row], metric_row: Row, file_type: str) -> bytes:
     lines = [
         {"line": line, "residual": band["mean"] + distance * (band["sd"] or 0)}
         for line, distance in specs.BAND_LINES.items()

@@ -35,7 +35,7 @@ def page(results: Results, texts: Mapping[str, Texts]) -> str:
     return template("page.html").render(
         results=results,
         answers=answers,
-        primary_metric=results.verdict,
+        primary_metric=results.primary_metric,
         grid=list(_grid(results, answers)),
         sections=sections(),
         wording=wording,
@@ -66,7 +66,7 @@ def _summary(results: Results) -> dict[str, object]:
         "metric_rows": [
             metric_row
             | {
-                "name": wording.metric_name(metric_row["metric"]),
+                "name": wording.metric_label(metric_row["metric"]),
                 "decimals": wording.decimals(metric_row["metric"]),
                 "caption": wording.caption(metric_row),
                 "params": specs.chart_parameters(metric_row),

@@ -39,12 +39,12 @@ def experiment(request):
 
 def run(dataset, experiment, validation="split70", settings=SETTINGS):
     own = dataset.between(experiment.engines, planted.SYSTEMS)
-    return cross_validation.run_trial(own, experiment, settings, "cpu", [validation])
+    return cross_validation.cross_validate(own, experiment, settings, "cpu", [validation])
 
 
 def test_a_model_learns_the_planted_rule_symmetrically_and_repeatably(dataset, experiment):
     result = run(dataset, experiment)
-    row = next(cross_validation.evaluation(result))
+    row = next(cross_validation.evaluation_rows(result))
     assert row["accuracy"] > 0.85
     assert row["beats_chrf"]
     np.testing.assert_array_equal(
@@ -65,7 +65,7 @@ def test_with_shuffled_labels_a_model_falls_to_chance(dataset, experiment):
     result = run(PairDataset.pooled([shuffled, shuffled]), experiment, "cv10")
     # Over shuffles, the network's MCC has a mean of 0.01 and a standard deviation of 0.1.
     chance = 0.3 if experiment.model == "fused" else 0.15
-    assert abs(next(cross_validation.evaluation(result))["mcc"]) < chance
+    assert abs(next(cross_validation.evaluation_rows(result))["mcc"]) < chance
 
 
 def test_the_feature_that_decides_is_the_most_important(dataset):
@@ -74,7 +74,7 @@ def test_the_feature_that_decides_is_the_most_important(dataset):
         dataset.pairs.assign(a_preferred=difference > 0)[difference != 0],
         dataset.examples.take(difference != 0),
     )
-    rows = cross_validation.importances(run(ruled, Experiment(model="svm")), seed=0)
+    rows = cross_validation.permutation_importances(run(ruled, Experiment(model="svm")), seed=0)
     assert max(rows, key=lambda row: row["importance"])["feature"] == "word_length"
 
 
@@ -119,4 +119,4 @@ def test_the_lstms_learn_a_rule_that_no_feature_shows(torch, tmp_path, pretraine
         experiment,
         settings=settings,
     )
-    assert next(cross_validation.evaluation(result))["accuracy"] > 0.95
+    assert next(cross_validation.evaluation_rows(result))["accuracy"] > 0.95

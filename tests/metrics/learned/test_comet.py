@@ -17,7 +17,7 @@ from mtassay.metrics.learned.comet import CHECK_ROWS, Comet, CometModel
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.models import comet_checkpoint, encoding, runtime
 from mtassay.models.comet_checkpoint import Checkpoint
-from mtassay.models.pretrained import Work
+from mtassay.models.pretrained import WorkOptions
 from mtassay.models.settings import ModelSettings
 from tests.fixtures.stand_ins import comet_predictions, sentences
 
@@ -26,7 +26,9 @@ pytestmark = [pytest.mark.models, pytest.mark.usefixtures("models_on")]
 
 def comet(path, cache=None, **settings):
     settings = {"precision": "float32"} | settings
-    return Comet(ScoringSettings(), "de", ModelSettings(comet=str(path), **settings), Work(cache))
+    return Comet(
+        ScoringSettings(), "de", ModelSettings(comet=str(path), **settings), WorkOptions(cache)
+    )
 
 
 def batch(sources, outputs, references=None):
@@ -158,7 +160,7 @@ def test_sparsemax_is_obeyed_and_layers_without_weight_are_dropped(build_checkpo
     import torch
 
     path = build_checkpoint(layer_scores=[0.9, 0.5, -1, -1, -1])
-    model = Checkpoint.find(str(path), Work()).load(runtime.Runtime("cpu", "float32"))
+    model = Checkpoint.find(str(path), WorkOptions()).load(runtime.Runtime("cpu", "float32"))
     mixed = model.layerwise_attention(list(torch.eye(2))) / model.layerwise_attention.gamma
     assert mixed.tolist() == pytest.approx([0.7, 0.3])
     assert len(model.encoder.model.encoder.layer) == 1

@@ -14,7 +14,7 @@ from mtassay.metrics.batch import Batch
 from mtassay.metrics.edits.pairs import Pairs
 from mtassay.metrics.lexical.ter import Ter
 from mtassay.metrics.lexical.terp import Terp, alignments
-from mtassay.metrics.matching.words import Words
+from mtassay.metrics.matching.words import TerpWords
 from mtassay.metrics.settings import EditCosts, MatchingSettings, ScoringSettings
 from tests.metrics.lexical.test_edit_rates import generated, scores, statistics
 
@@ -162,7 +162,7 @@ def test_real_arabic_has_inflections(shared):
 
 def test_words_and_their_spans():
     text = "İt's „3,5 km“ —\u00a0the U.S. well-known 10-12 &quot;don’t&quot;; 船早 كَتَبَ، ok."
-    words = Words.of(Batch.of([text], []))
+    words = TerpWords.of(Batch.of([text], []))
     expected = (
         "İt 's „ 3,5 km “ — the U.S. well-known 10 - 12 &quot; don’t &quot; ; 船 早 كَتَبَ ، ok ."
     )

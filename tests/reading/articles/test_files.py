@@ -27,7 +27,7 @@ def test_sentences(language, sentences):
     paragraph = ("" if language in ("zh", "ja") else " ").join(sentences)
     text = split([paragraph], language)
     assert [sentence.strip() for sentence in text.sentences] == sentences
-    assert text.joined(range(len(text))) == paragraph
+    assert text.join(range(len(text))) == paragraph
 
 
 def test_a_very_long_paragraph_is_split_like_short_ones():

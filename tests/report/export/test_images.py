@@ -5,7 +5,7 @@ import dagster as dg
 import pytest
 
 from mtassay.core.output_folder import OutputFolder
-from pipelines.instance import opened_instance
+from pipelines.instance import open_instance
 from tests.report.samples import FORMULA, MAIN
 
 
@@ -22,7 +22,7 @@ def test_a_plot_as_png(export):
 
 
 def test_dagster_shows_the_key_plots(project):
-    with opened_instance(OutputFolder.of(project)) as instance:
+    with open_instance(OutputFolder.of(project)) as instance:
         event = instance.get_latest_materialization_event(dg.AssetKey("report"))
     metadata = event.asset_materialization.metadata
     for name in "leaderboard", "quality":

@@ -7,8 +7,8 @@ import numpy as np
 
 from mtassay.core.arrays import Floats
 from mtassay.core.errors import InputError
-from mtassay.statistics import resampling
 from mtassay.metrics.scoring import MetricScores, Scores
+from mtassay.statistics import resampling
 
 type Row = dict[str, Any]
 
