@@ -136,7 +136,7 @@ def test_a_history_of_a_newer_format_is_refused(project, cli, write_files):
         ({f"{CORPUS}/engnies/a.txt": "x"}, "the nearest known one is 'engines'"),
         ({f"{CORPUS}/post_edits/goood.txt": "x"}, "the nearest known one is 'good'"),
         ({f"{CORPUS}/references/good.txt": "x"}, "has the same name"),
-        ({f"{CORPUS}/references/all.txt": "x"}, "has a meaning of its own"),
+        ({f"{CORPUS}/references/all.txt": "x"}, "reserved"),
     ],
 )
 def test_a_mistake_is_refused_with_its_cause(project, cli, write_files, files, cause):

@@ -331,7 +331,7 @@ def test_a_killed_job_resumes(live, server):
         from mtassay.services import budget
         from mtassay.project.project import open_project
         project = open_project(pathlib.Path(sys.argv[1]))
-        runner.update(planning.plan(project, False).work, project.folder, budget.Budget(None))
+        runner.run_tasks(planning.plan(project, False).work, project.folder, budget.Budget(None))
     """
     server.translate = lambda text: (len(server.billed) == 14 and job.kill()) or text.upper()
     with subprocess.Popen([sys.executable, "-c", code, live.folder]) as job:
