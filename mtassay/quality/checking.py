@@ -153,7 +153,11 @@ def run_checks(context: CheckContext) -> Report:
         except NotComputable as error:
             not_checked.append(NotChecked(each.name, each.kind, error.reason, error.remedy))
     findings = [f for row in sorted(found) for f in _findings(row, found[row], context)]
-    return Report(lines.texts, findings, not_checked, _word_counts(context), settings.min_quality)
+    if context.conventions.spaced:
+        words = lines.count_by_row(lines.chunks)
+    else:
+        words = np.array(list(map(count_words, lines.texts)), np.intp)
+    return Report(lines.texts, findings, not_checked, words, settings.min_quality)
 
 
 def _segments(texts: Iterable[str] | str, name: str) -> list[str]:
@@ -205,10 +209,3 @@ def _findings(
 def _ignored(context: CheckContext) -> regex.Pattern[str] | None:
     phrases = [nfc(phrase.strip()) for phrase in context.settings.ignore if phrase.strip()]
     return regex.compile(r"(?i)(?<!\w)\L<all>(?!\w)", all=phrases) if phrases else None
-
-
-def _word_counts(context: CheckContext) -> Integers:
-    lines = context.lines
-    if not context.conventions.spaced:
-        return np.array(list(map(count_words, lines.texts)), np.intp)
-    return lines.count_by_row(lines.chunks)

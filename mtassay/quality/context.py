@@ -72,7 +72,8 @@ class Source(Lines):
     def drop_copied(self, found: Occurrences, words: Sequence[str]) -> Occurrences:
         """Keep those of a translation's words that are not in the prose of their source segment."""
         keys = (each.rows * len(words) + each.indices for each in (found, self.occurrences(words)))
-        return found.where(~is_in(*keys))
+        own = ~is_in(*keys)
+        return Occurrences(*(column[own] for column in found))
 
 
 @dataclass
@@ -128,10 +129,7 @@ class CheckContext:
         return self.source
 
     def analyse_source[Result](self, row: int, analyse: Callable[[str], Result]) -> Result:
-        """Apply a function to a row's source, or to "" if there is none.
-
-        Every row's result is cached, so it must be small.
-        """
+        """Apply a function to a row's source, or to "". Results are cached, so must be small."""
         if self.source is None:
             return analyse("")
         return self.source.memo((analyse, row), lambda: analyse(self._source_text(row)))

@@ -1,7 +1,7 @@
 """Running the checks on one system of a corpus, and giving the results as data frames."""
 
 from functools import lru_cache
-from itertools import groupby
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -38,10 +38,7 @@ def assess(
     languages: tuple[str, str],
     settings: QualitySettings,
 ) -> Assessment:
-    """Check `rows`, which has segment, article, source and text.
-
-    `tokens` refers to segments by the same numbers.
-    """
+    """Check `rows`, which has segment, article, source and text. `tokens` uses its numbers."""
     rows = rows.reset_index(drop=True)
     if tokens is not None:
         tokens = tokens.assign(segment=pd.Index(rows["segment"]).get_indexer(tokens["segment"]) + 1)
@@ -88,14 +85,11 @@ def _texts(column: pd.Series) -> tuple[str, ...]:
 
 
 def _reasons(report: Report) -> list[str]:
-    below_bar, reasons = report.below_bar, []
-    for segment, findings in groupby(report.findings, key=lambda finding: finding.segment):
-        if not below_bar[segment - 1]:
-            continue
+    reasons = []
+    for findings in compress(report.by_segment(), report.below_bar):
         by_weight = sorted(findings, key=lambda finding: -finding.weight)
-        shown = [
-            f"{f.kind}: {truncate(f.message, 3 * CONTEXT_WIDTH)}" for f in by_weight[:MOST_REASONS]
-        ]
+        heaviest = by_weight[:MOST_REASONS]
+        shown = [f"{f.kind}: {truncate(f.message, 3 * CONTEXT_WIDTH)}" for f in heaviest]
         more = [f"and {len(by_weight) - len(shown):,} more"] if by_weight[MOST_REASONS:] else []
         reasons.append("; ".join(shown + more))
     return reasons

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from mtassay.core.errors import InputError
+from mtassay.reading.formats.header_languages import codes_by_name, same_language
 from mtassay.reading.tables.header_row import header_name
 from mtassay.reading.tables.rows import Row
 from mtassay.reading.tables.table import TABLE_SUFFIXES, read_rows
@@ -40,7 +40,7 @@ def read_glossary(path: Path, language: str, source_language: str | None) -> lis
     languages = (language, source_language or "en")
     rows = _rows(path, languages)
     if rows and all(_is_deepl_row(cells) for _, cells in rows):
-        pairs = [cells[:2] for _, cells in rows if _is_language(known_language(cells[3]), language)]
+        pairs = [row[:2] for _, row in rows if same_language(known_language(row[3]), language)]
     elif header := _find_header(rows, languages):
         start, roles = header
         body = [cells + [""] * len(roles) for _, cells in rows[start + 1 :]]
@@ -67,10 +67,7 @@ def _rows(path: Path, languages: Sequence[str]) -> list[Row]:
 
 def _is_deepl_row(cells: list[str]) -> bool:
     """DeepL's files have no header, and each row is a source, a target and their languages."""
-    match cells:
-        case [_, _, source, target]:
-            return all(_CODE.fullmatch(cell) and known_language(cell) for cell in (source, target))
-    return False
+    return len(cells) == 4 and all(_CODE.fullmatch(c) and known_language(c) for c in cells[2:])
 
 
 def _two_columns(cells: list[str], path: Path, line: int) -> list[str]:
@@ -87,7 +84,7 @@ def _find_header(rows: list[Row], languages: tuple[str, str]) -> tuple[int, list
     first = next((index for index, width in enumerate(widths) if width >= needed), 0)
     for index, (_, cells) in enumerate(rows[:_TOP_ROWS]):
         roles = [_role(cell, languages) for cell in cells]
-        has_target = any(role == "target" or _is_language(role, languages[0]) for role in roles)
+        has_target = any(role == "target" or same_language(role, languages[0]) for role in roles)
         if len(set(roles) - {""}) >= needed and (index == first or (has_target and needed > 1)):
             return index, roles
     return None
@@ -98,19 +95,9 @@ def _role(header: str, languages: tuple[str, str]) -> str:
         return role
     rest = _ROLE_WORDS.sub("", header).strip(" _-:.()[]")
     code = known_language(rest) if _CODE.fullmatch(rest) or rest.lower() in languages else None
-    code = code or _codes_by_name(languages).get(rest.partition("(")[0].strip().casefold())
+    code = code or codes_by_name(*languages).get(rest.partition("(")[0].strip().casefold())
     side = header_name(header).partition("_")[0]
     return code or (side if side in ("source", "target") else "")
-
-
-@cache
-def _codes_by_name(languages: tuple[str, str]) -> dict[str, str]:
-    """Map languages' names, in English and in the two given, to their two-letter codes."""
-    from babel import Locale, localedata
-
-    locales = filter(localedata.exists, ("en", *map(base_language, languages)))
-    names = (entry for locale in locales for entry in Locale(locale).languages.items())
-    return {name.casefold(): code for code, name in names if len(code) == 2}
 
 
 def _named_columns(
@@ -137,9 +124,5 @@ def _named_columns(
 
 
 def _column(roles: list[str], language: str, fallback: str) -> str | None:
-    variants = (role for role in roles if _is_language(role, language))
+    variants = (role for role in roles if same_language(role, language))
     return next((role for role in (language, *variants, fallback) if role and role in roles), None)
-
-
-def _is_language(code: str | None, language: str) -> bool:
-    return bool(code) and base_language(code or "") == base_language(language)

@@ -1,7 +1,7 @@
 """An index of the words in many segments, so that a check tests each distinct word only once."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, KeysView, Sequence
+from collections.abc import Callable, Iterable, Iterator, KeysView, Sequence
 from functools import cached_property
 from itertools import chain, compress, count, repeat
 from typing import NamedTuple
@@ -41,9 +41,6 @@ class Occurrences(NamedTuple):
     starts: Integers
     # Each one's index in the list of strings.
     indices: Integers
-
-    def where(self, wanted: Flags) -> Occurrences:
-        return Occurrences(*(column[wanted] for column in self))
 
 
 class Lines:
@@ -124,10 +121,6 @@ class Lines:
         """The distinct words, as they are written."""
         return self._word_index.ids.keys()
 
-    def case_variants(self, lowered: Collection[str]) -> list[str]:
-        """Return the distinct words whose lower case is among these."""
-        return [word for word in self.words if word.lower() in lowered]
-
     def word_count(self, word: str) -> int:
         """Return how often one of `words` occurs."""
         return self._word_counts.item(self._word_index.ids[word])
@@ -142,7 +135,8 @@ class Lines:
         """Each distinct chunk without the punctuation around it; empty if it has no letter."""
         bare = list(self.chunks)
         for number in self._not_plain.tolist():
-            bare[number] = _strip_punctuation(bare[number])
+            match = _BARE.search(bare[number])
+            bare[number] = match[0] if match and CHECKED_WORD.search(bare[number]) else ""
         return bare
 
     @cached_property
@@ -159,10 +153,7 @@ class Lines:
 
     @cached_property
     def _word_index(self) -> _WordIndex:
-        inner, plain = (
-            self._match(CHECKED_WORD, self._not_plain),
-            np.flatnonzero(self._is_plain),
-        )
+        inner, plain = self._match(CHECKED_WORD, self._not_plain), np.flatnonzero(self._is_plain)
         numbers: dict[str, int] = defaultdict(count().__next__)
         words = chain(compress(self.chunks, self._is_plain.tolist()), inner.texts)
         word_ids = _array(map(numbers.__getitem__, words))
@@ -177,9 +168,8 @@ class Lines:
         widths = _array(map(len, texts)) + 1
         ends, starts = np.cumsum(widths), _array(match.start() for match in matches)
         holders = ends.searchsorted(starts, side="right")
-        return _Matches(
-            chunks[holders], starts - (ends - widths)[holders], [each[0] for each in matches]
-        )
+        offsets = starts - (ends - widths)[holders]
+        return _Matches(chunks[holders], offsets, [match[0] for match in matches])
 
     def _locate(self, chunks: Integers, starts: Integers) -> Occurrences:
         """Locate matches in the distinct chunks wherever those chunks occur."""
@@ -206,8 +196,3 @@ def is_in(numbers: NDArray[np.integer], others: NDArray[np.integer]) -> Flags:
 
 def _array(numbers: Iterable[int]) -> Integers:
     return np.fromiter(numbers, np.intp)
-
-
-def _strip_punctuation(chunk: str) -> str:
-    match = _BARE.search(chunk)
-    return match[0] if match and CHECKED_WORD.search(chunk) else ""

@@ -26,12 +26,10 @@ def segment_rows(report: Report) -> Iterator[dict[str, Any]]:
 
 
 def describe(finding: Finding) -> str:
-    fix = (
-        "" if finding.fix is None else f"; write '{finding.fix}'" if finding.fix else "; remove it"
-    )
-    return (
-        f"{finding.severity} {finding.kind}: {truncate(finding.message + fix, 5 * CONTEXT_WIDTH)}"
-    )
+    message = finding.message
+    if finding.fix is not None:
+        message += f"; write '{finding.fix}'" if finding.fix else "; remove it"
+    return f"{finding.severity} {finding.kind}: {truncate(message, 5 * CONTEXT_WIDTH)}"
 
 
 def in_context(finding: Finding, text: str) -> str:

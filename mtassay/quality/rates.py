@@ -12,10 +12,7 @@ from mtassay.statistics.resampling import INTERVAL_QUANTILES
 
 
 def error_rates(rows: pd.DataFrame, keys: list[str], sums: Sequence[str] = ()) -> pd.DataFrame:
-    """Return a row for each group of `keys`, from `words`, `error_score` and `passed`.
-
-    The columns in `sums` are added up.
-    """
+    """Score each group of `keys` from `words`, `error_score` and `passed`, and add up `sums`."""
     errors = rows["error_score"].to_numpy()
     parts = {"errors": errors, "squares": errors**2, "below_bar": ~rows["passed"].to_numpy(bool)}
     given = {name: rows[name] for name in ("words", *keys, *sums)}

@@ -18,9 +18,8 @@ def round_score(error_score: ArrayLike) -> NDArray[np.float64]:
 
 
 def quality(error_score: ArrayLike) -> NDArray[np.float64]:
-    return WORST_QUALITY + (BEST_QUALITY - WORST_QUALITY) * np.exp(
-        -DECAY * round_score(error_score)
-    )
+    share = np.exp(-DECAY * round_score(error_score))
+    return WORST_QUALITY + (BEST_QUALITY - WORST_QUALITY) * share
 
 
 def grade(error_score: ArrayLike) -> NDArray[np.intp]:
@@ -29,6 +28,5 @@ def grade(error_score: ArrayLike) -> NDArray[np.intp]:
 
 def per_100_words(error_score: ArrayLike, words: ArrayLike) -> NDArray[np.float64]:
     """Return the error score for each 100 words. A shorter text counts as 100 words."""
-    return round_score(
-        round_score(error_score) * STANDARD_WORDS / np.maximum(words, STANDARD_WORDS)
-    )
+    counted = np.maximum(words, STANDARD_WORDS)
+    return round_score(round_score(error_score) * STANDARD_WORDS / counted)

@@ -46,23 +46,18 @@ def read_translations(
     encoding: str | None = None,
 ) -> pd.DataFrame:
     """`segment, text, translator, seconds, date`, from a line file or a table."""
-    if path.suffix.lower() not in TABLE_SUFFIXES:
-        if path.suffix.lower() in STRUCTURED_SUFFIXES:
-            raise InputError("is not read in place; bring it in with `mtassay import`", path)
-        lines = match_line_count(
-            read_lines(path, language, encoding), len(segments), path, source_path
-        )
+    if path.suffix.lower() not in STRUCTURED_SUFFIXES:
+        lines = read_lines(path, language, encoding)
+        lines = match_line_count(lines, len(segments), path, source_path)
         return _translations(segments["segment"].to_numpy(), lines)
-    table = read_table(
-        path, column_names.TRANSLATIONS, required=["text"], language=language, encoding=encoding
-    )
+    if path.suffix.lower() not in TABLE_SUFFIXES:
+        raise InputError("is not read in place; bring it in with `mtassay import`", path)
+    table = read_table(path, column_names.TRANSLATIONS, ["text"], language, encoding)
     numbers = _segment_numbers(table, segments)
     table.refuse_repeats(numbers, "segment")
     table.refuse((len(text) > MAX_SEGMENT_CHARACTERS for text in table["text"]), TOO_LONG)
-    seconds = table.seconds("seconds")
-    frame = _translations(
-        numbers, table["text"], _labels(table["translator"]), seconds, table.dates("date")
-    )
+    seconds, dates = table.seconds("seconds"), table.dates("date")
+    frame = _translations(numbers, table["text"], _labels(table["translator"]), seconds, dates)
     return frame.sort_values("segment", ignore_index=True)
 
 
@@ -77,9 +72,7 @@ def read_judgements(
 
     A `ranking` is the id of one rater's ranks on one segment.
     """
-    table = read_table(
-        path, column_names.JUDGEMENTS, required=["system"], language=language, encoding=encoding
-    )
+    table = read_table(path, column_names.JUDGEMENTS, ["system"], language, encoding)
     if "rank" not in table and "score" not in table:
         raise InputError("has neither a column 'rank' nor a column 'score'", path)
     frame = _key_columns(table, segments, systems).assign(
@@ -102,10 +95,7 @@ def read_errors(
     encoding: str | None = None,
 ) -> pd.DataFrame:
     """`segment, system, rater, category, severity, start, end`; no category means no error."""
-    required = ["system", "category"]
-    table = read_table(
-        path, column_names.ERRORS, required=required, language=language, encoding=encoding
-    )
+    table = read_table(path, column_names.ERRORS, ["system", "category"], language, encoding)
     frame = _key_columns(table, segments, systems)
     for column in ("category", "severity"):
         cells = ["" if cell.casefold() in _NO_ERROR else cell for cell in table[column]]
@@ -156,9 +146,8 @@ def _read_docs(
         lines = [line for line in lines if line]
     if len(lines) == count + 1 and lines[0].casefold() in _DOCS_HEADERS:
         del lines[0]
-    rows, distinct = pd.Series(
-        match_line_count(lines, count, docs, source), dtype=object
-    ).factorize()
+    matched = match_line_count(lines, count, docs, source)
+    rows, distinct = pd.Series(matched, dtype=object).factorize()
     semicolons = all(map(_TWO_CELLS.fullmatch, distinct))
     pairs = []
     for line in distinct:
@@ -198,12 +187,7 @@ def _translations(
 def _key_columns(table: Table, segments: pd.DataFrame, systems: Sequence[System]) -> pd.DataFrame:
     """The columns that judgements and errors share: `segment, system, rater`."""
     table.refuse((not name for name in table["system"]), "names no system")
-    names = {}
-    for typed in dict.fromkeys(table["system"]):
-        try:
-            names[typed] = _system_name(typed, systems)
-        except InputError as error:
-            raise table.error(table["system"].index(typed), str(error)) from None
+    names = {typed: _system_name(typed, systems, table) for typed in dict.fromkeys(table["system"])}
     return pd.DataFrame(
         {
             "segment": pd.Series(_segment_numbers(table, segments), dtype="int64"),
@@ -213,7 +197,7 @@ def _key_columns(table: Table, segments: pd.DataFrame, systems: Sequence[System]
     )
 
 
-def _system_name(typed: str, systems: Sequence[System]) -> str:
+def _system_name(typed: str, systems: Sequence[System], table: Table) -> str:
     folded = typed.casefold()
     engines = [system for system in systems if system.role == "engine"]
     found = (
@@ -221,11 +205,13 @@ def _system_name(typed: str, systems: Sequence[System]) -> str:
         or [system.name for system in systems if nfc(system.name).casefold() == folded]
         or [system.name for system in engines if nfc(system.engine or "").casefold() == folded]
     )
-    if len(found) > 1:
-        raise InputError(f"the system '{typed}' could be {' or '.join(found)}; write which")
-    if not found:
-        raise InputError(unknown_name("system", typed, (system.name for system in systems)))
-    return found[0]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        cause = f"the system '{typed}' could be {' or '.join(found)}; write which"
+    else:
+        cause = unknown_name("system", typed, (system.name for system in systems))
+    raise table.error(table["system"].index(typed), cause)
 
 
 def _labels(cells: Sequence[str]) -> list[str | None]:
@@ -237,10 +223,7 @@ def _ranking_ids(frame: pd.DataFrame) -> pd.Series:
     given = frame["ranking"]
     screens = frame.loc[given.notna(), ["ranking", "segment", "rater"]].drop_duplicates()
     reused = given.isin(screens.loc[screens["ranking"].duplicated(), "ranking"])
-    vague = frame[reused | (given.isna() & frame["rank"].notna())].fillna(
-        {"rater": "", "ranking": ""}
-    )
-    names = (
-        vague["segment"].astype(str).astype(object) + "/" + vague["rater"] + "/" + vague["ranking"]
-    )
+    vague = frame[reused | (given.isna() & frame["rank"].notna())]
+    segment = vague["segment"].astype(str).astype(object)
+    names = segment + "/" + vague["rater"].fillna("") + "/" + vague["ranking"].fillna("")
     return given.where(~given.index.isin(vague.index), names)

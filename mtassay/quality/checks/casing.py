@@ -30,8 +30,7 @@ _FULL_SENTENCE = regex.compile(r"(?r)(?<!\.)[.!?][\"“”»]?\Z")
 
 def varying_case(context: CheckContext) -> Findings:
     """A name that the same segment also writes in lower case."""
-    lines = context.lines
-    zipf = context.speller.zipf
+    lines, zipf = context.lines, context.speller.zipf
     namelike = (
         chunk.istitle() and len(chunk) >= SHORTEST_NAME and zipf(chunk) <= FUNCTION_WORD
         for chunk in lines.bare_chunks
@@ -67,9 +66,8 @@ def _is_only_a_name(span: Span, context: CheckContext) -> bool:
         return word not in _NAMES_AND_WORDS
     if not speller.dictionaries or speller.knows(word.lower()):
         return False
-    return (
-        not span.starts_sentence or speller.knows(word) or context.source_has_word(span.row, word)
-    )
+    capital_is_meant = not span.starts_sentence or speller.knows(word)
+    return capital_is_meant or context.source_has_word(span.row, word)
 
 
 def _is_same_name(name: Span, lowered: Span, context: CheckContext) -> bool:
@@ -82,16 +80,12 @@ def _is_same_name(name: Span, lowered: Span, context: CheckContext) -> bool:
     # In "the Bank of Italy is a small bank", an ordinary word is part of a longer name.
     if _in_longer_name(lowered) or not _in_longer_name(name):
         return True
-    return not _follows_article(lowered, context)
+    after_article = any(context.speller.zipf(w) > _ARTICLE for w in lowered.before.split()[-1:])
+    return not after_article
 
 
 def _in_longer_name(span: Span) -> bool:
     return bool(_CAPITAL_BEFORE.match(span.before) or _CAPITAL_AFTER.match(span.after))
-
-
-def _follows_article(span: Span, context: CheckContext) -> bool:
-    """Whether one of the language's commonest words, such as an article, comes just before."""
-    return any(context.speller.zipf(word) > _ARTICLE for word in span.before.split()[-1:])
 
 
 def _has_varying_case(source: str) -> bool:
@@ -117,7 +111,7 @@ def missing_capitals(context: CheckContext) -> Findings:
 def stray_capitals(context: CheckContext) -> Findings:
     """A capital inside an ordinary word: `THe`, `hoUse`."""
     speller = context.speller
-    for span in context.lines.find(_MIXED, within=_has_inner_capital):
+    for span in context.lines.find(_MIXED, within=lambda chunk: chunk[1:] != chunk[1:].lower()):
         word = span.text
         fix = word.capitalize() if word[0].isupper() else word.lower()
         # Short ones are mostly abbreviations: "MPs", "kW".
@@ -125,10 +119,6 @@ def stray_capitals(context: CheckContext) -> Findings:
         ordinary = speller.zipf(word) >= least and speller.knows(word.lower())
         if ordinary and not context.source_has_word(span.row, word):
             yield RawFinding(span, f"'{word}' has a stray capital", fix)
-
-
-def _has_inner_capital(chunk: str) -> bool:
-    return chunk[1:] != chunk[1:].lower()
 
 
 def first_capital(context: CheckContext) -> Findings:

@@ -42,8 +42,7 @@ def _deletions(word: str) -> list[str]:
 
 
 def source_names(context: CheckContext) -> Findings:
-    source = context.require_source()
-    brands, index = _brands(source), _name_index(source)
+    index, brands = _index_names(context.require_source())
     suspects = [
         word
         for word in filterfalse(str.islower, context.uncopied_words)
@@ -69,14 +68,10 @@ def _is_rare(word: str, context: CheckContext) -> bool:
 
 
 @cached
-def _brands(source: Source) -> set[str]:
-    """Return, in lower case, the words that have a capital inside."""
-    return {name.lower() for name in source.names if _BRAND.search(name)}
-
-
-@cached
-def _name_index(source: Source) -> NameIndex:
-    return NameIndex(filterfalse(str.isupper, source.names))
+def _index_names(source: Source) -> tuple[NameIndex, set[str]]:
+    """Return an index of the names, and in lower case the brands: those with a capital inside."""
+    brands = {name.lower() for name in source.names if _BRAND.search(name)}
+    return NameIndex(filterfalse(str.isupper, source.names)), brands
 
 
 def _is_typo(word: str, name: str, context: CheckContext) -> bool:

@@ -1,10 +1,10 @@
 """Checking for changed or lost numbers, allowing for each language's formats and units."""
 
 import re
+from collections import defaultdict
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from mtassay.quality.checks.magnitudes import changed_magnitudes
 from mtassay.quality.context import CheckContext, Findings, RawFinding, Source, cached
 from mtassay.quality.span import Span
 
@@ -34,7 +34,7 @@ _UNITS = {
     r"stone": (6.35,),
 }
 _MEASURES = {re.compile(rf"\d[\s-]?(?:square |sq\.? )?(?:{u})\b"): f for u, f in _UNITS.items()}
-_FAHRENHEIT = re.compile(r"°\s?F|Fahrenheit|\d\s?F\b")
+_find_fahrenheit = lru_cache(2)(re.compile(r"°\s?F|Fahrenheit|\d\s?F\b").search)
 # A converted measure may be off by the step that it is rounded to, within these fractions.
 _CLOSE, _ROUGH = 0.01, 0.22
 _STEPS = (1000, 500, 100, 50, 10, 5, 1)
@@ -43,6 +43,17 @@ _YEARS = re.compile(r"\d{4}[-–/]")
 _LONGEST = 30
 _HALF_DAY = 12
 _FREEZING, _DEGREE = 32, 1.8
+_AMOUNT = re.compile(
+    r"(?i)(?<![\d.,])(?P<number>\d[\d.,]{0,20})\s"
+    r"(?:(?P<milliard>mill?[ij]?[aá]rd|mrd|mld|млрд|миллиард|мільярд)"
+    r"|(?P<million>mill?[ij][oó]+n|mill[oó]n|milh[ãõ]|mio\b|mln|млн|миллион|мільйон)"
+    r"|(?P<billion>bill?[ij]?[oó]+n)|(?P<trillion>trill?[ij]?[oó]+n))\w*"
+)
+_SHORT_SCALE = {"million": {6}, "milliard": {9}, "billion": {9}, "trillion": {12}}
+_LONG_SCALE = _SHORT_SCALE | {"billion": {12}, "trillion": {18}}
+_EITHER_SCALE = {word: powers | _LONG_SCALE[word] for word, powers in _SHORT_SCALE.items()}
+_SCALES: dict[str | None, dict[str, set[int]]] = {"en": _SHORT_SCALE}
+_SCALES |= dict.fromkeys(re.findall(r"\w+", "cs da de es fi fr hr it nb nl pl sk sv"), _LONG_SCALE)
 
 
 class Number(NamedTuple):
@@ -60,7 +71,7 @@ class Number(NamedTuple):
 
 
 def numbers(context: CheckContext) -> Findings:
-    yield from changed_magnitudes(context)
+    yield from _changed_magnitudes(context)
     source, written = context.require_source(), context.lines.matches_by_row(_DIGITS)
     for row, digits in _digits(source).items():
         if digits == written.get(row):
@@ -68,12 +79,10 @@ def numbers(context: CheckContext) -> Findings:
         line = context.lines.prose[row]
         wanted = source.memo((_parse_numbers, row), partial(_parse_numbers, source.prose[row]))
         given = _parse_numbers(line)
-        lost, added = _unmatched(wanted, given), _unmatched(given, wanted)
-        lost, added = _drop_conversions(lost, added)
+        lost, added = _drop_conversions(_unmatched(wanted, given), _unmatched(given, wanted))
         for old, new in zip(lost, added, strict=False):
             was, now = old.match[0], new.match[0]
-            span = Span(row, *new.match.span(), line)
-            yield RawFinding(span, f"{was} has become {now}", was)
+            yield RawFinding(Span(row, *new.match.span(), line), f"{was} has become {now}", was)
         for old in lost[len(added) :]:
             # A telephone number may be grouped in another way.
             regrouped = len(lost) < _LONGEST and "".join(old.parts) in "".join(written.get(row, ()))
@@ -121,9 +130,8 @@ def _variants(match: re.Match[str], parts: list[str], clock: bool) -> set[str]:
     digits, text = "".join(parts), match.string
     # 1,500 is 1500, but 1.5 is not 15.
     whole = len(parts) == 1 or _GROUPED.fullmatch(match[0])
-    variants = {
-        _unpad(digits) if whole else f"{''.join(parts[:-1])}.{parts[-1]}".rstrip("0").rstrip(".")
-    }
+    decimal = f"{''.join(parts[:-1])}.{parts[-1]}"
+    variants = {_unpad(digits) if whole else decimal.rstrip("0").rstrip(".")}
     if _SCALE.match(text, match.end()) or digits.endswith("000"):
         variants.add(f"{digits.strip('0')} scaled")
     if clock and len(parts[0]) <= 2:
@@ -157,7 +165,7 @@ def _drop_conversions(lost: list[Number], added: list[Number]) -> tuple[list[Num
 def _converts_to(english: Number, metric: Number) -> bool:
     old, new = english.value, metric.value
     values = [old * factor for factor in _factors(english.match.string)]
-    if _has_fahrenheit(english.match.string):
+    if _find_fahrenheit(english.match.string):
         values.append(abs(old - _FREEZING) / _DEGREE)
     step = next((step for step in _STEPS if new % step == 0), 1)
     return any(
@@ -170,14 +178,43 @@ def _factors(text: str) -> list[float]:
     return [f for measure, factors in _MEASURES.items() if measure.search(text) for f in factors]
 
 
-@lru_cache(2)
-def _has_fahrenheit(text: str) -> bool:
-    return _FAHRENHEIT.search(text) is not None
-
-
 def _may_be_in_words(number: Number) -> bool:
     """Small and round numbers, times and ordinals are often written out."""
     match, digits = number.match, "".join(number.parts)
     if ":" in match[0] or match.string[match.end() : match.end() + 1].isalpha():
         return True
     return len(digits.strip("0")) <= 1 or (len(number.parts) == 1 and len(digits) <= 2)
+
+
+def _changed_magnitudes(context: CheckContext) -> Findings:
+    """The same figure before a word for another power of ten: "2 billion" as "2 Billionen"."""
+    for row, amounts in _amounts(context.require_source()).items():
+        powers = {
+            figure: {power for old in olds for power in _powers(old, context.source_language)}
+            for figure, olds in amounts.items()
+        }
+        line = context.lines.prose[row]
+        for new in _AMOUNT.finditer(line):
+            figure = _figure(new)
+            if figure in powers and powers[figure].isdisjoint(_powers(new, context.language)):
+                message = f"{amounts[figure][0][0]} has become {new[0]}, which is another amount"
+                yield RawFinding(Span(row, *new.span(), line), message)
+
+
+@cached
+def _amounts(source: Source) -> dict[int, dict[str, list[re.Match[str]]]]:
+    """Return the source's amounts, by row and figure."""
+    found: dict[int, dict[str, list[re.Match[str]]]] = defaultdict(lambda: defaultdict(list))
+    words = [word for word in source.words if _AMOUNT.match(f"1 {word}")]
+    for row in dict.fromkeys(source.occurrences(words).rows.tolist()):
+        for amount in _AMOUNT.finditer(source.prose[row]):
+            found[row][_figure(amount)].append(amount)
+    return found
+
+
+def _figure(amount: re.Match[str]) -> str:
+    return amount["number"].replace(",", ".")
+
+
+def _powers(amount: re.Match[str], language: str | None) -> set[int]:
+    return _SCALES.get(language, _EITHER_SCALE)[str(amount.lastgroup)]

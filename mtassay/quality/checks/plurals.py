@@ -34,6 +34,7 @@ _MANY = word_set(
     "many these those few numerous various"
 )
 _ONE = word_set("a an one every")
+_COUNT_WORDS = _MANY | _ONE
 # After these, a number names a thing or belongs to a compound.
 _LABELS = word_set(
     "a an one each per number no. page chapter section step line level version part figure "
@@ -77,7 +78,8 @@ def noun_number(context: CheckContext) -> Findings:
     if context.language != "en":
         return
     lines, zipf = context.lines, context.speller.zipf
-    for count in (*lines.find_words(lines.case_variants(_MANY | _ONE)), *lines.find(_COUNT)):
+    counts = [word for word in lines.words if word.lower() in _COUNT_WORDS]
+    for count in (*lines.find_words(counts), *lines.find(_COUNT)):
         single = count.text == "1" or count.text.lower() in _ONE
         noun = _plural_after(count, zipf) if single else _singular_after(count, zipf)
         if noun and not _is_label(count):

@@ -3,8 +3,6 @@
 Lists of names and nouns take the place of a tagger.
 """
 
-from collections.abc import Iterable
-
 import regex
 
 from mtassay.quality.checks.plurals import DETERMINERS, PHRASE_ENDS
@@ -16,7 +14,8 @@ from mtassay.quality.spelling.letters import without_clitic
 from mtassay.text.words import CHECKED_WORD
 
 _TITLES = {"Mr": "masculine", "Mrs": "feminine", "Ms": "feminine", "Sir": "masculine"}
-_PRONOUNS: dict[str, dict[str, str]] = {
+_NAME_GENDERS = _TITLES | GENDERS
+_PRONOUNS = {
     "masculine": {"he": "she", "his": "her", "himself": "herself", "him": "her"},
     "feminine": {"she": "he", "her": "his", "herself": "himself", "hers": "his"},
 }
@@ -52,19 +51,14 @@ def pronoun_gender(context: CheckContext) -> Findings:
     if context.language != "en":
         return
     lines = context.lines
-    named = {span.row for span in lines.find_words(_names(lines.words))}
+    names = (word for word in lines.words if without_clitic(word) in GENDERS or word in _TITLES)
+    named = {span.row for span in lines.find_words(names)}
     referring = {span.row for span in lines.find_words(filter(_PRONOUN.match, lines.words))}
     for row in sorted(named & referring):
         line = lines.prose[row]
-        found = [
-            Span(row, match.start(), match.end(), line) for match in CHECKED_WORD.finditer(line)
-        ]
+        found = [Span(row, m.start(), m.end(), line) for m in CHECKED_WORD.finditer(line)]
         if finding := _first_clash(found, context):
             yield finding
-
-
-def _names(found: Iterable[str]) -> list[str]:
-    return [word for word in found if without_clitic(word) in GENDERS or word in _TITLES]
 
 
 def _first_clash(found: list[Span], context: CheckContext) -> RawFinding | None:
@@ -88,9 +82,7 @@ def _first_clash(found: list[Span], context: CheckContext) -> RawFinding | None:
             name = None
         elif text.istitle() and span.start - name_end <= (2 if previous.title() in _TITLES else 1):
             name_end = span.end
-        elif (
-            gender := GENDERS.get(text) or _TITLES.get(text)
-        ) and previous not in _NOT_PEOPLE_AFTER:
+        elif (gender := _NAME_GENDERS.get(text)) and previous not in _NOT_PEOPLE_AFTER:
             mentioned.add(gender)
             name, name_end = span, span.end
         elif word in _ANY_PERSON or _is_unknown_name(span, word, previous, context):

@@ -6,7 +6,6 @@ import regex
 
 from mtassay.quality.context import CheckContext, Findings, RawFinding
 from mtassay.quality.markup import MASK
-from mtassay.quality.span import Span
 from mtassay.quality.spelling.frequency_list import MAX_ZIPF
 from mtassay.quality.spelling.speller import Speller
 
@@ -70,7 +69,9 @@ def _is_stray(text: str, speller: Speller) -> bool:
 
 def stray_marks(context: CheckContext) -> Findings:
     for span in context.lines.find(_DOUBLED):
-        if span.text[0] == "." and span.text[1] != "." and not _ends_plain_word(span, context):
+        # An abbreviation's full stop may have another mark after it.
+        after_stop = span.text[0] == "." and span.text[1] != "."
+        if after_stop and not context.speller.knows(span.before.rpartition(" ")[2]):
             continue
         if not context.source_has_token(span.row, span.text, _DOUBLED.findall):
             yield RawFinding(span, f"'{span.text}' is one mark too many", span.text[-1])
@@ -80,8 +81,3 @@ def stray_marks(context: CheckContext) -> Findings:
             continue
         if not context.source_has_token(span.row, span.text[0], set):
             yield RawFinding(span, f"{span.text!r} is a stray character", "")
-
-
-def _ends_plain_word(span: Span, context: CheckContext) -> bool:
-    """Whether the word before a full stop is not an abbreviation."""
-    return context.speller.knows(span.before.rpartition(" ")[2])

@@ -32,21 +32,21 @@ def repetitions(context: CheckContext) -> Findings:
         start, end = lines.word_at(first), lines.word_at(first + size * times - 1)
         span = Span(start.row, start.start, end.end, start.line)
         once = start.line[start.start : lines.word_at(first + size - 1).end]
-        intended = (
-            _is_intended_phrase(span, once, size)
-            if size > 1
-            else _is_intended_word(span, once, context)
-        )
+        if size > 1:
+            intended = _is_intended_phrase(span, once, size)
+        else:
+            intended = _is_intended_word(span, once, context)
         if intended and times < LOOP:
             continue
         # A translation may repeat somewhat more than its source does.
         if context.analyse_source(span.row, _most_repeated)[size > 1] * 2 > times:
             continue
-        yield RawFinding(span, _message(once, times), once)
+        yield _finding(span, once, times)
 
 
-def _message(once: str, times: int) -> str:
-    return f"'{once}' is written {'twice' if times == 2 else f'{times} times'} in a row"
+def _finding(span: Span, once: str, times: int) -> RawFinding:
+    how_often = "twice" if times == 2 else f"{times} times"
+    return RawFinding(span, f"'{once}' is written {how_often} in a row", once)
 
 
 def _runs(lines: Lines) -> Iterator[tuple[int, int, int]]:
@@ -129,6 +129,4 @@ def _unspaced_loops(context: CheckContext) -> Findings:
             once = match[1] or match[2]
             times = len(match[0]) // len(once)
             if max(context.analyse_source(row, _most_repeated).values()) * 2 <= times:
-                yield RawFinding(
-                    Span(row, match.start(), match.end(), line), _message(once, times), once
-                )
+                yield _finding(Span(row, match.start(), match.end(), line), once, times)

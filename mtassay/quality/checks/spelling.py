@@ -99,18 +99,21 @@ def _guess_if_typo(word: str, span: Span, context: CheckContext) -> Guess | None
         return None
     if _CASE_CHANGE.search(word):
         return _split_at_capital(word, span, context)
+    if _is_explained(word, span, context):
+        return None
     rest = _word_after_name(word, span, context)
     # After a name, a very common word outweighs an ending that is spelt the same.
     outweighs = context.speller.zipf(rest) > (FUNCTION_WORD if len(rest) > 2 else _COMMONEST)
-    if _is_explained(word, span, context) or (
-        _is_inflected_name(word, span, context) and not outweighs
-    ):
+    if _is_inflected_name(word, span, context) and not outweighs:
         return None
     if rest:
         return Guess(MIN_LOG_ODDS, f"{word.removesuffix(rest)} {rest}")
     guess = guess_typo(context.speller, word, MIN_LOG_ODDS + _least_extra_log_odds(word))
-    if _is_transcribed(word, span, context) and not _is_usual_transcription(guess, span, context):
-        return None
+    if _is_transcribed(word, span, context):
+        # A transcribed name is a typo only if the language has a common spelling of it.
+        meant = guess.fix or ""
+        if context.speller.zipf(meant) < COMMON or not _is_transcribed(meant, span, context):
+            return None
     threshold = MIN_LOG_ODDS + _extra_log_odds(word, guess, span, context)
     return guess if guess.log_odds >= threshold else None
 
@@ -144,12 +147,6 @@ def _is_transcribed(word: str, span: Span, context: CheckContext) -> bool:
     return name_matching.is_transcription(word, context.source_tokens(span.row, _phonetic_keys))
 
 
-def _is_usual_transcription(guess: Guess, span: Span, context: CheckContext) -> bool:
-    """Whether the language has a common spelling of its own for the source's name."""
-    meant = guess.fix or ""
-    return context.speller.zipf(meant) >= COMMON and _is_transcribed(meant, span, context)
-
-
 @cached
 def _unknown_name_stems(context: CheckContext) -> set[str]:
     words = {span.text for span in unknown_spans(context)}
@@ -162,9 +159,8 @@ def _all_stems(source: Source) -> set[str]:
 
 
 def _name_stems(source: str) -> set[str]:
-    return {
-        stem for name in name_matching.names_in(source) for stem in name_matching.stems_of(name)
-    }
+    names = name_matching.names_in(source)
+    return {stem for name in names for stem in name_matching.stems_of(name)}
 
 
 def _phonetic_keys(source: str) -> set[str]:

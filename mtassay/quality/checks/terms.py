@@ -1,9 +1,10 @@
 """Checking that terms and names follow the user's glossary."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from mtassay.quality.checks.names import NameIndex
-from mtassay.quality.context import CheckContext, Findings, RawFinding, cached
+from mtassay.quality.context import CheckContext, Findings, RawFinding
 from mtassay.quality.glossary import Term
 from mtassay.quality.spelling.letters import LONGEST_WORD
 from mtassay.text.words import CHECKED_WORD, UNSPACED_WORD
@@ -46,7 +47,7 @@ def glossary_terms(context: CheckContext) -> Findings:
     """A term of the source that has none of its agreed translations."""
     targets: dict[tuple[str, ...], list[Term]] = defaultdict(list)
     for term in context.glossary:
-        if key := _key(term):
+        if key := tuple(CHECKED_WORD.findall(term.source.lower())):
             targets[key].append(term)
     if not targets:
         return
@@ -54,43 +55,32 @@ def glossary_terms(context: CheckContext) -> Findings:
     misspelt: dict[int, str] = defaultdict(str)
     for finding in glossary_spellings(context):
         misspelt[finding.row] += f" {finding.fix}"
-    for row, source in enumerate(context.require_source().texts):
-        for terms in _terms_in(source, targets, context):
-            text = (context.lines.texts[row] + misspelt[row]).lower()
-            if not any(_is_used(term.target, text) for term in terms):
-                wanted = "' or '".join(term.target for term in terms)
-                yield RawFinding(row, f"the glossary translates '{terms[0].source}' as '{wanted}'")
-
-
-def _key(term: Term) -> tuple[str, ...]:
-    return tuple(CHECKED_WORD.findall(term.source.lower()))
+    for row, terms in _terms_in(context.require_source().texts, targets):
+        text = (context.lines.texts[row] + misspelt[row]).lower()
+        if not any(_is_used(term.target, text) for term in terms):
+            wanted = "' or '".join(term.target for term in terms)
+            yield RawFinding(row, f"the glossary translates '{terms[0].source}' as '{wanted}'")
 
 
 def _terms_in(
-    source: str, targets: dict[tuple[str, ...], list[Term]], context: CheckContext
-) -> list[list[Term]]:
-    """Return the glossary's terms in a source, each once; of two that overlap, the longer."""
-    firsts, longest, unspaced = _term_index(context)
-    words = CHECKED_WORD.findall(source.lower())
-    found = {key: targets[key] for key in unspaced if key[0] in source}
-    done = 0
-    for start, word in enumerate(words):
-        if start < done or firsts.isdisjoint(_bases(word)):
-            continue
-        for end in range(min(start + longest, len(words)), start, -1):
-            keys = [(*words[start : end - 1], last) for last in _bases(words[end - 1])]
-            if key := next((key for key in keys if key in targets), None):
-                found[key], done = targets[key], end
-                break
-    return list(found.values())
-
-
-@cached
-def _term_index(context: CheckContext) -> tuple[set[str], int, list[tuple[str, ...]]]:
-    """Return the terms' first words, the most words in a term, and terms in unspaced scripts."""
-    keys = list(filter(None, map(_key, context.glossary)))
-    unspaced = [key for key in keys if UNSPACED_WORD.match(key[0])]
-    return {key[0] for key in keys}, max(map(len, keys)), unspaced
+    sources: Sequence[str], targets: dict[tuple[str, ...], list[Term]]
+) -> Iterator[tuple[int, list[Term]]]:
+    """Yield each term of each source once, with its row; of two that overlap, the longer."""
+    firsts, longest = {key[0] for key in targets}, max(map(len, targets))
+    unspaced = [key for key in targets if UNSPACED_WORD.match(key[0])]
+    for row, source in enumerate(sources):
+        words = CHECKED_WORD.findall(source.lower())
+        found = {key: targets[key] for key in unspaced if key[0] in source}
+        done = 0
+        for start, word in enumerate(words):
+            if start < done or firsts.isdisjoint(_bases(word)):
+                continue
+            for end in range(min(start + longest, len(words)), start, -1):
+                keys = [(*words[start : end - 1], last) for last in _bases(words[end - 1])]
+                if key := next((key for key in keys if key in targets), None):
+                    found[key], done = targets[key], end
+                    break
+        yield from ((row, terms) for terms in found.values())
 
 
 def _bases(word: str) -> list[str]:

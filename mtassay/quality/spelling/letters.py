@@ -23,9 +23,7 @@ def strip_accents(word: str) -> str:
 
 def without_second_accent(word: str) -> str:
     """Remove the extra accent that Greek gives a word before a possessive."""
-    return (
-        word if word.isascii() else _SECOND_ACCENT.sub(lambda found: strip_accents(found[0]), word)
-    )
+    return word if word.isascii() else _SECOND_ACCENT.sub(lambda m: strip_accents(m[0]), word)
 
 
 def without_clitic(word: str) -> str:
@@ -41,6 +39,5 @@ def unfold_case(word: str) -> list[str]:
 
 def undouble(word: str) -> list[str]:
     """Return each form of the word with one doubled letter made single."""
-    return [
-        word[:cut] + word[cut + 1 :] for cut in range(1, len(word)) if word[cut] == word[cut - 1]
-    ]
+    doubled = (cut for cut in range(1, len(word)) if word[cut] == word[cut - 1])
+    return [word[:cut] + word[cut + 1 :] for cut in doubled]

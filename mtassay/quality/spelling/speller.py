@@ -118,7 +118,7 @@ class Speller:
 def speller_for(language: str, dictionaries: tuple[Path, ...]) -> Speller:
     """Return one speller for each language and dictionary, so that systems share its caches."""
     files = (path.with_suffix(end) for path in dictionaries for end in (path.suffix, ".aff"))
-    return _speller(language, dictionaries, tuple(stamp(file) for file in files if file.exists()))
+    return _speller(language, dictionaries, tuple(map(stamp, files)))
 
 
 @lru_cache(8)

@@ -7,13 +7,9 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from mtassay.core.arrays import Integers
 from mtassay.quality.spelling import frequency_list
-from mtassay.quality.spelling.frequency_list import (
-    BANDS_PER_ZIPF,
-    DIGIT_BITS,
-    MAX_ZIPF,
-    FrequencyList,
-)
+from mtassay.quality.spelling.frequency_list import BANDS_PER_ZIPF, DIGIT_BITS, MAX_ZIPF
 from mtassay.quality.spelling.neighbours import Neighbours
 from mtassay.text.code_points import code_points
 
@@ -31,7 +27,7 @@ _UNSEEN_LETTER = 1e-4
 class WordFrequencies:
     """`zipf(word)` is the Zipf value of a word in any case, or 0 if it is not listed."""
 
-    def __init__(self, listed: FrequencyList) -> None:
+    def __init__(self, listed: frequency_list.FrequencyList) -> None:
         self._keys = np.frombuffer(listed.keys, np.uint64)
         # A Bloom filter with one hash, which rules out most unlisted strings at once.
         self._filter = np.zeros(_FILTER_SIZE, bool)
@@ -74,9 +70,8 @@ class WordFrequencies:
         sizes = np.count_nonzero(words, axis=1) + 1
         codes = words[np.arange(words.shape[1]) < sizes[:, np.newaxis]]
         probability: NDArray[np.float32] | float = _UNSEEN_LETTER
-        for (contexts, grams), (context_counts, gram_counts) in zip(
-            _ngram_hashes(codes), self._counts, strict=True
-        ):
+        orders = zip(_ngram_hashes(codes), self._counts, strict=True)
+        for (contexts, grams), (context_counts, gram_counts) in orders:
             seen = context_counts.take(contexts)
             together = np.minimum(gram_counts.take(grams), seen)
             probability = (together + _SMOOTHING * probability) / (seen + _SMOOTHING)
@@ -85,9 +80,8 @@ class WordFrequencies:
     @cached_property
     def _counts(self) -> NDArray[np.float32]:
         counts = np.zeros((_ORDER, 2, _TABLE_SIZE), np.float32)
-        for tables, hashes in zip(
-            counts, _ngram_hashes(code_points(f"{self._sample}\0")), strict=True
-        ):
+        sample = code_points(f"{self._sample}\0")
+        for tables, hashes in zip(counts, _ngram_hashes(sample), strict=True):
             for table, cells in zip(tables, hashes, strict=True):
                 np.add.at(table, cells, np.float32(1))
         return counts
@@ -97,9 +91,7 @@ def _zipf(band: int) -> float:
     return MAX_ZIPF - band / BANDS_PER_ZIPF
 
 
-def _ngram_hashes(
-    codes: NDArray[np.integer],
-) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int64]]]:
+def _ngram_hashes(codes: NDArray[np.integer]) -> Iterator[tuple[Integers, Integers]]:
     """For each order, yield the hashes of each letter's context, without and with the letter."""
     letters, starts = codes.astype(np.int64) + 1, np.flatnonzero(codes[:-1] == 0) + 1
     contexts, grams = np.zeros_like(letters), letters % _TABLE_SIZE

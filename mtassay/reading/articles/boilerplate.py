@@ -78,9 +78,8 @@ class _Page:
         self.half = self.sizes[root] / 2
         self.with_headline = _ancestry(root.iter("h1"))
         self.with_article = _ancestry(root.iter(*_ARTICLES))
-        self.with_prose_cell = _ancestry(
-            e for e in _ancestry(root.iter("p", "br")) if e.tag == "td"
-        )
+        with_prose = _ancestry(root.iter("p", "br"))
+        self.with_prose_cell = _ancestry(e for e in with_prose if e.tag == "td")
 
     def dominant_part(self, whole: Element, parts: Iterable[Element]) -> Element:
         """The part that holds most of the whole, or else the whole."""
@@ -138,11 +137,8 @@ def _is_marked_boilerplate(element: Element) -> bool:
     classes = _TOPIC_CLASS.sub("", element.get("class", ""))
     # The id of a heading or a section is made from its title, such as "Related work".
     titled = element.tag in (*_HEADINGS, "section") or "section" in classes.split()
-    return _has_boilerplate_word(classes) or (
-        not titled
-        and _has_boilerplate_word(element.get("id", ""))
-        and not _within(element, _HEADINGS)
-    )
+    marked_id = not titled and _has_boilerplate_word(element.get("id", ""))
+    return _has_boilerplate_word(classes) or (marked_id and not _within(element, _HEADINGS))
 
 
 def _has_boilerplate_word(names: str) -> bool:

@@ -37,11 +37,14 @@ def read_docx(path: Path) -> str:
     walk = etree.iterwalk(body, events=("start",), tag="{*}p")
     for _, paragraph in walk:
         walk.skip_subtree()
-        if _value(paragraph.find("{*}pPr/{*}pStyle")) not in skipped_styles:
+        style = _value(paragraph.find("{*}pPr/{*}pStyle"))
+        if style not in skipped_styles:
             pieces += map(_run_text, paragraph.iter("{*}r"))
             # A paragraph whose mark was deleted runs on into the next.
             if paragraph.find("{*}pPr/{*}rPr/{*}del") is None:
-                pieces.append("\n\n" if _is_plain(paragraph) else "\f")
+                # A heading or a list item may end without a full stop.
+                plain = style is None and paragraph.find("{*}pPr/{*}numPr") is None
+                pieces.append("\n\n" if plain else "\f")
     return _CUT_SENTENCE.sub(_rejoin, "".join(pieces))
 
 
@@ -50,16 +53,9 @@ def _rejoin(cut: re.Match[str]) -> str:
     return f"{cut['line']} " if cut["next"].islower() else cut[0]
 
 
-def _is_plain(paragraph: Element) -> bool:
-    """Neither a heading nor a list item, which may end without a full stop."""
-    return paragraph.find("{*}pPr/{*}pStyle") is None and paragraph.find("{*}pPr/{*}numPr") is None
-
-
 def _main_part(archive: zipfile.ZipFile, path: Path) -> str:
     relations = _parse_part(archive, "_rels/.rels", path)
-    targets = {
-        each.get("Type", "").rpartition("/")[2]: each.get("Target", "") for each in relations
-    }
+    targets = {r.get("Type", "").rpartition("/")[2]: r.get("Target", "") for r in relations}
     return targets["officeDocument"].lstrip("/")
 
 

@@ -35,9 +35,8 @@ def _margin(blocks: list[list[str]]) -> int | None:
     breaks = [pair for block in blocks for pair in pairwise(block)]
     # A long URL cannot be wrapped, so it says nothing about the margin.
     widths = (_width(line) for line, _ in breaks if " " in line or WIDE_CHARACTER.search(line))
-    margin = max(widths, default=0)
     last_lines = (_width(block[-1]) for block in blocks if len(block) > 1 and " " in block[-1])
-    margin = max(margin, *last_lines, 0)
+    margin = max([*widths, *last_lines], default=0)
     if not 0 < margin <= WIDEST_MARGIN:
         return None
     # A first line with no stop before a capital may be a heading.

@@ -94,10 +94,9 @@ def _read_standard(record: History, parts: Parts, target: Element | None) -> Non
         origin = match.get("origin") or match.get("tool-id") or match.get("tool") or ""
         if (engine := _engine_if_machine(origin)) and engine not in record.proposals:
             record.proposals[engine] = _child(match, "target")
-    for matches in parts.get("matches", ()):
-        for match in matches:
-            if match.get("type") == "mt":
-                record.proposals.setdefault(_engine(match.get("origin")), _child(match, "target"))
+    for match in chain(*parts.get("matches", ())):
+        if match.get("type") == "mt":
+            record.proposals.setdefault(_engine(match.get("origin")), _child(match, "target"))
     if target is not None:
         # The state is on the target in XLIFF 1.2, and on its segment in XLIFF 2.
         holder = target.getparent()
@@ -121,10 +120,8 @@ def _read_trados(record: History, definitions: Element, segment: str | None) -> 
                 break
         record.confirmed = definition.get("conf", "Draft") != "Draft"
         values = {value.get("key"): value.text for value in definition}
-        editor = values.get("last_modified_by")
-        record.effort = Effort(
-            editor, None, _parse_date(values.get("modified_on"), "%m/%d/%Y %H:%M:%S")
-        )
+        date = _parse_date(values.get("modified_on"), "%m/%d/%Y %H:%M:%S")
+        record.effort = Effort(values.get("last_modified_by"), None, date)
 
 
 def _trados_segment(definition: Element) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import filterfalse
 
 from mtassay.core.errors import InputError
-from mtassay.reading.formats.header_languages import ParsedHeader, parse_header
+from mtassay.reading.formats.header_languages import ParsedHeader, parse_header, same_language
 from mtassay.reading.formats.naming import names_source, safe_name, system_key
 from mtassay.reading.formats.parallel_corpus import UNNAMED
 from mtassay.reading.options import ImportOptions, SystemKey
@@ -13,7 +13,6 @@ from mtassay.reading.tables import column_names
 from mtassay.reading.tables.header_row import ExpectedColumns, header_name
 from mtassay.reading.tables.table import Table
 from mtassay.reading.tables.values import is_missing
-from mtassay.text.languages import base_language
 
 _METADATA = ExpectedColumns(column_names.METADATA, ())
 _TARGET_HEADER = re.compile(r"(?:target|tgt|trg|translation|text)(?:_?(?:text|segment|sentence))?")
@@ -87,9 +86,10 @@ def _drop_false_languages(
     headers: dict[str, ParsedHeader], table: Table, source: str | None, options: ImportOptions
 ) -> None:
     """The AB of "Post-edit (AB)" is a language only if the table names its pair that way."""
-    has_pair = source or any(_same(h.language, options.target_language) for h in headers.values())
+    target = options.target_language
+    has_pair = source or any(same_language(h.language, target) for h in headers.values())
     for column, parsed in headers.items():
-        if parsed.names_system and (not has_pair or _same(parsed.language, source)):
+        if parsed.names_system and (not has_pair or same_language(parsed.language, source)):
             headers[column] = ParsedHeader(table.headers[column])
 
 
@@ -100,7 +100,7 @@ def _source(table: Table, languages: dict[str, str | None], options: ImportOptio
         raise InputError(f"the source could be {both}; choose with --source", table.path)
     coded = [column for column, code in languages.items() if code]
     if options.source_language:
-        coded = [column for column in coded if _same(languages[column], options.source_language)]
+        coded = [c for c in coded if same_language(languages[c], options.source_language)]
     elif len({languages[column] for column in coded}) < 2:
         coded = []
     return next(iter(named or coded), None)
@@ -117,7 +117,7 @@ def _name_targets(
         if not header:
             cause = f"{column.replace('_', ' ')} holds text but has no header; give it one"
             raise InputError(cause, table.path)
-        if code and options.target_language and not _same(code, options.target_language):
+        if code and options.target_language and not same_language(code, options.target_language):
             layout.ignored.append(column)
             continue
         layout.target_language = code or layout.target_language
@@ -146,7 +146,3 @@ def _holds_text(cells: list[str], header: str) -> bool:
     # "NA" is a translation among texts, and a gap among numbers.
     informative = distinct if all(map(is_missing, distinct)) else filterfalse(is_missing, distinct)
     return any(any(map(str.isalpha, cell)) for cell in informative if cell not in ("True", "False"))
-
-
-def _same(code: str | None, other: str | None) -> bool:
-    return code is not None and other is not None and base_language(code) == base_language(other)

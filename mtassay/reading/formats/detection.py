@@ -96,10 +96,9 @@ def read_references(
     path: Path, language: Languages = None, encoding: str | None = None
 ) -> list[list[str]]:
     """A file's human translations or, if it names none, the one translation that it holds."""
-    if path.suffix.lower() in STRUCTURED_SUFFIXES:
-        references = read_contents(path, language, encoding).references
-        if references:
-            return list(references.values())
+    structured = path.suffix.lower() in STRUCTURED_SUFFIXES
+    if structured and (references := read_contents(path, language, encoding).references):
+        return list(references.values())
     return [read_system(path, language, encoding)]
 
 
@@ -127,10 +126,8 @@ def check_same_segments(
         for kind, own in identifiers.items():
             other, theirs = first.setdefault(kind, (path, own)) if own else (path, own)
             for row in compress(count(1), map(ne, own, theirs, strict=False)):
-                cause = (
-                    f"segment {row:,} has another {kind} in {other}; `mtassay import` joins them"
-                )
-                raise InputError(cause, path)
+                cause = f"segment {row:,} has another {kind} in {other}"
+                raise InputError(f"{cause}; `mtassay import` joins them", path)
 
 
 def read_parallel_corpus(path: Path, options: ImportOptions) -> ParallelCorpus:

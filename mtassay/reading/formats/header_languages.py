@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from mtassay.reading.tables.header_row import header_name
-from mtassay.text.languages import known_language
+from mtassay.text.languages import base_language, known_language
 
 # Words that give a column's role, and name no system.
 _ROLE_WORDS = re.compile(
@@ -58,16 +58,21 @@ def _possible_splits(header: str) -> Iterator[tuple[str, str]]:
 
 def _code_for_name(name: str) -> str | None:
     # Most headers are role words, and need not wait for the names to load.
-    return _language_names().get(name.casefold()) if ParsedHeader(name).names_system else None
+    return codes_by_name().get(name.casefold()) if ParsedHeader(name).names_system else None
 
 
 @cache
-def _language_names() -> dict[str, str]:
-    """The languages with a two-letter code, by their English names."""
-    from babel import Locale
+def codes_by_name(*languages: str) -> dict[str, str]:
+    """Map languages' names, in English and in those given, to their two-letter codes."""
+    from babel import Locale, localedata
 
-    names = Locale("en").languages.items()
+    locales = filter(localedata.exists, ("en", *map(base_language, languages)))
+    names = (entry for locale in locales for entry in Locale(locale).languages.items())
     return {name.casefold(): code for code, name in names if len(code) == 2}
+
+
+def same_language(code: str | None, other: str | None) -> bool:
+    return bool(code and other and base_language(code) == base_language(other))
 
 
 @cache

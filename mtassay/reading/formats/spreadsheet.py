@@ -31,13 +31,8 @@ _ROLES: dict[str, Role] = {role: role for role in ROLES}
 def open_table(path: Path, options: ImportOptions) -> Table:
     expected = (*column_names.TEXTS, "segment", "system", *options.labels(), *options.languages)
     names = {header_name(name): () for name in expected if header_name(name)}
-    table = read_table(
-        path,
-        names,
-        language=options.languages or pair_in_name(path.stem),
-        encoding=options.encoding,
-        sheet=options.sheet,
-    )
+    language = options.languages or pair_in_name(path.stem)
+    table = read_table(path, names, (), language, options.encoding, options.sheet)
     if names.keys().isdisjoint(table.columns) and _is_running_text(table.headers.values()):
         raise InputError(
             "starts with a segment, not a header; add one such as source and target or, if it "
@@ -70,27 +65,21 @@ def read_spreadsheet(table: Table, options: ImportOptions) -> ParallelCorpus:
         _normalise_long_rows(cells)
     starts = _segment_starts(cells) if by_system else range(len(table))
     first = _segment_rows(table, layout, cells, starts)
-    for meaning, values in (
-        ("source", corpus.sources),
-        ("article", corpus.articles),
-        ("domain", corpus.domains),
-        (_id_column(cells), corpus.ids),
-    ):
-        if meaning in cells:
-            values += map(cells[meaning].__getitem__, first)
+    corpus.sources, corpus.articles, corpus.domains, corpus.ids = (
+        list(map(cells[meaning].__getitem__, first)) if meaning in cells else []
+        for meaning in ("source", "article", "domain", _id_column(cells))
+    )
     efforts = _efforts(table, layout)
     edited = [name for name, key in layout.texts.items() if key.role == "post_edit"]
     timed = edited or [n for n, key in layout.texts.items() if key.role != "engine"] or layout.texts
     positions = dict(zip(first, count())) if by_system or efforts else {}
-    for name in layout.texts:
+    for name, key in layout.texts.items():
         texts, own_efforts = table[name], efforts if name in timed else {}
         if by_system:
-            rows = {
-                line: positions[start] for line, start in enumerate(starts) if start in positions
-            }
+            rows = {line: positions[at] for line, at in enumerate(starts) if at in positions}
             column = Column(dict(enumerate(texts)), own_efforts)
-            _split_by_system(corpus, cells, layout.texts[name], column, rows, options)
-        elif (key := layout.texts[name]) in corpus.columns:
+            _split_by_system(corpus, cells, key, column, rows, options)
+        elif key in corpus.columns:
             cause = f"two columns hold the same system as '{table.headers[name]}'; rename one"
             raise InputError(cause, table.path)
         else:
@@ -162,12 +151,9 @@ def _segment_rows(table: Table, layout: Layout, cells: Table, starts: Sequence[i
     names = list(map(cells[_id_column(cells)].__getitem__, lines))
     if not all(map(str.isdecimal, names)) or max(map(len, names), default=0) >= _MAX_DIGITS:
         return lines
-    ordered = [-1] * len(lines)
-    for number, line in zip(map(int, names), lines, strict=True):
-        if not 0 < number <= len(lines) or ordered[number - 1] >= 0:
-            return lines
-        ordered[number - 1] = line
-    return ordered
+    by_number = dict(zip(map(int, names), lines, strict=True))
+    numbers = range(1, len(lines) + 1)
+    return [by_number[n] for n in numbers] if by_number.keys() == set(numbers) else lines
 
 
 def _id_column(cells: Table) -> str:
@@ -196,10 +182,8 @@ def _split_by_system(
 ) -> None:
     """Distribute a long table's column among the systems that its rows name."""
     systems, roles = cells["system"], cells["role"]
-    keys = {
-        pair: _row_key(*pair, column_key, options)
-        for pair in dict.fromkeys(zip(systems, roles, strict=True))
-    }
+    pairs = dict.fromkeys(zip(systems, roles, strict=True))
+    keys = {pair: _row_key(*pair, column_key, options) for pair in pairs}
     for line, row in rows.items():
         text, key = column.texts[line], keys[systems[line], roles[line]]
         if text and not systems[line]:

@@ -19,21 +19,17 @@ def read_tmx(file: XmlFile, options: ImportOptions) -> ParallelCorpus:
         source = next(iter(texts))
     source = choose_language(source, texts, file.path)
     others = [code for code in texts if code != source]
+    if not others:
+        return ParallelCorpus(file.path, source, sources=list(filter(None, texts[source].values())))
     # A memory often spells one language two ways, as en and en-US.
     foreign = [code for code in others if base_language(code) != base_language(source)]
-    corpus = ParallelCorpus(file.path, source)
-    if others:
-        candidates = others if options.target_language else foreign or others
-        target = choose_language(options.target_language, candidates, file.path)
-        corpus.target_language = target
-        sources = _with_variants(texts, source, target)
-        targets = _with_variants(texts, target, source)
-        units = sorted(compress(sources, sources.values()))
-        corpus.sources = list(map(sources.__getitem__, units))
-        translated = {row: targets[unit] for row, unit in enumerate(units) if unit in targets}
-        corpus.columns[UNNAMED] = Column(translated)
-    else:
-        corpus.sources = [text for text in texts[source].values() if text]
+    candidates = others if options.target_language else foreign or others
+    target = choose_language(options.target_language, candidates, file.path)
+    sources, targets = _with_variants(texts, source, target), _with_variants(texts, target, source)
+    units = sorted(compress(sources, sources.values()))
+    corpus = ParallelCorpus(file.path, source, target, list(map(sources.__getitem__, units)))
+    translated = {row: targets[unit] for row, unit in enumerate(units) if unit in targets}
+    corpus.columns[UNNAMED] = Column(translated)
     return corpus
 
 
@@ -62,8 +58,7 @@ def _with_variants(texts: dict[str, dict[int, str]], code: str, other: str) -> d
     related = [c for c in texts if base_language(c) == base_language(code)]
     merged: dict[int, str] = {}
     for variant in related:
-        if variant not in (code, other) and (
-            "_" not in variant or ("_" not in code and len(related) == 2)
-        ):
+        fits = "_" not in variant or ("_" not in code and len(related) == 2)
+        if fits and variant not in (code, other):
             merged |= texts[variant]
     return merged | texts[code] if merged else texts[code]

@@ -59,9 +59,9 @@ def read_sgml(path: Path, options: ImportOptions) -> ParallelCorpus:
     key = None
     tags = list(_TAG.finditer(text))
     for tag, following in zip(tags, [*tags[1:], None], strict=False):
-        kind = tag[2].lower()
         if tag[1]:
             continue
+        kind = tag[2].lower()
         found = {name.lower(): "".join(value) for name, *value in _ATTRIBUTE.findall(tag[3])}
         if kind != "seg":
             whole_set = whole_set if kind == "doc" else found | {"kind": kind}

@@ -10,7 +10,6 @@ from itertools import batched
 from pathlib import Path
 from uuid import uuid4
 
-from mtassay.core.corpus import Role
 from mtassay.core.errors import InputError
 from mtassay.core.files import list_folder
 from mtassay.reading.discovery import discover_corpus, name_of
@@ -19,11 +18,6 @@ from mtassay.reading.options import ImportOptions, SystemKey
 
 logger = logging.getLogger(__name__)
 
-FOLDERS: dict[Role, str] = {
-    "reference": "references",
-    "engine": "engines",
-    "post_edit": "post_edits",
-}
 _LINES_AT_ONCE = 256
 _NO_EFFORT = Effort()
 # Each system's file within the corpus, and the number of segments in it.
@@ -116,7 +110,7 @@ def _swap(old: list[Path], new: dict[Path, Path], folder: Path) -> None:
 def _write_systems(corpus: ParallelCorpus, staging: Path) -> SystemFiles:
     written = {}
     for key, column in corpus.columns.items():
-        folder = staging / FOLDERS[key.role]
+        folder = staging / f"{key.role}s"
         folder.mkdir(exist_ok=True)
         texts = column.texts
         has_breaks = any("\n" in text for text in texts.values())

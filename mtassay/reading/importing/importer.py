@@ -10,12 +10,7 @@ from mtassay.core.files import is_stray, list_folder
 from mtassay.reading.formats.detection import STRUCTURED_SUFFIXES, read_parallel_corpus
 from mtassay.reading.formats.naming import pair_in_name, safe_name, without_pair
 from mtassay.reading.formats.parallel_corpus import ParallelCorpus
-from mtassay.reading.importing.corpus_writer import (
-    SystemFiles,
-    add_systems,
-    read_base,
-    write_corpus,
-)
+from mtassay.reading.importing import corpus_writer
 from mtassay.reading.importing.merging import merge
 from mtassay.reading.importing.rating_sheet import ITEM
 from mtassay.reading.importing.systems import finalise_systems
@@ -30,7 +25,7 @@ logger = logging.getLogger(__name__)
 class ImportResult:
     folder: Path
     segments: int
-    files: SystemFiles
+    files: corpus_writer.SystemFiles
 
 
 def import_corpus(
@@ -48,19 +43,19 @@ def import_corpus(
         raise InputError("its last segment has no source", corpus.path)
     stem = safe_name(without_pair(name or corpus.name or ""), fallback="corpus")
     folder = project / "corpora" / f"{stem}.{source}-{target}"
-    return ImportResult(folder, len(corpus), write_corpus(corpus, folder, overwrite))
+    return ImportResult(folder, len(corpus), corpus_writer.write_corpus(corpus, folder, overwrite))
 
 
 def import_systems(
     files: Sequence[ParallelCorpus], folder: Path, options: ImportOptions, overwrite: bool
 ) -> ImportResult:
     """Add the files' translations to a corpus, by their source texts or their lines."""
-    corpus = _merge_files(files, options, read_base(folder, options))
+    corpus = _merge_files(files, options, corpus_writer.read_base(folder, options))
     for file in files:
         theirs, own = file.target_language, options.target_language
         if theirs and own and base_language(theirs) != base_language(own):
             raise InputError(f"is in {theirs}, but {folder.name} is in {own}", file.path)
-    return ImportResult(folder, len(corpus), add_systems(corpus, folder, overwrite))
+    return ImportResult(folder, len(corpus), corpus_writer.add_systems(corpus, folder, overwrite))
 
 
 def open_file(path: Path, options: ImportOptions) -> ParallelCorpus | Table:
@@ -76,10 +71,9 @@ def open_file(path: Path, options: ImportOptions) -> ParallelCorpus | Table:
 def files_under(paths: Sequence[Path]) -> list[Path]:
     """These files, each once, and those in these folders that are of a known format."""
     found: dict[Path, Path] = {}
+    suffixes = (*STRUCTURED_SUFFIXES, ".txt")
     for path in paths:
-        inside = [
-            p for p in list_folder(path) if p.suffix.lower() in (*STRUCTURED_SUFFIXES, ".txt")
-        ]
+        inside = [file for file in list_folder(path) if file.suffix.lower() in suffixes]
         for file in inside if path.is_dir() else [path]:
             if len(paths) == 1 or not is_stray(file):
                 found.setdefault(file.resolve(), file)
@@ -136,9 +130,8 @@ def _languages(files: Sequence[ParallelCorpus], options: ImportOptions) -> tuple
         pair.append(given or next(iter(codes + in_names), None))
     source, target = pair
     if not source or not target or (source == target and not options.target_language):
-        raise InputError(
-            "does not name its two languages; give them, as in -l en-sk", files[0].path
-        )
+        cause = "does not name its two languages; give them, as in -l en-sk"
+        raise InputError(cause, files[0].path)
     return source, target
 
 
@@ -149,9 +142,8 @@ def _without_untranslated(corpus: ParallelCorpus) -> ParallelCorpus:
     kept = sorted({row for texts in columns for row, text in texts.items() if text})
     if len(kept) == len(corpus):
         return corpus
-    logger.info(
-        "Left out, as nothing translates them: %s segments.", f"{len(corpus) - len(kept):,}"
-    )
+    count = f"{len(corpus) - len(kept):,}"
+    logger.info("Left out, as nothing translates them: %s segments.", count)
     rows = {row: index for index, row in enumerate(kept)}
     return replace(
         corpus,

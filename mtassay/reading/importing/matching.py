@@ -163,9 +163,8 @@ def _attach_by_position(file: ParallelCorpus, texts: list[SourceText]) -> None:
         raise InputError("could translate several sources; import it with only one", file.path)
     else:
         text = texts[0]
-        lines = [
-            "".join(c.texts.get(row, "") for c in file.columns.values()) for row in range(len(file))
-        ]
+        columns = file.columns.values()
+        lines = ["".join(c.texts.get(row, "") for c in columns) for row in range(len(file))]
         match_line_count(lines, len(text.base), file.path, text.base.path)
         rows = {row: row for row in range(len(text.base))}
     text.add_file(file, rows)

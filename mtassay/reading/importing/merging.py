@@ -16,7 +16,7 @@ from mtassay.reading.options import ImportOptions, SystemKey
 
 
 def merge(
-    files: Sequence[ParallelCorpus], options: ImportOptions, existing: ParallelCorpus | None = None
+    files: Sequence[ParallelCorpus], options: ImportOptions, existing: ParallelCorpus | None
 ) -> ParallelCorpus:
     """One corpus from these files; or, with `existing`, their translations of its segments."""
     texts = group_by_source(files, options, existing)

@@ -57,9 +57,7 @@ def write_rating_sheet(
     sheet_id = seal(corpus, str(seed), *map(str, sample), *chosen["system"], *chosen["text"])
     details = segments.set_index("segment").loc[sample, ["source", "article", "sentence"]]
     rows = []
-    for segment, source, *position in (
-        details.astype(object).where(details.notna(), "").itertuples()
-    ):
+    for segment, source, *position in details.astype(object).fillna("").itertuples():
         for text in shuffler.sample(list(systems[segment]), len(systems[segment])):
             texts = (sheet_id, seal(source), seal(text))
             item = "-".join((*texts, *sorted(seal(*texts, n) for n in systems[segment][text])))

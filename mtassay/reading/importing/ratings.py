@@ -22,11 +22,7 @@ _IDENTITY = ("ranking", "system")
 
 
 def import_ratings(
-    sheets: Sequence[Table],
-    project: Path,
-    rater: str | None = None,
-    overwrite: bool = False,
-    encoding: str | None = None,
+    sheets: Sequence[Table], project: Path, rater: str | None, overwrite: bool, encoding: str | None
 ) -> tuple[Path, int]:
     """Return the file of judgements, and how many of its rows are new or changed."""
     corpus = _find_corpus(sheets, project)
@@ -71,10 +67,7 @@ def _read_existing(
         return {column: column for column in _COLUMNS}, []
     if path.suffix.lower() != ".csv":
         raise InputError("ratings are added only to a CSV file; save it as judgements.csv", path)
-    language = corpus.target_language
-    table = read_table(
-        path, column_names.JUDGEMENTS, required=["system"], language=language, encoding=encoding
-    )
+    table = read_table(path, column_names.JUDGEMENTS, ["system"], corpus.target_language, encoding)
     cells = table.columns | {"score": list(map(_format_number, table.numbers("score")))}
     rows = [dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True)]
     return dict(table.headers), rows
@@ -112,13 +105,10 @@ def _judgements(
         if corpus.source.is_dir():
             segment_key = {"article": articles[row], "sentence": sentences[row]}
         ranking = f"{sheet_id}-{segments[row]}-{name.casefold()}"
-        rating = {
-            "ranking": ranking,
-            "rank": str(ranks[row] or ""),
-            "score": _format_number(scores[row]),
-        }
+        rank, score = str(ranks[row] or ""), _format_number(scores[row])
+        rating = {"rater": name, "ranking": ranking, "rank": rank, "score": score}
         for system in systems:
-            yield row, segment_key | {"system": system, "rater": name} | rating
+            yield row, segment_key | {"system": system} | rating
 
 
 def _current_seals(
@@ -129,15 +119,11 @@ def _current_seals(
         return {}
     segments = read_segments(corpus.source, corpus.docs, corpus.source_language, encoding)
     sources = dict(zip(segments["segment"], segments["source"], strict=True))
-    texts = {}
+    texts, language = {}, corpus.target_language
     for system in corpus.systems:
         if not system.path.is_dir():
-            frame = read_translations(
-                system.path, segments, corpus.source, corpus.target_language, encoding
-            )
-            frame = frame.assign(
-                clean=remove_artifacts(frame["text"].tolist(), corpus.target_language)
-            )
+            frame = read_translations(system.path, segments, corpus.source, language, encoding)
+            frame["clean"] = remove_artifacts(frame["text"].tolist(), language)
             rows = frame.loc[frame["segment"].isin(wanted), ["segment", "text", "clean"]].to_numpy()
             texts[system.name] = {(n, seal(sources[n]), seal(t)) for n, *both in rows for t in both}
     return texts

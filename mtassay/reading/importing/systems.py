@@ -11,8 +11,7 @@ from mtassay.reading.options import SystemKey
 logger = logging.getLogger(__name__)
 
 
-def finalise_systems(corpus: ParallelCorpus, existing: Collection[SystemKey] = ()) -> None:
-    """Drop empty systems, then link the post-edits and check the names."""
+def finalise_systems(corpus: ParallelCorpus, existing: Collection[SystemKey]) -> None:
     for key, column in list(corpus.columns.items()):
         # An engine's empty output counts; a person's is a missing translation.
         if key.role != "engine" and not all(column.texts.values()):

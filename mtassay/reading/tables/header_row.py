@@ -36,9 +36,9 @@ class ExpectedColumns:
 
     def header_row(self, top: list[Row]) -> int:
         """The first row with most known names, among those too wide to be a title."""
-        widths = [sum(bool(cell.strip()) for cell in cells) for _, cells in top]
         if top[0][0] == 0:
             return 0
+        widths = [sum(bool(cell.strip()) for cell in cells) for _, cells in top]
         wide = [row for row, width in enumerate(widths) if width >= min(2, max(widths))]
         best = max(wide, key=lambda row: self.count_known(top[row][1]))
         if self.count_known(top[best][1]):

@@ -95,7 +95,6 @@ class Table:
 def read_table(
     path: Path,
     columns: Mapping[str, Iterable[str]] | None = None,
-    *,
     required: Sequence[str] = (),
     language: Language = None,
     encoding: str | None = None,
@@ -120,16 +119,10 @@ def read_table(
     positions = names.positions(top[start], path)
     header = [cell.strip() for cell in top[start][1]]
     lines, cells = _read_body(chain(top[start + 1 :], rows), top[start][1], separator, path)
-    positions = {
-        name: index for name, index in positions.items() if header[index] or any(cells[index])
-    }
-    return Table(
-        path,
-        columns={name: cells[index] for name, index in positions.items()},
-        headers={name: header[index] for name, index in positions.items()},
-        lines=lines,
-        decimal_mark="," if separator == ";" else ".",
-    )
+    kept = [(name, at) for name, at in positions.items() if header[at] or any(cells[at])]
+    by_name = {name: cells[at] for name, at in kept}
+    headers = {name: header[at] for name, at in kept}
+    return Table(path, by_name, headers, lines, decimal_mark="," if separator == ";" else ".")
 
 
 def read_rows(path: Path, columns: Mapping[str, Iterable[str]], language: Language) -> list[Row]:

@@ -64,9 +64,8 @@ def parse_numbers(values: Collection[str], usual_mark: str = ".") -> dict[str, f
     }
     unambiguous = [text for text in plain.values() if not _THOUSANDS_OR_DECIMALS.fullmatch(text)]
     grouping = {found[1] for text in unambiguous if (found := _GROUPED.fullmatch(text))}
-    decimal = {mark for mark in ".," for text in unambiguous if mark in text} - grouping or {
-        usual_mark
-    }
+    marks = {mark for mark in ".," for text in unambiguous if mark in text}
+    decimal = marks - grouping or {usual_mark}
     numbers = dict.fromkeys(values, math.nan)
     for value, text in plain.items():
         if grouped := _GROUPED.fullmatch(text):
