@@ -24,10 +24,10 @@ ATTEMPT = """
     from mtassay.metrics.batch import Batch
     from mtassay.metrics.settings import ScoringSettings
     from mtassay.metrics.learned.comet import Comet
-    from mtassay.models.pretrained import Work
+    from mtassay.models.pretrained import WorkOptions
     from mtassay.models.settings import ModelSettings
     from mtassay.models.tagging import Tagger
-    work = Work(Path({cache!r}))
+    work = WorkOptions(Path({cache!r}))
     try:
         print({expression})
     except NotComputable as error:
