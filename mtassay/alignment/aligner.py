@@ -60,7 +60,8 @@ def align(
     for passes in range(1, MAX_PASSES + 1):
         model.learn(ladder)
         before, ladder = ladder, model.best_ladder(_band_around(ladder, corners))
-        if passes >= MIN_PASSES and _share_moved(before, ladder) < CONVERGED:
+        moved = hull(before.rungs)[0] != hull(ladder.rungs)[0]
+        if passes >= MIN_PASSES and moved.mean() < CONVERGED:
             break
     return _links(ladder, corners)
 
@@ -92,10 +93,6 @@ def _band_around(ladder: Ladder, corners: np.ndarray) -> Band:
     margins = np.zeros_like(least)
     margins[rows.clip(0, len(least) - 1)] = MARGIN
     return widen(least, greatest, margins, corners)
-
-
-def _share_moved(before: Ladder, after: Ladder) -> float:
-    return float(np.mean(hull(before.rungs)[0] != hull(after.rungs)[0]))
 
 
 def _links(ladder: Ladder, corners: np.ndarray) -> list[list[Link]]:

@@ -64,10 +64,11 @@ def align_articles(job: Job) -> tuple[list[tuple[int, str]], list[LinkRow], list
         links = apply_corrections(links, [each for each in corrections if each.matches(target)])
         kept, texts = article_rows(links, target, is_scored=job.is_scored, strict=job.strict)
         rows += [(segments[sentence].number, text) for sentence, text in texts.items()]
-        link_rows += [
-            (name, number + 1, *_link_row(link, kept[number], segments, target))
-            for number, link in enumerate(links)
-        ]
+        for number, (link, is_kept) in enumerate(zip(links, kept, strict=True), 1):
+            segment = segments[link.source[0]].number if link.source else None
+            source = " ".join(segments[sentence].text for sentence in link.source)
+            fields = *link_fields(link), is_kept, link.corrected, segment
+            link_rows.append((name, number, *fields, source, target.join(link.target)))
     return sorted(rows), link_rows, outdated
 
 
@@ -90,10 +91,8 @@ def _links(
     if job.hunalign:
         return align_with_hunalign(texts, targets, job.dictionary)
     by_reference = [_reference_hints(job, sources, reference) for reference in job.references]
-    extra_scorers = []
-    if by_reference:
-        hints = [" ".join(texts) for texts in zip(*by_reference, strict=True)]
-        extra_scorers.append(LexicalScorer(hints, all_sentences(targets)))
+    hints = [" ".join(parts) for parts in zip(*by_reference, strict=True)]
+    extra_scorers = [LexicalScorer(hints, all_sentences(targets))] if by_reference else []
     return align(texts, targets, job.dictionary, extra_scorers, expect_omissions=job.is_scored)
 
 
@@ -112,9 +111,3 @@ def _reference_hints(job: Job, sources: Mapping[str, SplitText], reference: Arti
                 end = len(rest) * sizes[position] // sum(sizes[position:])
                 hints[name][sentence], rest = rest[:end], rest[end:]
     return [hint for article in hints.values() for hint in article]
-
-
-def _link_row(link: Link, kept: bool, segments: Sequence[Segment], target: SplitText) -> LinkRow:
-    segment = segments[link.source[0]].number if link.source else None
-    source = " ".join(segments[sentence].text for sentence in link.source)
-    return *link_fields(link), kept, link.corrected, segment, source, target.join(link.target)

@@ -61,14 +61,28 @@ def align_system(
         cause = f"has none of the source's articles ({_short_list(source)}); their names must match"
         raise InputError(cause, system.path)
     languages = corpus.source_language, corpus.target_language
+
+    def read_articles(paths: Mapping[str, Path]) -> Articles:
+        return {name: read_article(path, languages[1], encoding) for name, path in paths.items()}
+
+    def read_reference(path: Path) -> Articles:
+        if path.is_dir():
+            return read_articles(_match_files(path, source)[0])
+        rows = read_translations(path, segments, corpus.source, languages[1], encoding)
+        texts = dict(zip(rows["segment"].tolist(), rows["text"].tolist(), strict=True))
+        return {
+            name: [text for segment in article if (text := texts.get(segment.number))]
+            for name, article in source.items()
+        }
+
     dictionary = settings.dictionary
     is_scored, hunalign = system.role != "reference", settings.aligner == "hunalign"
     # Only references guide the aligner, so that adding an engine changes no other engine's links.
     guides = corpus.with_role("reference") if is_scored and not hunalign else []
     job = Job(
         source=source,
-        translation=_read_articles(files, corpus, encoding),
-        references=[_read_reference(guide, corpus, segments, source, encoding) for guide in guides],
+        translation=read_articles(files),
+        references=[read_reference(guide.path) for guide in guides],
         languages=languages,
         dictionary=read_dictionary(dictionary, languages, encoding) if dictionary else [],
         corrections=read_corrections(corpus, system, source, encoding),
@@ -94,10 +108,9 @@ def _segments_by_article(segments: pd.DataFrame, system: System) -> dict[str, li
         raise InputError(cause, system.path)
     # A source with one segment per line has no paragraph numbers, so each line counts as one.
     paragraphs = segments.get("paragraph", segments["segment"]).astype(float)
-    ends = paragraphs.ne(paragraphs.shift(-1)) | segments["article"].ne(
-        segments["article"].shift(-1)
-    )
-    columns = (segments["article"], segments["segment"], segments["source"], ends)
+    articles = segments["article"]
+    ends = paragraphs.ne(paragraphs.shift(-1)) | articles.ne(articles.shift(-1))
+    columns = (articles, segments["segment"], segments["source"], ends)
     source: dict[str, list[Segment]] = {}
     for article, *segment in zip(*(column.tolist() for column in columns), strict=True):
         source.setdefault(article, []).append(Segment(*segment))
@@ -109,30 +122,6 @@ def _match_files(folder: Path, articles: Collection[str]) -> tuple[dict[str, Pat
     files = {article_key(stem): path for stem, path in article_files(folder).items()}
     matched = {name: files[key] for name in articles if (key := article_key(name)) in files}
     return matched, sorted(path.name for path in {*files.values()} - {*matched.values()})
-
-
-def _read_articles(files: Mapping[str, Path], corpus: Corpus, encoding: str | None) -> Articles:
-    language = corpus.target_language
-    return {name: read_article(path, language, encoding) for name, path in files.items()}
-
-
-def _read_reference(
-    reference: System,
-    corpus: Corpus,
-    segments: pd.DataFrame,
-    source: Mapping[str, list[Segment]],
-    encoding: str | None,
-) -> Articles:
-    if reference.path.is_dir():
-        return _read_articles(_match_files(reference.path, source)[0], corpus, encoding)
-    rows = read_translations(
-        reference.path, segments, corpus.source, corpus.target_language, encoding
-    )
-    texts = dict(zip(rows["segment"].tolist(), rows["text"].tolist(), strict=True))
-    return {
-        name: [text for segment in article if (text := texts.get(segment.number))]
-        for name, article in source.items()
-    }
 
 
 def _warnings(

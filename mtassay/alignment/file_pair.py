@@ -82,11 +82,8 @@ def _read_sentences(path: Path, language: str, encoding: str | None) -> list[str
 
 
 def _without_marks(lines: SplitText, numbers: list[int]) -> SplitText:
-    text = SplitText([lines.sentences[number] for number in numbers], lines.endings[: len(numbers)])
-    for position, (number, following) in enumerate(pairwise(numbers)):
-        if following > number + 1:
-            text.endings[position] = Ending.PARAGRAPH
-    return text
+    endings = [Ending.PARAGRAPH if b > a + 1 else Ending.SENTENCE for a, b in pairwise(numbers)]
+    return SplitText([lines.sentences[number] for number in numbers], [*endings, Ending.SENTENCE])
 
 
 def _by_line(links: list[Link], numbers: list[list[int]], counts: list[int]) -> Iterator[Link]:

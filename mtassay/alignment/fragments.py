@@ -18,7 +18,14 @@ def merge_fragments(
     merged: list[Link] = []
     for link in links:
         if merged and _continues_last(link, merged[-1], segment_of, target):
-            merged[-1] = _merge_links(merged[-1], link)
+            last = merged[-1]
+            merged[-1] = Link(
+                range(last.source.start, link.source.stop),
+                range(last.target.start, link.target.stop),
+                min(last.confidence, link.confidence),
+                last.merged_before,
+                link.merged_after,
+            )
         else:
             merged.append(link)
     cuts = {link.target.stop for link in merged}
@@ -45,13 +52,3 @@ def _continues_last(link: Link, last: Link, segment_of: Sequence[int], target: S
         return True
     is_fragment = bool(link.target and last.target) and not (link.source and last.source)
     return is_fragment and target.endings[j - 1] == Ending.DOUBTFUL
-
-
-def _merge_links(first: Link, second: Link) -> Link:
-    return Link(
-        range(first.source.start, second.source.stop),
-        range(first.target.start, second.target.stop),
-        min(first.confidence, second.confidence),
-        first.merged_before,
-        second.merged_after,
-    )

@@ -5,6 +5,7 @@ it may have dropped, garbled or added one, the row stays, or it would escape its
 """
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import Literal
 
 from mtassay.alignment.links import Link, format_numbers
@@ -17,12 +18,8 @@ LINK_FIELDS = ("source_sentences", "target_sentences", "kind", "confidence")
 
 
 def link_fields(link: Link) -> tuple[str, str, Kind, float]:
-    return (
-        format_numbers(link.source),
-        format_numbers(link.target),
-        link_kind(link),
-        link.confidence,
-    )
+    source, target = format_numbers(link.source), format_numbers(link.target)
+    return source, target, link_kind(link), link.confidence
 
 
 def link_kind(link: Link) -> Kind:
@@ -40,10 +37,10 @@ def article_rows(
 ) -> tuple[list[bool], dict[int, str]]:
     """Return whether each link's text went into a row, and each row's text by source sentence."""
     kept = [has_row(link, is_scored=is_scored, strict=strict) for link in links]
-    rows = {link.source[0]: list(link.target) for link, has in zip(links, kept, strict=True) if has}
+    rows = {link.source[0]: list(link.target) for link in compress(links, kept)}
     # An added sentence joins the row before it, its host; at the start of an article, the first.
-    hosts = [link for link, has in zip(links, kept, strict=True) if has and not link.corrected]
-    host, adjoins = next(iter(hosts), None), False
+    host = next((link for link in compress(links, kept) if not link.corrected), None)
+    adjoins = False
     for number, link in enumerate(links):
         if link.source:
             adjoins = kept[number] and not link.corrected

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -11,42 +10,21 @@ from filelock import BaseFileLock, FileLock, Timeout
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
 class OutputFolder:
-    folder: Path
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.warehouses = folder / "warehouses"
+        # The link to the newest file in `warehouses`.
+        self.warehouse = folder / "warehouse.duckdb"
+        self.report = folder / "report" / "index.html"
+        self.history = folder / "history"
+        self.translations = folder / "translations"
+        self.dagster = folder / "dagster"
+        self.cache = folder / "cache"
 
     @classmethod
     def of(cls, project: Path, out: Path | None = None) -> OutputFolder:
         return cls((out or project / "out").absolute())
-
-    @property
-    def warehouse(self) -> Path:
-        """The link to the newest file in `warehouses`."""
-        return self.folder / "warehouse.duckdb"
-
-    @property
-    def warehouses(self) -> Path:
-        return self.folder / "warehouses"
-
-    @property
-    def report(self) -> Path:
-        return self.folder / "report" / "index.html"
-
-    @property
-    def history(self) -> Path:
-        return self.folder / "history"
-
-    @property
-    def translations(self) -> Path:
-        return self.folder / "translations"
-
-    @property
-    def dagster(self) -> Path:
-        return self.folder / "dagster"
-
-    @property
-    def cache(self) -> Path:
-        return self.folder / "cache"
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -7,14 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mtassay.metrics.batch import Batch
-from mtassay.metrics.batching import (
-    Rows,
-    Statistics,
-    Visitor,
-    build_metrics,
-    reads_source,
-    run_metrics,
-)
+from mtassay.metrics.batching import Rows, Statistics, Visitor, build_metrics, run_metrics
 from mtassay.metrics.settings import ScoringSettings
 
 SCHEMA = pa.schema(
@@ -43,7 +36,7 @@ def score_rows(
     """
     built = build_metrics(metrics, settings, language)
     outputs = _strings(rows["output"])
-    sources = _strings(rows["source"]) if reads_source(built) else None
+    sources = _strings(rows["source"]) if any(metric.needs_source for metric in built) else None
     width = pc.max(pc.list_value_length(rows["references"])).as_py() or 0
     streams = [_strings(pc.list_element(rows["references"], k)) for k in range(width)]
 
@@ -74,13 +67,8 @@ def _is_not_blank(texts: pa.Array) -> np.ndarray:
 def _record_batch(result: Statistics) -> pa.RecordBatch:
     metric, (count, width) = result.metric, result.statistics.shape
     offsets = pa.array(np.arange(count + 1) * width, pa.int32())
-    return pa.record_batch(
-        [
-            result.rows,
-            pa.repeat(metric.name, count),
-            metric.segment_scores(result.statistics),
-            pa.ListArray.from_arrays(offsets, result.statistics.ravel()),
-            pa.repeat(metric.signature(result.references), count),
-        ],
-        schema=SCHEMA,
-    )
+    scores = metric.segment_scores(result.statistics)
+    statistics = pa.ListArray.from_arrays(offsets, result.statistics.ravel())
+    signatures = pa.repeat(metric.signature(result.references), count)
+    columns = [result.rows, pa.repeat(metric.name, count), scores, statistics, signatures]
+    return pa.record_batch(columns, schema=SCHEMA)

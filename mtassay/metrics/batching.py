@@ -48,10 +48,6 @@ def build_metrics(
     return [metric_class(name).build(settings, language, models) for name in distinct]
 
 
-def reads_source(metrics: Iterable[Metric]) -> bool:
-    return any(metric.needs_source for metric in metrics)
-
-
 def run_metrics(
     metrics: Sequence[Metric],
     make_batch: Callable[[Rows], Batch],
@@ -70,23 +66,23 @@ def run_metrics(
         visitor = visit if needs_reference else None
         if not ((group or visitor) and len(rows)):
             continue
-        spans: list[list[ErrorSpan]] = [[] for _ in group]
-        statistics = _statistics(group, make_batch, rows, sizes, visitor, spans)
         counts = reference_counts[rows] * needs_reference
         references = int(counts[0]) if (counts == counts[0]).all() else VARYING
+        batch_numbers = np.cumsum(sizes[rows] + ROW_SIZE) // BATCH_SIZE
+        parts = np.split(rows, np.flatnonzero(np.diff(batch_numbers)) + 1)
+        statistics, spans = _score_parts(group, make_batch, parts, visitor)
         for metric, values, kept in zip(group, statistics, spans, strict=True):
             yield Statistics(metric, rows, values, references, sorted(kept))
 
 
-def _statistics(
+def _score_parts(
     metrics: Sequence[Metric],
     make_batch: Callable[[Rows], Batch],
-    rows: Rows,
-    sizes: Rows,
+    parts: list[Rows],
     visit: Visitor | None,
-    spans: list[list[ErrorSpan]],
-) -> list[Floats]:
-    """Return each metric's statistics, and add its error spans to its list in `spans`."""
+) -> tuple[list[Floats], list[list[ErrorSpan]]]:
+    """Return each metric's statistics and error spans, making one batch of each part."""
+    spans: list[list[ErrorSpan]] = [[] for _ in metrics]
 
     def score_part(part: Rows) -> list[Floats]:
         batch = make_batch(part)
@@ -97,22 +93,20 @@ def _statistics(
             kept += [span._replace(row=int(part[span.row])) for span in metric.error_spans(batch)]
         return statistics
 
-    batch_numbers = np.cumsum(sizes[rows] + ROW_SIZE) // BATCH_SIZE
-    first, *others = np.split(rows, np.flatnonzero(np.diff(batch_numbers)) + 1)
     # The first batch loads dictionaries and kernels, in the thread whose warnings are kept.
-    values = score_part(first)
-    if not others:
-        return values
+    values = score_part(parts[0])
+    if len(parts) == 1:
+        return values, spans
     from mtassay.core.progress import progress
 
     in_threads = all(metric.thread_safe for metric in metrics)
-    results = chain([values], (parallel_map if in_threads else map)(score_part, others))
-    statistics = [np.empty((len(rows), each.shape[1])) for each in values]
-    done = 0
-    with progress(label="Scoring", unit="segments", total=len(rows)) as bar:
-        for part, values in zip((first, *others), results, strict=True):
+    results = chain([values], (parallel_map if in_threads else map)(score_part, parts[1:]))
+    total, done = sum(map(len, parts)), 0
+    statistics = [np.empty((total, each.shape[1])) for each in values]
+    with progress(label="Scoring", unit="segments", total=total) as bar:
+        for part, values in zip(parts, results, strict=True):
             for whole, piece in zip(statistics, values, strict=True):
                 whole[done : done + len(part)] = piece
             done += len(part)
             bar.update(len(part))
-    return statistics
+    return statistics, spans

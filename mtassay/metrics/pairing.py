@@ -65,12 +65,8 @@ def choose_primary_reference(corpus: Corpus, requested: str | None) -> str:
     """Return the primary reference: the requested one if the corpus has it, else its best."""
     human = [reference.name for reference in corpus.with_role("reference")]
     post_edits = [edit.name for edit in corpus.with_role("post_edit")]
-    ranked = [
-        *([ALL] if len(human) > 1 else []),
-        *human,
-        *([POST_EDIT] if post_edits else []),
-        NONE,
-    ]
+    joint = [ALL] if len(human) > 1 else []
+    ranked = [*joint, *human, *([POST_EDIT] if post_edits else []), NONE]
     return requested if requested is not None and requested in (*ranked, *post_edits) else ranked[0]
 
 
@@ -84,7 +80,7 @@ def original_of(corpus: Corpus, post_edit: str) -> str:
 
 def paired_rows(segments: pa.Table, outputs: pa.Table, references: Sequence[pa.Table]) -> pa.Table:
     """Line up tables of (segment, text) with an engine's segments."""
-    numbers = outputs["segment"]
+    numbers, texts = outputs["segment"], outputs["text"]
 
     def look_up(table: pa.Table, column: str) -> pa.Array:
         indices = pc.index_in(numbers, table["segment"].combine_chunks())
@@ -96,14 +92,8 @@ def paired_rows(segments: pa.Table, outputs: pa.Table, references: Sequence[pa.T
     lists = pa.ListArray.from_arrays(
         np.arange(count + 1, dtype=np.int32) * width, streams.take(row_by_row).combine_chunks()
     )
-    return pa.table(
-        {
-            "segment": numbers,
-            "source": look_up(segments, "source"),
-            "output": outputs["text"],
-            "references": lists,
-        }
-    )
+    sources = look_up(segments, "source")
+    return pa.table({"segment": numbers, "source": sources, "output": texts, "references": lists})
 
 
 def _word_counts(texts: pa.Array) -> np.ndarray:

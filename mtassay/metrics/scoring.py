@@ -13,7 +13,7 @@ from mtassay.core.errors import InputError
 from mtassay.metrics import arguments
 from mtassay.metrics.base import ErrorSpan, Metric
 from mtassay.metrics.batch import Batch
-from mtassay.metrics.batching import Rows, build_metrics, reads_source, run_metrics
+from mtassay.metrics.batching import Rows, build_metrics, run_metrics
 from mtassay.models.settings import ModelSettings
 from mtassay.text.languages import parse_languages
 
@@ -142,8 +142,8 @@ def score(
     if not streams and (unmet := [metric.name for metric in built if metric.reads_references]):
         raise InputError(f"{unmet[0]} needs a reference, and none is given")
     texts = np.array(list(systems.values()), object)
-    results = _score(built, texts, streams, sources if reads_source(built) else None)
-    scores = Scores(list(systems), texts.shape[1], results)
+    sources = sources if any(metric.needs_source for metric in built) else None
+    scores = Scores(list(systems), texts.shape[1], _score(built, texts, streams, sources))
     for warning in _warnings(scores):
         logger.warning("%s", warning)
     return scores

@@ -102,13 +102,15 @@ class Checkpoint:
         """Return the model on its device, without the layers that no score depends on."""
         with loading(self.label, runtime):
             model = self._load_whole_model()
-            if not self.is_joint:
+            if self.is_joint:
+                runtime.prepare(model)
+            else:
                 _drop_unused_layers(model)
-            # Mixing, pooling and the estimator are cheap, so they stay in float32 if they can.
-            runtime.prepare(model if self.is_joint else model.encoder)
-            for part in model.children():
-                if not self.is_joint and part is not model.encoder:
-                    part.float().to(runtime.device)
+                runtime.prepare(model.encoder)
+                # Mixing, pooling and the estimator are cheap, so they stay in float32.
+                for part in model.children():
+                    if part is not model.encoder:
+                        part.float().to(runtime.device)
         self._warn_of_ignored_settings(model.hparams)
         return model.eval()
 
@@ -137,9 +139,8 @@ class Checkpoint:
 
 
 def _only_checkpoint(folder: Path) -> Path:
-    found = sorted(folder.glob("checkpoints/model.ckpt")) or sorted(
-        folder.glob("checkpoints/*.ckpt")
-    )
+    home = folder / "checkpoints"
+    found = [*home.glob("model.ckpt")] or [*home.glob("*.ckpt")]
     if len(found) > 1:
         raise InputError(f"there are {len(found)} checkpoints; give the path of one", folder)
     return found[0]

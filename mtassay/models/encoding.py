@@ -111,11 +111,8 @@ class Embedder(ABC):
         self._store.fill(list(dict.fromkeys(chain.from_iterable(rows))), self._encode)
         for block in blocks(len(rows), BLOCK_ROWS):
             vectors, cut = self.embed([text for index in block for text in rows[index]])
-            yield (
-                block,
-                vectors.reshape(len(block), -1, vectors.shape[-1]),
-                np.asarray(cut.reshape(len(block), -1).any(axis=1)),
-            )
+            rows_cut = np.asarray(cut.reshape(len(block), -1).any(axis=1))
+            yield block, vectors.reshape(len(block), -1, vectors.shape[-1]), rows_cut
 
     def _encode(self, texts: list[str]) -> Iterator[PartialResult]:
         with progress(label=self.label, unit="characters", total=sum(map(len, texts))) as bar:

@@ -96,11 +96,15 @@ def locate(name: str, layout: Layout, work: WorkOptions) -> Path:
     folder = _local_snapshot(name)
     if folder and layout.is_met_by(_names(folder)):
         return folder
-    wanted = layout.select(hub_files(name, _download_remedy(name), work))
+    remedy = (
+        f"Where the Hugging Face hub can be reached, run: hf download {name} (a gated model needs "
+        "hf auth login first). Or give the path of a local copy instead."
+    )
+    wanted = layout.select(hub_files(name, remedy, work))
     if not layout.is_met_by(wanted):
         raise InputError(f"{name} is not a {layout.description}")
     work.defer_unless_full_effort()
-    return _download(name, wanted, layout)
+    return _download(name, wanted, layout, remedy)
 
 
 def watched_path(name: str) -> Path:
@@ -122,9 +126,11 @@ def hub_files(name: str, remedy: str, work: WorkOptions) -> list[str]:
     try:
         return [file.rfilename for file in model_info(name, timeout=TIMEOUT_SECONDS).siblings or ()]
     except Exception as error:  # Each version of the client has its own family of errors.
-        raise Unavailable(
-            f"{name} cannot be downloaded: {describe_error(error)}.", remedy
-        ) from error
+        raise download_failure(name, error, remedy) from error
+
+
+def download_failure(what: str, error: Exception, remedy: str) -> Unavailable:
+    return Unavailable(f"{what} cannot be downloaded: {describe_error(error)}.", remedy)
 
 
 def describe_error(error: Exception) -> str:
@@ -167,7 +173,7 @@ def _local_snapshot(name: str) -> Path | None:
         return None
 
 
-def _download(name: str, wanted: list[str], layout: Layout) -> Path:
+def _download(name: str, wanted: list[str], layout: Layout, remedy: str) -> Path:
     from huggingface_hub import hf_hub_download
 
     log.info("Downloading %s; later runs will find it on this machine.", name)
@@ -176,16 +182,8 @@ def _download(name: str, wanted: list[str], layout: Layout) -> Path:
         for file in sorted(wanted, key=lambda file: not layout.weights and file in layout.required):
             path = Path(hf_hub_download(name, file))
     except Exception as error:
-        reason = f"{name} cannot be downloaded: {describe_error(error)}."
-        raise Unavailable(reason, _download_remedy(name)) from error
+        raise download_failure(name, error, remedy) from error
     return path.parents[file.count("/")]
-
-
-def _download_remedy(name: str) -> str:
-    return (
-        f"Where the Hugging Face hub can be reached, run: hf download {name} (a gated model needs "
-        "hf auth login first). Or give the path of a local copy instead."
-    )
 
 
 def _names(folder: Path) -> list[str]:

@@ -91,7 +91,7 @@ def loading(name: str, runtime: Runtime) -> Iterator[None]:
         with _LOADING, quietly():
             runtime.check()
             yield
-    except InputError, NotComputable, Unavailable:
+    except InputError, NotComputable:
         raise
     except Exception as error:  # Loaders raise anything from KeyError to UnpicklingError.
         raise Unavailable(

@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from mtassay.core.errors import InputError, NotComputable, Unavailable
+from mtassay.core.errors import InputError, NotComputable
 from mtassay.models import hub
 from mtassay.models.pretrained import WorkOptions
 from mtassay.models.runtime import quietly
@@ -70,8 +70,7 @@ def from_hub(code: str, work: WorkOptions) -> Files:
     try:
         _download(folder, code)
     except (OSError, ValueError) as error:
-        reason = f"Stanza's models for '{code}' cannot be downloaded: {hub.describe_error(error)}."
-        raise Unavailable(reason, remedy) from error
+        raise hub.download_failure(f"Stanza's models for '{code}'", error, remedy) from error
     return from_folder(folder, code)
 
 
@@ -103,7 +102,6 @@ def _download(folder: Path, code: str) -> None:
 
 
 def default_folder() -> Path:
-    """Return Stanza's default folder without importing Stanza."""
     from platformdirs import user_cache_path
 
     if folder := os.environ.get("STANZA_RESOURCES_DIR"):

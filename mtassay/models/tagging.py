@@ -93,9 +93,8 @@ class Tagger(Pretrained):
 
     def _process(self, texts: list[str]) -> list[Any]:
         steps = stanza_files.processors(self._files)
-        documents = self.pipeline.bulk_process(
-            texts, [name for name in steps if name != "depparse"]
-        )
+        tagging_steps = [name for name in steps if name != "depparse"]
+        documents = self.pipeline.bulk_process(texts, tagging_steps)
         if "depparse" in steps:
             self.pipeline.bulk_process(list(filter(_can_be_parsed, documents)), ["depparse"])
         return documents

@@ -97,9 +97,8 @@ def _decode_unnormalised(
     if not texts:
         raise InputError(_why_undecodable(data, legacy), name)
     best = min(texts, key=lambda match: UTF_8 not in match.could_be_from_charset)
-    return _clean_line_ends(
-        str(best)
-    ), UTF_8 if UTF_8 in best.could_be_from_charset else best.encoding
+    detected = UTF_8 if UTF_8 in best.could_be_from_charset else best.encoding
+    return _clean_line_ends(str(best)), detected
 
 
 def warn_unless_utf8(name: Path | str, encoding: str) -> None:

@@ -9,14 +9,12 @@ from mtassay.core.errors import InputError
 
 # Valid tags that do not name a single language.
 _NO_LANGUAGE = {None, "und", "mul", "mis", "zxx"}
-_ADVICE = "write an ISO 639 code such as cs, de or pt_BR"
 
 
 def language_code(text: str) -> str:
-    code = known_language(text)
-    if code is None:
-        raise InputError(f"unknown language '{text}'; {_ADVICE}")
-    return code
+    if code := known_language(text):
+        return code
+    raise InputError(f"unknown language '{text}'; write an ISO 639 code such as cs, de or pt_BR")
 
 
 @cache

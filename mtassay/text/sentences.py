@@ -82,9 +82,8 @@ def presplit(lines: Iterable[str]) -> SplitText:
 def _boundaries(paragraph: str, language: str) -> Iterator[tuple[int, Ending]]:
     # The Greek question mark is a semicolon.
     found = [m for m in _CANDIDATE.finditer(paragraph) if m[0][0] != ";" or language == "el"]
-    confirmed = (
-        _sentencex_ends(paragraph, language) if any(m[0][0] == "." for m in found) else set()
-    )
+    has_full_stop = any(match[0][0] == "." for match in found)
+    confirmed = _sentencex_ends(paragraph, language) if has_full_stop else set()
     uncased = paragraph.islower()
     first_letter = _first_letter(paragraph, 0)
     for match in found:

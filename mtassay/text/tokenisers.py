@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import compress
-from typing import Any
 
 import numpy as np
 
@@ -53,36 +52,28 @@ class Tokeniser:
         return self.rewrite(text) if self.rewrite else text
 
 
+@cache
 def sacrebleu_tokeniser(name: str, lowercase: bool = False) -> Tokeniser:
     """Return the tokeniser that sacrebleu's `--tokenize` calls `name`."""
     if name == "none":
         return Tokeniser(name, lowercase)
-    rewrite = _bleu_rewrite(name)
+    from sacrebleu import BLEU
+
+    rewrite = BLEU(tokenize=name).tokenizer
     return Tokeniser(rewrite.signature(), lowercase, rewrite, _NEEDS_CONTEXT[name], name == "zh")
 
 
+@cache
 def tercom_tokeniser(
     name: str, lowercase: bool, normalized: bool, no_punct: bool, asian: bool
 ) -> Tokeniser:
     """Return TER's tokeniser. The last three options are sacrebleu's."""
     if not (normalized or no_punct):
         return Tokeniser(name, lowercase)
-    rewrite = _ter_rewrite(normalized, no_punct, asian)
-    return Tokeniser(name, lowercase, rewrite, _TERCOM_CONTEXT.search, normalized and asian)
-
-
-@cache
-def _bleu_rewrite(name: str) -> Any:
-    from sacrebleu import BLEU
-
-    return BLEU(tokenize=name).tokenizer
-
-
-@cache
-def _ter_rewrite(normalized: bool, no_punct: bool, asian: bool) -> Callable[[str], str]:
     from sacrebleu import TER
 
-    return TER(normalized, no_punct, asian, case_sensitive=True).tokenizer
+    rewrite = TER(normalized, no_punct, asian, case_sensitive=True).tokenizer
+    return Tokeniser(name, lowercase, rewrite, _TERCOM_CONTEXT.search, normalized and asian)
 
 
 def _lowercase(words: Ragged) -> Ragged:
@@ -91,14 +82,6 @@ def _lowercase(words: Ragged) -> Ragged:
     if len(codes) == len(words.ids):
         return Ragged(codes, words.offsets)
     return Ragged(codes, np.append(0, np.flatnonzero(codes == SPACE) + 1))
-
-
-def _has_line_break(text: str) -> bool:
-    return "\n" in text.rstrip()
-
-
-def _always(text: str) -> bool:
-    return True
 
 
 def _has_stop_at_edge(text: str) -> bool:
@@ -120,8 +103,8 @@ def _may_be_number(character: str) -> bool:
 # tercom joins lines at a hyphen, and detaches 's only before a plain space.
 _TERCOM_CONTEXT = re.compile(r"\n|'[sS][^ ]")
 _NEEDS_CONTEXT = {
-    "13a": _has_line_break,
+    "13a": lambda text: "\n" in text.rstrip(),
     "intl": _has_mark_at_edge,
     "zh": _has_stop_at_edge,
-    **dict.fromkeys(["char", "ja-mecab", "ko-mecab"], _always),
+    **dict.fromkeys(["char", "ja-mecab", "ko-mecab"], lambda _: True),
 }

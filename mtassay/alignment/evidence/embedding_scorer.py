@@ -39,9 +39,8 @@ class EmbeddingScorer:
     def add_scores(self, band: Band, shapes: np.ndarray, scores: np.ndarray) -> None:
         pairs = shapes.min(axis=1)
         bias = SUM_BIAS * (pairs - 1)
-        for row, (low, high, origin) in enumerate(
-            zip(band.low, band.high, band.origin, strict=True)
-        ):
+        for row, low in enumerate(band.low):
+            high, origin = band.high[row], band.origin[row]
             source = _vectors_before(self.totals[0], np.array([band.first + row]))[0]
             cosines = _vectors_before(self.totals[1], np.arange(low, high)) @ source.T
             shares = cosines[:, shapes[:, 1] - 1, shapes[:, 0] - 1] / self.cosine

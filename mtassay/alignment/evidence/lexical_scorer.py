@@ -63,16 +63,13 @@ class LexicalScorer:
         starts = self.forward.given.offsets
         spans = spans[starts[spans[:, 0, 1]] > starts[spans[:, 0, 0]]]
         source, target = spans[:, 0].copy(), spans[:, 1].copy()
-        stems = self._stems(source, target)
+        sides = (self.forward.given, source), (self.backward.given, target)
+        sizes = [np.diff(bags.offsets[side])[:, 0] for bags, side in sides]
+        short = np.minimum(*sizes) <= MAX_FEATURES_FOR_LEXICON
+        only_stems = filter_mapping(self.forward.kinds == STEM)
+        stems = [map_bags(bags, side[short], only_stems) for bags, side in sides]
         self.forward.learn(source, target, stems)
         self.backward.learn(target, source, stems[::-1])
-
-    def _stems(self, source: np.ndarray, target: np.ndarray) -> list[Ragged]:
-        sides = (self.forward.given, source), (self.backward.given, target)
-        sizes = [np.diff(bags.offsets[spans])[:, 0] for bags, spans in sides]
-        short = np.minimum(*sizes) <= MAX_FEATURES_FOR_LEXICON
-        stems = filter_mapping(self.forward.kinds == STEM)
-        return [map_bags(bags, spans[short], stems) for bags, spans in sides]
 
     def add_scores(self, band: Band, shapes: np.ndarray, scores: np.ndarray) -> None:
         views = {

@@ -62,13 +62,11 @@ def _tokens(text: str) -> str:
 
 def _links(ladder: Path, height: int, width: int) -> list[Link]:
     """Hunalign writes no ladder for texts of very unequal sizes; no sentence is then linked."""
-    rungs = _rungs(ladder, height, width) if ladder.exists() else []
+    rungs = _rungs(ladder, height, width)
     links = []
-    for (i, j, confidence), (next_i, next_j, _) in pairwise(
-        [(0, 0, 0.0), *rungs, (height, width, 0.0)]
-    ):
+    for (i, j, confidence), (next_i, next_j, _) in pairwise(rungs):
         source, target = range(i, next_i), range(j, next_j)
-        if source and target and rungs:
+        if source and target and len(rungs) > 2:
             links.append(Link(source, target, confidence))
         else:
             links += [Link(range(k, k + 1), target[:0], confidence) for k in source]
@@ -77,11 +75,12 @@ def _links(ladder: Path, height: int, width: int) -> list[Link]:
 
 
 def _rungs(ladder: Path, height: int, width: int) -> list[tuple[int, int, float]]:
+    """Hunalign's rungs with their confidence, between two more at the texts' start and end."""
     with suppress(ValueError):
-        lines = map(str.split, ladder.read_text().splitlines())
-        rungs = [(int(i), int(j), _confidence(float(score))) for i, j, score in lines]
-        steps = pairwise([(0, 0, 0.0), *rungs, (height, width, 0.0)])
-        if all(a[0] <= b[0] and a[1] <= b[1] and not math.isnan(a[2]) for a, b in steps):
+        lines = map(str.split, ladder.read_text().splitlines() if ladder.exists() else [])
+        written = [(int(i), int(j), _confidence(float(score))) for i, j, score in lines]
+        rungs = [(0, 0, 0.0), *written, (height, width, 0.0)]
+        if all(a[0] <= b[0] and a[1] <= b[1] and not math.isnan(a[2]) for a, b in pairwise(rungs)):
             return rungs
     raise InputError("hunalign wrote a ladder that does not fit the texts; use the builtin aligner")
 

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 import pyarrow as pa
@@ -16,13 +16,11 @@ from mtassay.core.arrays import Flags, Floats
 from mtassay.core.errors import InputError
 from mtassay.metrics.base import MeanMetric, sign
 from mtassay.metrics.batch import MISSING, Batch
+from mtassay.metrics.settings import ScoringSettings
 from mtassay.models import hub
 from mtassay.models.pretrained import Pretrained, WorkOptions
 from mtassay.models.settings import ModelSettings
 from mtassay.models.store import PartialResult
-
-if TYPE_CHECKING:
-    from mtassay.metrics.settings import ScoringSettings
 
 log = logging.getLogger(__name__)
 
@@ -63,11 +61,8 @@ class ModelMetric(MeanMetric, Pretrained):
         self.work = work or WorkOptions()
         self._signature_fields = self._find_model(models, self.work)
         self.identity = f"{self.name}|{self.signature(1)}"
-        self.arguments = (
-            settings,
-            language,
-            replace(models, precision=self._signature_fields["precision"]),
-        )
+        precision = self._signature_fields["precision"]
+        self.arguments = settings, language, replace(models, precision=precision)
 
     @classmethod
     def build(
@@ -121,27 +116,20 @@ class ModelMetric(MeanMetric, Pretrained):
         present = batch.references != MISSING
         if not self.reads_references:
             present = np.ones((len(batch), 1), bool)
-        scores = np.ma.masked_all(present.shape)
-        truncated = np.zeros(present.shape, bool)
-        if present.any():
-            rows, streams = self._sort_by_segment(batch, *np.nonzero(present))
-            kept = self.results(self._texts(batch, rows, streams))
-            scores[rows, streams] = kept.field("score").to_numpy()
-            truncated[rows, streams] = kept.field("truncated").to_numpy(zero_copy_only=False)
-        combined = (
-            self._combine_references(scores) if present.any() else np.ma.masked_all(len(batch))
-        )
-        cut = np.asarray(truncated.any(axis=1))
-        return Assessment(combined.filled(np.nan), cut, _copies_source(batch))
-
-    @staticmethod
-    def _sort_by_segment(
-        batch: Batch, rows: np.ndarray, streams: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Sort by segment, so that rows which share a source or reference fall in one block."""
+        copied = _copies_source(batch)
+        if not present.any():
+            return Assessment(np.full(len(batch), np.nan), np.zeros(len(batch), bool), copied)
+        rows, streams = np.nonzero(present)
+        # Sort by segment, so that rows which share a source or reference fall in one block.
         shared = batch.references[rows, streams] if batch.sources is None else batch.sources[rows]
         order = np.argsort(shared, kind="stable")
-        return rows[order], streams[order]
+        rows, streams = rows[order], streams[order]
+        kept = self.results(self._texts(batch, rows, streams))
+        scores, truncated = np.ma.masked_all(present.shape), np.zeros(present.shape, bool)
+        scores[rows, streams] = kept.field("score").to_numpy()
+        truncated[rows, streams] = kept.field("truncated").to_numpy(zero_copy_only=False)
+        combined = self._combine_references(scores).filled(np.nan)
+        return Assessment(combined, np.asarray(truncated.any(axis=1)), copied)
 
     def _texts(self, batch: Batch, rows: np.ndarray, streams: np.ndarray) -> list[Texts]:
         columns = [batch.outputs[rows]]

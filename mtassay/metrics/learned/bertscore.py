@@ -103,27 +103,25 @@ class BertScore(ModelMetric):
             return AutoTokenizer.from_pretrained(self._folder, use_fast=False, **options), encoder
 
     def _compute(self, rows: list[Texts]) -> Iterator[PartialResult]:
-        self._forget_other_corpora({reference for _, reference in rows})
+        is_new_corpus = self._references.keys().isdisjoint(reference for _, reference in rows)
+        if is_new_corpus and self._is_full():
+            self._references.clear()
         ends = np.cumsum([len(output) + len(reference) for output, reference in rows])
         cuts = np.flatnonzero(np.diff(ends // BLOCK_CHARACTERS)) + 1
         with progress(label=self.name, unit="segments", total=len(rows)) as bar:
             for block in np.split(np.arange(len(rows)), cuts):
                 some = [rows[index] for index in block]
                 encoded = self._encode(list(dict.fromkeys(chain.from_iterable(some))))
-                self._keep({reference: encoded[reference] for _, reference in some})
+                if not self._is_full():
+                    self._references |= {reference: encoded[reference] for _, reference in some}
                 pairs = [(encoded[output], encoded[reference]) for output, reference in some]
                 truncated = [output.cut or reference.cut for output, reference in pairs]
                 f1, precision, recall = np.array([_f1_precision_recall(*pair) for pair in pairs]).T
                 yield block, score_array(f1, truncated, precision=precision, recall=recall)
                 bar.update(len(block))
 
-    def _forget_other_corpora(self, references: set[str]) -> None:
-        if _size(self._references) >= KEPT_BYTES and references.isdisjoint(self._references):
-            self._references.clear()
-
-    def _keep(self, references: dict[str, Encoded]) -> None:
-        if _size(self._references) < KEPT_BYTES:
-            self._references |= references
+    def _is_full(self) -> bool:
+        return sum(text.vectors.nbytes for text in self._references.values()) >= KEPT_BYTES
 
     def _encode(self, texts: list[str]) -> dict[str, Encoded]:
         encoded = {text: self._references[text] for text in texts if text in self._references}
@@ -148,10 +146,6 @@ class BertScore(ModelMetric):
         counted = ((ids != tokeniser.cls_token_id) & (ids != tokeniser.sep_token_id)).cpu()
         lengths = enumerate(map(len, tokens))
         return [(vectors[row, :end].clone(), counted[row, :end]) for row, end in lengths]
-
-
-def _size(texts: dict[str, Encoded]) -> int:
-    return sum(text.vectors.nbytes for text in texts.values())
 
 
 def _f1_precision_recall(output: Encoded, reference: Encoded) -> tuple[float, float, float]:

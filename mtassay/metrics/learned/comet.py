@@ -160,19 +160,16 @@ class CometModel(Embedder):
             yield block, score_array(self._predict(inputs), cut)
 
     def _score_jointly(self, rows: list[Texts]) -> Iterator[PartialResult]:
+        device = next(self.network.parameters()).device
         with progress(label=self.label, unit="segments", total=len(rows)) as bar:
             for block in blocks(len(rows), BLOCK_ROWS):
                 lengths, cut = self._joint_lengths(rows[block.start : block.stop])
                 for indices in batches(lengths.tolist(), self.runtime.batch_tokens):
                     samples = _samples(rows[block[index]] for index in indices)
                     inputs = self.network.prepare_for_inference(samples)
-                    inputs = self.network.transfer_batch_to_device(inputs, self._device, 0)
+                    inputs = self.network.transfer_batch_to_device(inputs, device, 0)
                     yield indices + block.start, score_array(self._predict(inputs), cut[indices])
                     bar.update(len(indices))
-
-    @property
-    def _device(self) -> torch.device:
-        return next(self.network.parameters()).device
 
     def _joint_lengths(self, rows: list[Texts]) -> tuple[np.ndarray, Flags]:
         """The tokens in each row's joined sequence, and whether that is more than fits."""

@@ -1,6 +1,5 @@
 """BLEU (Papineni et al. 2002), cumulative up to orders 1 to 4, as sacrebleu computes it."""
 
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -11,7 +10,7 @@ from mtassay.metrics.batch import MISSING, Batch
 from mtassay.metrics.lexical.ngrams import clipped_matches, ngram_counts
 from mtassay.metrics.settings import SMOOTHING
 from mtassay.metrics.tokens import bleu_tokeniser, case, yes_no
-from mtassay.text.tokenisers import Tokeniser
+from mtassay.text.tokens import Tokens
 
 MAX_ORDER = 4
 LENGTHS = 2
@@ -27,12 +26,10 @@ class Bleu(LexicalMetric):
     higher_is_better = True
     order: ClassVar[int] = MAX_ORDER
 
-    @cached_property
-    def tokeniser(self) -> Tokeniser:
-        return bleu_tokeniser(self.settings, self.language)
-
     def statistics(self, batch: Batch) -> Floats:
-        lengths, matches = batch.memo(("bleu", self.tokeniser), lambda: self._count(batch))
+        tokeniser = bleu_tokeniser(self.settings, self.language)
+        words = batch.words(tokeniser)
+        lengths, matches = batch.memo(("bleu", tokeniser), lambda: _count(batch, words))
         columns = [lengths, matches[:, : self.order], ngram_counts(lengths[:, 0], self.order)]
         method, value = self._smoothing
         if method != "exp":
@@ -73,27 +70,9 @@ class Bleu(LexicalMetric):
         method, value = self._smoothing
         if value is not None:
             method += f"[{value:.2f}]" if round(value, 2) == value else f"[{value}]"
-        return sign(
-            references,
-            case(self.tokeniser.lowercase),
-            f"eff:{yes_no(effective_order)}",
-            f"tok:{self.tokeniser.name}",
-            f"smooth:{method}",
-        )
-
-    def _count(self, batch: Batch) -> tuple[Floats, Floats]:
-        words = batch.words(self.tokeniser)
-        output_length = words.lengths[batch.outputs, None]
-        reference_lengths = np.where(
-            batch.references == MISSING, np.inf, words.lengths[batch.references]
-        )
-        gaps = np.abs(reference_lengths - output_length)
-        # Of the references closest in length, the shorter.
-        closest = np.where(gaps == gaps.min(1, keepdims=True), reference_lengths, np.inf).min(1)
-        matches = clipped_matches(
-            words.ids, words.offsets, batch.outputs, batch.references, MAX_ORDER
-        )
-        return np.column_stack([output_length, closest]), matches
+        tokeniser = bleu_tokeniser(self.settings, self.language)
+        fields = f"eff:{yes_no(effective_order)}", f"tok:{tokeniser.name}", f"smooth:{method}"
+        return sign(references, case(tokeniser.lowercase), *fields)
 
     @classmethod
     def _scores(cls, totals: Floats, effective_order: bool) -> Floats:
@@ -108,6 +87,17 @@ class Bleu(LexicalMetric):
             brevity = np.minimum(1 - reference_length / output_length, 0)
             scores = 100 * np.exp(brevity + logs.sum(0) / counted.sum(0))
         return np.where(matches[0] > 0, scores, 0.0)
+
+
+def _count(batch: Batch, words: Tokens) -> tuple[Floats, Floats]:
+    """Each row's output and reference length, and its matches by order."""
+    output_length = words.lengths[batch.outputs, None]
+    lengths = np.where(batch.references == MISSING, np.inf, words.lengths[batch.references])
+    gaps = np.abs(lengths - output_length)
+    # Of the references closest in length, the shorter.
+    closest = np.where(gaps == gaps.min(1, keepdims=True), lengths, np.inf).min(1)
+    matches = clipped_matches(words.ids, words.offsets, batch.outputs, batch.references, MAX_ORDER)
+    return np.column_stack([output_length, closest]), matches
 
 
 def _smooth(matches: Floats, ngrams: Floats, smoothing: Floats) -> tuple[Floats, Floats]:

@@ -30,9 +30,8 @@ class Terp(ShiftSearchMetric, EditRate):
         settings = self.settings.matching
         matchers = Matcher.of(settings, self.language).signature(*WordLists.__struct_fields__)
         costs = ",".join(f"{name}={cost:.12g}" for name, cost in asdict(settings.costs).items())
-        return sign(
-            references, *matchers, f"costs:{'terp-a' if settings.costs == EditCosts() else costs}"
-        )
+        costs = "terp-a" if settings.costs == EditCosts() else costs
+        return sign(references, *matchers, f"costs:{costs}")
 
     @classmethod
     def corpus_scores(cls, totals: Floats) -> Floats:

@@ -44,9 +44,8 @@ def _read_with_line_numbers(path: Path, language: str) -> Iterable[tuple[int, Pa
     table = read_table(path, _COLUMNS, required=names[:2], language=language, unheaded=names)
     table.refuse((not all(cells) for _, cells in table.rows(*names[:2])), "needs two phrases")
     weights = [1.0 if math.isnan(number) else number for number in table.numbers("probability")]
-    return zip(
-        table.lines, zip(table["phrase"], table["paraphrase"], weights, strict=True), strict=True
-    )
+    paraphrases = zip(table["phrase"], table["paraphrase"], weights, strict=True)
+    return zip(table.lines, paraphrases, strict=True)
 
 
 def _gzip_lines(path: Path) -> Iterator[str]:

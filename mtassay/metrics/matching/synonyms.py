@@ -39,9 +39,8 @@ class WordNet:
             for word, offsets in _index_entries(index):
                 self._synsets[part][word] = [offset * len(_ENDINGS) + number for offset in offsets]
                 self._listed.setdefault(word, []).extend(self._synsets[part][word])
-            for words in filter(
-                None, map(str.split, read_lines(irregular) if irregular.is_file() else [])
-            ):
+            lines = read_lines(irregular) if irregular.is_file() else []
+            for words in filter(None, map(str.split, lines)):
                 self._irregular.setdefault(words[0], {})[part] = words[1:]
 
     @staticmethod
@@ -96,9 +95,7 @@ class Thesaurus:
             self._entries.setdefault(word.strip().lower(), []).append(slice(start, stop))
 
     def synonyms(self, word: str) -> set[str]:
-        lines = (
-            line for part in self._entries.get(word, ()) for line in self._text[part].split("\n")
-        )
+        lines = "\n".join(self._text[part] for part in self._entries.get(word, ())).split("\n")
         listed = (item for line in lines for item in line.split("|")[1:])
         return {
             _NOTE.sub(" ", item).strip().lower() for item in listed if not _NO_SYNONYM.search(item)
