@@ -33,12 +33,10 @@ def version_tests(
         return own.to_pandas().set_index("segment")["text"]
 
     comparisons = list(list_comparisons(corpus, gate))
-    has_scores = score_matrices.primary in score_matrices and any(
-        comparison.baseline for comparison in comparisons
-    )
-    matrix = score_matrices[score_matrices.primary] if has_scores else None
+    primary, has_baseline = score_matrices.primary, any(each.baseline for each in comparisons)
+    matrix = score_matrices[primary] if has_baseline and primary in score_matrices else None
     tests, worst = compare_versions(comparisons, matrix, segments, texts, gate.worst_segments)
-    reference, metric = score_matrices.primary
+    reference, metric = primary
     yield VERSION_TESTS.rows(tests, reference=reference, metric=metric)
     yield GATE_SEGMENTS.rows(worst)
 
@@ -65,9 +63,8 @@ def gate_alarm(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
     build = context.resources.build
     project = build.project
     with reading(project.out) as connection:
-        failures = (
-            connection.sql("FROM gate_verdicts WHERE NOT passed").to_arrow_table().to_pylist()
-        )
+        failed = connection.sql("FROM gate_verdicts WHERE NOT passed")
+        failures = failed.to_arrow_table().to_pylist()
     if not build.pending:
         notify(failures, project.settings.gate, project.out.history)
     return dg.MaterializeResult(metadata={"failures": len(failures)})

@@ -96,7 +96,6 @@ def input_fingerprints(corpora: list[Corpus], settings: Settings) -> set[str]:
 def _build_all(build: Build) -> Shards:
     """Build every shard. An error in a corpus invalidates earlier work, so repeat after one."""
     error_count = -1
-    shards: Shards = {}
     while error_count != len(build.errors):
         error_count = len(build.errors)
         if build.errors.keys() >= build.project.corpora.keys():
@@ -118,7 +117,6 @@ def _cached_tables(build: Build, shards: Shards) -> dict[str, Content]:
 
 
 def _skipped_and_warnings(shards: Shards) -> dict[str, Content]:
-    """The tables `skipped` and `warnings`."""
     skipped, warnings = {}, {}
     for (asset, partition), shard in shards.items():
         labels: dict[str, object] = {"corpus": partition.name, "asset": asset.name}

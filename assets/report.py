@@ -3,10 +3,10 @@
 import base64
 from collections.abc import Iterator
 from itertools import islice, product
-from typing import TYPE_CHECKING
 
 import dagster as dg
 
+from assets.building.build import Build
 from mtassay.core.files import atomic_write
 from mtassay.core.fingerprint import code_version
 from mtassay.report.answer import answer
@@ -17,9 +17,6 @@ from mtassay.report.results import Results
 from warehouse.files import reading
 from warehouse.report_frames import read_results
 from warehouse.report_texts import read_texts
-
-if TYPE_CHECKING:
-    from assets.building.build import Build
 
 _KEY_PLOTS = ("leaderboard", "human-ranking", "quality")
 # Every run stores these plots in Dagster's event log.

@@ -4,22 +4,30 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from assets.building.declaration import Results, Scope, table_asset
+from assets.building.declaration import CheckFailure, Results, Scope, table_asset
 from assets.building.stored_rows import StoredRows
-from assets.errors import EDIT_CHECKS, EDIT_TABLES, score_with_edits
 from mtassay.core.corpus import Corpus, System
 from mtassay.core.errors import NotComputable
+from mtassay.diagnosis.edit_rows import score_and_classify
+from mtassay.metrics.edits.search_limits import limited_rows
 from mtassay.metrics.learned.base import ModelMetric
-from mtassay.metrics.pairing import NONE, POST_EDIT, Pairing
+from mtassay.metrics.pairing import NONE, POST_EDIT, Pairing, reference_sets
 from mtassay.metrics.registry import default_metrics, metric_class
 from mtassay.metrics.settings import ScoringSettings
 from resources.cluster import Compute
 from warehouse.schema import Rows, Table
+from warehouse.tables.errors import CONFUSIONS, EDITS, ERROR_COUNTS, LIMITED_SCORES
 from warehouse.tables.scores import LEXICAL_SCORES, SEGMENT_SCORES
+
+_EDIT_TABLES = (ERROR_COUNTS, EDITS, CONFUSIONS, LIMITED_SCORES)
 
 
 @table_asset(
-    LEXICAL_SCORES, *EDIT_TABLES, scope=Scope.SYSTEM, roles=("engine",), checks=EDIT_CHECKS
+    LEXICAL_SCORES,
+    *_EDIT_TABLES,
+    scope=Scope.SYSTEM,
+    roles=("engine",),
+    checks={"within_limit": "Every search for shifts ended within its work limit."},
 )
 def lexical_scores(
     corpus: Corpus,
@@ -36,21 +44,34 @@ def lexical_scores(
             "There is no reference, so there are no lexical scores or error classes.",
             "Add a human translation to references/, or labse to [scoring] metrics.",
         )
+    choices = reference_sets(corpus, system, scoring.references)
     for pairing in pairings:
-        wanted = pairing.metrics(metrics)
-        if wanted or pairing.reference != NONE:
-            scores = yield from score_with_edits(corpus, system, pairing, wanted, scoring, compute)
-            yield from score_table_rows(LEXICAL_SCORES, pairing, scores)
-            # Post-editing only a part of an output is usual, and not worth reporting.
-            missing = (
-                pairing.reference not in (NONE, POST_EDIT) and pairing.segments_without_reference
+        reference, wanted = pairing.reference, pairing.metrics(metrics)
+        if reference == NONE and not wanted:
+            continue
+        names = [text.name for text in choices[reference]]
+        scores, edits = compute(
+            score_and_classify, pairing.rows, names, wanted, scoring, corpus.target_language
+        )
+        limited = limited_rows(scores)
+        limited = limited.append_column("segment", pairing.rows["segment"].take(limited["row"]))
+        for table, frames in zip(_EDIT_TABLES, (*edits, [limited]), strict=True):
+            yield from (table.rows(frame, reference=reference) for frame in frames)
+        # Free the edits before the next reference is scored.
+        del edits, frames
+        if count := len(limited["segment"].unique()):
+            yield CheckFailure(
+                "within_limit",
+                f"Against '{reference}', the search for shifts met its work limit on {count:,} "
+                "of the segments; see limited_scores.",
             )
-            if missing:
-                yield NotComputable(
-                    f"{missing:,} segments are not scored against '{pairing.reference}', "
-                    "which lacks them.",
-                    "Translate them in the reference.",
-                )
+        yield from score_table_rows(LEXICAL_SCORES, pairing, scores)
+        # Post-editing only a part of an output is usual, and not worth reporting.
+        if reference not in (NONE, POST_EDIT) and (missing := pairing.segments_without_reference):
+            yield NotComputable(
+                f"{missing:,} segments are not scored against '{reference}', which lacks them.",
+                "Translate them in the reference.",
+            )
 
 
 @table_asset(SEGMENT_SCORES, scope=Scope.SYSTEM, roles=("engine",))

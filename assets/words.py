@@ -30,11 +30,8 @@ def word_counts(
 @table_asset(SIMILARITY)
 def human_similarity(corpus: Corpus, translations: StoredRows) -> Results:
     """Compare the words of each pair of human texts."""
-    names = [
-        name
-        for systems in (corpus.with_role("reference"), corpus.with_role("post_edit"))
-        for name in sorted(system.name for system in systems)
-    ]
+    names = sorted(system.name for system in corpus.with_role("reference"))
+    names += sorted(system.name for system in corpus.with_role("post_edit"))
     if len(names) < 2:
         raise NotComputable(
             "Similarity needs two human texts.", "Add a post-edit, or a second reference."

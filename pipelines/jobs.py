@@ -2,7 +2,8 @@
 
 import dagster as dg
 
-from assets.building.dagster_assets import FIRST_PASS_TAG, SYSTEMS, partition_keys
+from assets.building.dagster_assets import FIRST_PASS_TAG, SYSTEMS
+from assets.building.partition import Partition
 from mtassay.project.project import Project
 
 EVALUATION = dg.define_asset_job(
@@ -16,7 +17,7 @@ EVALUATION = dg.define_asset_job(
 def update_partitions(instance: dg.DagsterInstance, project: Project) -> list[str]:
     """Give each system of each corpus a partition, and return them in the instance's order."""
     name = SYSTEMS.name or ""
-    wanted = partition_keys(project)
+    wanted = [Partition.of(c, system).label for c in project.corpora.values() for system in c.texts]
     instance.add_dynamic_partitions(name, wanted)
     for key in set(instance.get_dynamic_partitions(name)).difference(wanted):
         if key.partition("/")[0] not in project.errors:

@@ -29,7 +29,8 @@ TICK_RETENTION = {
 def delete_old_runs(instance: dg.DagsterInstance, out: OutputFolder) -> None:
     """Delete all but each job's newest runs, and the files of all deleted runs."""
     events = instance.event_log_storage
-    if not isinstance(events, SqliteEventLogStorage) or not _is_ours(instance, out):
+    is_ours = Path(instance.root_directory).resolve() == out.dagster.resolve()
+    if not (is_ours and isinstance(events, SqliteEventLogStorage)):
         return
     # A backfill reads its finished runs to learn what is left to do.
     if instance.get_backfills(BulkActionsFilter(statuses=[BulkActionStatus.REQUESTED])):
@@ -40,26 +41,15 @@ def delete_old_runs(instance: dg.DagsterInstance, out: OutputFolder) -> None:
     for record in instance.get_run_records():
         run = record.dagster_run
         newer[run.job_name] += 1
-        is_over = (
-            run.is_finished or time.time() - record.update_timestamp.timestamp() > SILENT_SECONDS
-        )
-        if is_over and newer[run.job_name] > KEPT_RUNS:
+        is_silent = time.time() - record.update_timestamp.timestamp() > SILENT_SECONDS
+        if (run.is_finished or is_silent) and newer[run.job_name] > KEPT_RUNS:
             instance.delete_run(run.run_id)
             deleted.add(run.run_id)
         else:
             deleted.discard(run.run_id)
-    for run_id in deleted:
-        _delete_leftovers(events, run_id)
-
-
-def _is_ours(instance: dg.DagsterInstance, out: OutputFolder) -> bool:
-    return Path(instance.root_directory).resolve() == out.dagster.resolve()
-
-
-def _delete_leftovers(events: SqliteEventLogStorage, run_id: str) -> None:
-    """Delete what Dagster's `delete_run` leaves: check results and the run's SQLite files."""
     checks = AssetCheckExecutionsTable
-    with events.index_connection() as connection:
-        connection.execute(checks.delete().where(checks.c.run_id == run_id))
-    for suffix in ("-wal", "-shm", ""):
-        Path(events.path_for_shard(run_id) + suffix).unlink(missing_ok=True)
+    for run_id in deleted:
+        with events.index_connection() as connection:
+            connection.execute(checks.delete().where(checks.c.run_id == run_id))
+        for suffix in ("-wal", "-shm", ""):
+            Path(events.path_for_shard(run_id) + suffix).unlink(missing_ok=True)

@@ -23,10 +23,6 @@ class RunOutcome:
     manifests: list[RunManifest]
     failed_engines: list[str]
 
-    @property
-    def errors(self) -> list[str]:
-        return self.manifests[-1].errors if self.manifests else []
-
 
 def run(
     folder: Path, out: Path | None = None, scheduler: str | None = None, probe: bool = False
@@ -41,18 +37,8 @@ def run(
 def translate(project: Project, probe: bool) -> list[str]:
     """Bring the live engines' outputs up to date, and return a message for each failure."""
     planned = plan(project, probe)
-    return _run_translation_job(project, probe) if planned.work else planned.failures
-
-
-def dry_run(project: Project, probe: bool) -> list[dict[str, object]]:
-    """What `translate` would send."""
-    planned = plan(project, probe, dry=True)
-    if planned.failures:
-        raise InputError("\n".join(planned.failures))
-    return estimate_usage(planned, Budget(project.settings.translation.budget))
-
-
-def _run_translation_job(project: Project, probe: bool) -> list[str]:
+    if not planned.work:
+        return planned.failures
     import dagster as dg
 
     from pipelines.instance import execute, open_instance
@@ -72,6 +58,14 @@ def _run_translation_job(project: Project, probe: bool) -> list[str]:
     return []
 
 
+def dry_run(project: Project, probe: bool) -> list[dict[str, object]]:
+    """What `translate` would send."""
+    planned = plan(project, probe, dry=True)
+    if planned.failures:
+        raise InputError("\n".join(planned.failures))
+    return estimate_usage(planned, Budget(project.settings.translation.budget))
+
+
 def _evaluate(project: Project, scheduler: str | None) -> list[RunManifest]:
     if not project.corpora:
         raise InputError("\n".join(map(str, project.errors.values())))
@@ -82,16 +76,14 @@ def _evaluate(project: Project, scheduler: str | None) -> list[RunManifest]:
 
     definitions = build_definitions(project.folder, project.out.folder, scheduler)
     job = definitions.resolve_job_def(EVALUATION.name)
+    manifests = []
     with open_instance(project.out) as instance:
-
-        def run_pass(first: bool) -> RunManifest:
-            execute(job, instance, evaluation_tags(instance, project, first_pass=first))
+        for first_pass in (True, False):
+            execute(job, instance, evaluation_tags(instance, project, first_pass=first_pass))
             manifest = last_manifest(project.out)
             assert manifest is not None
-            return manifest
-
-        manifests = [run_pass(first=True)]
-        if manifests[0].pending:
+            manifests.append(manifest)
+            if not (first_pass and manifest.pending):
+                break
             log.info("The lexical results are published. Now for the models.")
-            manifests.append(run_pass(first=False))
     return manifests

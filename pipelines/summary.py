@@ -34,9 +34,9 @@ def print_summary(out: OutputFolder, outcome: RunOutcome, form: str) -> None:
             print_rows(leaderboard.columns, leaderboard.fetchall(), form)
         echo(*_warnings(connection), *_work_done(outcome))
     echo(f"Warehouse: {out.warehouse}", f"Report: {out.report}")
-    if outcome.errors:
+    if outcome.manifests and (errors := outcome.manifests[-1].errors):
         stale = "The other corpora were published; the last good rows of these are marked stale."
-        raise InputError("\n".join([*outcome.errors, *outcome.failed_engines, stale]))
+        raise InputError("\n".join([*errors, *outcome.failed_engines, stale]))
     if outcome.failed_engines:
         raise click.ClickException("\n".join(outcome.failed_engines))
 

@@ -35,8 +35,6 @@ class Workers:
 
 
 class DaskWorkers(Workers):
-    """Runs computations on a Dask cluster."""
-
     def __init__(self, client: Client) -> None:
         self._client = client
 

@@ -98,23 +98,21 @@ class Build:
 
         partitions = list(partitions)
         map_all = self.workers.map if "compute" in asset.parameters else map
-        for _ in progress(
-            map_all(attempt, partitions), label=asset.name, unit="partitions", total=len(partitions)
-        ):
+        attempts = map_all(attempt, partitions)
+        for _ in progress(attempts, label=asset.name, unit="partitions", total=len(partitions)):
             pass
         return {p: self.shards[asset, p] for p in partitions if (asset, p) in self.shards}
 
     def rows(self, table_name: str, partition: Partition) -> StoredRows:
         """A table's rows for a partition: a system's own, its corpus's, or all members'."""
         asset = assets_by_table()[table_name]
-        parts = {
-            own: part
+        parts = tuple(
+            (own.columns.get("system"), part)
             for own in _overlapping(asset, partition)
             if (part := self.shard(asset, own).parts.get(table_name))
-        }
-        systems = tuple(own.columns.get("system") for own in parts)
+        )
         table = next(table for table in asset.tables if table.name == table_name)
-        return StoredRows(self.store, table, tuple(parts.values()), systems)
+        return StoredRows(self.store, table, parts)
 
     def score_matrices(self, partition: Partition) -> ScoreMatrices:
         def load() -> ScoreMatrices:

@@ -7,10 +7,10 @@ import dagster as dg
 
 from assets.building.build import Build
 from assets.building.declaration import AssetDeclaration, Scope, declared
-from assets.building.inputs import reads_settings, upstream_tables
+from assets.building.inputs import upstream_tables
 from assets.building.partition import Partition
 from mtassay.core.fingerprint import code_version, fingerprint
-from mtassay.project.project import Project
+from mtassay.project.settings import Settings
 from resources.versioned import resource_classes
 from warehouse.schema import Table
 from warehouse.shards import Shard
@@ -31,25 +31,16 @@ def build_resource(context: dg.InitResourceContext) -> Iterator[Build]:
     resources = context.resources
     first_pass = context.run is not None and FIRST_PASS_TAG in context.run.tags
     with resources.project.open_locked() as project, resources.cluster.connect() as workers:
-        yield Build(
-            project,
-            {name: getattr(resources, name) for name in resource_classes()},
-            workers,
-            first_pass,
-        )
-
-
-def partition_keys(project: Project) -> list[str]:
-    return [Partition.of(c, system).label for c in project.corpora.values() for system in c.texts]
+        versioned = {name: getattr(resources, name) for name in resource_classes()}
+        yield Build(project, versioned, workers, first_pass)
 
 
 def file_specs() -> list[dg.AssetSpec]:
     kinds = {files.name: files for asset in declared(AssetDeclaration) for files in asset.files}
-    specs = [
+    return [SETTINGS] + [
         dg.AssetSpec(files.name, description=files.description, group_name=SETTINGS.group_name)
         for files in kinds.values()
     ]
-    return [SETTINGS, *specs]
 
 
 def table_spec(table: Table, deps: list[str], group: str) -> dg.AssetSpec:
@@ -68,7 +59,7 @@ def table_spec(table: Table, deps: list[str], group: str) -> dg.AssetSpec:
 def dagster_asset(asset: AssetDeclaration) -> dg.AssetsDefinition:
     by_system = asset.scope is Scope.SYSTEM
     deps = [*upstream_tables(asset), *(files.name for files in asset.files)]
-    if reads_settings(asset):
+    if any(name in Settings.__struct_fields__ for name in asset.parameters):
         deps.append(SETTINGS.key.to_user_string())
     group = asset.function.__module__.rpartition(".")[2]
     checks = {
@@ -129,25 +120,21 @@ def _check_results(
         for table, part in shard.parts.items()
         if part.repeated_keys
     ]
-    yield _check_result(asset, INTEGRITY_CHECK, [*errors, *repeats], dg.AssetCheckSeverity.ERROR)
-    severity = dg.AssetCheckSeverity.ERROR if asset.severe else dg.AssetCheckSeverity.WARN
+    found = {INTEGRITY_CHECK: [*errors, *repeats]}
     for name in asset.checks:
-        messages = [
+        found[name] = [
             f"{partition.label}: {message}"
             for partition, shard in shards.items()
             for check, message in shard.check_failures
             if check == name
         ]
-        yield _check_result(asset, name, messages, severity)
-
-
-def _check_result(
-    asset: AssetDeclaration, name: str, messages: list[str], severity: dg.AssetCheckSeverity
-) -> dg.AssetCheckResult:
-    return dg.AssetCheckResult(
-        asset_key=asset.name,
-        check_name=name,
-        passed=not messages,
-        severity=severity,
-        metadata={"found": dg.MetadataValue.json(messages[:_SHOWN_MESSAGES])} if messages else {},
-    )
+    for name, messages in found.items():
+        is_severe = asset.severe or name == INTEGRITY_CHECK
+        shown = messages[:_SHOWN_MESSAGES]
+        yield dg.AssetCheckResult(
+            asset_key=asset.name,
+            check_name=name,
+            passed=not messages,
+            severity=dg.AssetCheckSeverity.ERROR if is_severe else dg.AssetCheckSeverity.WARN,
+            metadata={"found": dg.MetadataValue.json(shown)} if shown else {},
+        )

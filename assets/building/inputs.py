@@ -15,7 +15,6 @@ from assets.building.stored_rows import StoredRows
 from mtassay.core.corpus import System
 from mtassay.metrics.pairing import Pairing, choose_primary_reference, paired_rows, reference_sets
 from mtassay.project.project import Project
-from mtassay.project.settings import Settings
 from resources.cluster import Workers
 from resources.versioned import VersionedResource
 
@@ -66,14 +65,11 @@ def upstream_tables(asset: AssetDeclaration) -> list[str]:
     return [name for name in dict.fromkeys(names) if name in assets_by_table()]
 
 
-def reads_settings(asset: AssetDeclaration) -> bool:
-    return any(name in Settings.__struct_fields__ for name in asset.parameters)
-
-
 def _corpus(_: Run, partition: Partition) -> Input:
     # A system's key leaves out the other systems, so that adding one does not invalidate it.
     corpus = partition.corpus
-    systems = [] if partition.system else [(_identity(s), s.age) for s in corpus.systems]
+    others = () if partition.system else corpus.systems
+    systems = [asdict(system) | {"path": system.path.suffix} for system in others]
     return Input((corpus.source_language, corpus.target_language, systems), lambda: corpus)
 
 
@@ -82,8 +78,8 @@ def _system(_: Run, partition: Partition) -> Input:
     return Input(system and (system.name, system.role), lambda: system)
 
 
-def _identity(system: System) -> dict[str, object]:
-    return {**asdict(system), "path": system.path.suffix, "age": None}
+def _translations(build: Run, partition: Partition, system: System) -> StoredRows:
+    return build.rows("translations", Partition.of(partition.corpus, system))
 
 
 def _pairings(build: Run, partition: Partition) -> Input:
@@ -92,11 +88,7 @@ def _pairings(build: Run, partition: Partition) -> Input:
         partition.corpus, partition.system, build.project.settings.scoring.references
     )
     segments, outputs = build.rows("segments", partition), build.rows("translations", partition)
-    texts = {
-        system: build.rows("translations", Partition.of(partition.corpus, system))
-        for systems in choices.values()
-        for system in systems
-    }
+    texts = {s: _translations(build, partition, s) for systems in choices.values() for s in systems}
 
     def load() -> list[Pairing]:
         sources, own = segments.read(), outputs.read()
@@ -110,13 +102,16 @@ def _pairings(build: Run, partition: Partition) -> Input:
     return Input((segments.digests, outputs.digests, references), load)
 
 
+def _read_pairings(build: Run, partition: Partition) -> Input:
+    """A function that loads the pairings once, for an asset that may not need them."""
+    pairings = _pairings(build, partition)
+    return Input(pairings.key, lambda: cache(pairings.load))
+
+
 def _references(build: Run, partition: Partition) -> Input:
     engine = partition.system is not None and partition.system.role == "engine"
     human = partition.corpus.with_role("reference") if engine else []
-    rows = {
-        text.name: build.rows("translations", Partition.of(partition.corpus, text))
-        for text in human
-    }
+    rows = {text.name: _translations(build, partition, text) for text in human}
     return Input({name: own.digests for name, own in rows.items()}, lambda: rows)
 
 
@@ -140,11 +135,6 @@ def _unhashed(value: Callable[[Run], object]) -> Callable[[Run, Partition], Inpu
     return lambda build, _: Input(None, lambda: value(build))
 
 
-def _lazy(eager: Input) -> Input:
-    """Wrap an input in a function that loads it once, for an asset that may not need it."""
-    return Input(eager.key, lambda: cache(eager.load))
-
-
 _MATRIX_TABLES = ("segment_scores", "segments", "systems")
 # Parameters that are not a table, a resource or a section of the settings. Each has the function
 # that supplies it, and the tables that it is derived from.
@@ -152,10 +142,7 @@ _DERIVED: dict[str, tuple[Callable[[Run, Partition], Input], tuple[str, ...]]] =
     "corpus": (_corpus, ()),
     "system": (_system, ()),
     "pairings": (_pairings, ("segments", "translations")),
-    "read_pairings": (
-        lambda *arguments: _lazy(_pairings(*arguments)),
-        ("segments", "translations"),
-    ),
+    "read_pairings": (_read_pairings, ("segments", "translations")),
     "references": (_references, ("translations",)),
     "primary_reference": (_primary_reference, ()),
     "score_matrices": (_score_matrices, _MATRIX_TABLES),

@@ -51,13 +51,8 @@ class ScoreMatrices:
     @property
     def key(self) -> object:
         systems = self._systems.astype(str).to_numpy().tolist()
-        return (
-            self._segments.digests,
-            self._scores.digests,
-            systems,
-            self._primary_of,
-            self._analysis,
-        )
+        digests = self._segments.digests, self._scores.digests
+        return digests, systems, self._primary_of, self._analysis
 
     @cached_property
     def names(self) -> list[tuple[str, str]]:
@@ -101,9 +96,8 @@ class ScoreMatrices:
         ranges: dict[tuple[str, str, str], dict[str, RowRange]] = defaultdict(dict)
         for found in parallel_map(partial(find_row_ranges, keep=self._keep), self._scores.paths):
             for row_range in found:
-                ranges[row_range.corpus, row_range.reference, row_range.metric][
-                    row_range.system
-                ] = row_range
+                key = row_range.corpus, row_range.reference, row_range.metric
+                ranges[key][row_range.system] = row_range
         return dict(ranges)
 
     @cached_property
@@ -132,19 +126,18 @@ class ScoreMatrices:
         return dict(zip(firsts, firsts.index, strict=True))
 
     def _load(self, reference: str, metric: str) -> ScoreMatrix:
-        chosen = self._references[reference, metric]
+        references = self._references[reference, metric]
+        chosen = {corpus.name: references.get(corpus.name, "") for corpus in self._corpora}
         pieces = [
-            (self._first_columns[corpus.name] - 1, row_range)
-            for corpus in self._corpora
-            for row_range in self._ranges.get(
-                (corpus.name, chosen.get(corpus.name, ""), metric), {}
-            ).values()
+            (self._first_columns[corpus] - 1, row_range)
+            for corpus, own in chosen.items()
+            for row_range in self._ranges.get((corpus, own, metric), {}).values()
         ]
         signatures: dict[str, dict[str, None]] = defaultdict(dict)
         for _, row_range in pieces:
             signatures[row_range.system][row_range.signature] = None
         systems = self._systems[self._systems["system"].isin(signatures)].reset_index(drop=True)
-        edited = {original_of(corpus, chosen.get(corpus.name, "")) for corpus in self._corpora}
+        edited = {original_of(corpus, chosen[corpus.name]) for corpus in self._corpora}
         systems = systems.assign(
             signature=[" + ".join(signatures[name]) for name in systems["system"]],
             own_reference=systems["system"].isin(edited),
@@ -155,10 +148,8 @@ class ScoreMatrices:
         words = np.zeros(len(self._segment_frame), np.int32)
         ranges: list[list[tuple[Integers, RowRange]]] = [[] for _ in row_of]
         for offset, row_range in pieces:
-            rows, row = (
-                row_range.read("segment", "score", "reference_words"),
-                row_of[row_range.system],
-            )
+            rows = row_range.read("segment", "score", "reference_words")
+            row = row_of[row_range.system]
             columns = rows["segment"].to_numpy().astype(np.intp) + offset
             scores[row, columns] = rows["score"].to_numpy()
             words[columns] = np.maximum(words[columns], rows["reference_words"].to_numpy())

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import compress
 from pathlib import Path
 
 import pyarrow as pa
@@ -15,9 +14,12 @@ from warehouse.shards import Part, ShardStore
 class StoredRows:
     store: ShardStore
     table: Table
-    parts: tuple[Part, ...]
-    # The system of each part, in a table that is made for each system.
-    systems: tuple[str | None, ...]
+    # Each part with its system, which is None unless the table is made for each system.
+    by_system: tuple[tuple[str | None, Part], ...]
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for _, part in self.by_system]
 
     @property
     def digests(self) -> list[str]:
@@ -31,17 +33,12 @@ class StoredRows:
         return sum(part.rows for part in self.parts)
 
     def __add__(self, other: StoredRows) -> StoredRows:
-        return replace(self, parts=self.parts + other.parts, systems=self.systems + other.systems)
+        return replace(self, by_system=self.by_system + other.by_system)
 
     def of(self, systems: Iterable[str]) -> StoredRows:
         """Only the rows that were made for these systems."""
         wanted = set(systems)
-        chosen = [system in wanted for system in self.systems]
-        return replace(
-            self,
-            parts=tuple(compress(self.parts, chosen)),
-            systems=tuple(compress(self.systems, chosen)),
-        )
+        return replace(self, by_system=tuple(pair for pair in self.by_system if pair[0] in wanted))
 
     def read(self, columns: list[str] | None = None) -> pa.Table:
         return self.store.read(self.table, self.parts, columns)

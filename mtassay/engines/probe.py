@@ -15,10 +15,6 @@ FALSE_ALARMS = 0.001
 _DRAWS = 20_000
 
 
-def varies(samples: Sequence[Sequence[str]]) -> bool:
-    return any(sample != samples[0] for sample in samples)
-
-
 def has_changed(stored: Sequence[str], samples: Sequence[Sequence[str]]) -> bool:
     """Whether the stored translations are further from the fresh ones than chance explains.
 

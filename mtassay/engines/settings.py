@@ -95,8 +95,6 @@ class EngineSettings(EngineLabels, frozen=True):
 
 
 class TranslationSettings(Section, frozen=True):
-    """`[translation]`."""
-
     # When live engines are probed: a cron line, or "off".
     schedule: str = "0 3 * * *"
     timezone: str = "UTC"

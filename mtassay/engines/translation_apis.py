@@ -40,10 +40,17 @@ class ApiEngine(Engine):
         self.endpoint = Endpoint(complete, self.key, self.timeout, settings.retries, self.stopped)
 
     @abstractmethod
-    def body(self, segments: list[str], pair: Pair) -> Any: ...
-
-    @abstractmethod
     def read_reply(self, reply: Any, segments: list[str]) -> list[str]: ...
+
+    def body(self, segments: list[str], pair: Pair) -> Any:
+        """By default Google's form of request, which LibreTranslate copies."""
+        return self.settings.options | {
+            "q": segments,
+            "source": self.code(pair.source),
+            "target": self.code(pair.target),
+            # Google's default, html, would turn every apostrophe into an entity.
+            "format": "text",
+        }
 
     def headers(self) -> dict[str, str]:
         return {}
@@ -83,17 +90,6 @@ class ApiEngine(Engine):
 
 def _json_bytes(segment: str) -> int:
     return len(msgspec.json.encode(segment)) + len(",")
-
-
-def _plain_text_body(engine: Engine, segments: list[str], pair: Pair) -> dict[str, Any]:
-    """Google's form of request, which LibreTranslate copies."""
-    return engine.settings.options | {
-        "q": segments,
-        "source": engine.code(pair.source),
-        "target": engine.code(pair.target),
-        # Google's default, html, would turn every apostrophe into an entity.
-        "format": "text",
-    }
 
 
 class DeepL(ApiEngine):
@@ -152,9 +148,6 @@ class Google(ApiEngine):
 
     def headers(self) -> dict[str, str]:
         return {"X-Goog-Api-Key": self.key}
-
-    def body(self, segments: list[str], pair: Pair) -> Any:
-        return _plain_text_body(self, segments, pair)
 
     def read_reply(self, reply: Any, segments: list[str]) -> list[str]:
         return [translation["translatedText"] for translation in reply["data"]["translations"]]
@@ -224,7 +217,7 @@ class LibreTranslate(ApiEngine):
 
     def body(self, segments: list[str], pair: Pair) -> Any:
         key = {"api_key": self.key} if self.key else {}
-        return _plain_text_body(self, segments, pair) | key
+        return super().body(segments, pair) | key
 
     def read_reply(self, reply: Any, segments: list[str]) -> list[str]:
         return reply["translatedText"]

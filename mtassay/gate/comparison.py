@@ -70,9 +70,10 @@ def compare_versions(
                 test |= measured
                 fallen = worst_segments(matrix, newest, baseline, shown)
                 rows += [row for row in fallen if row["segment"] not in lost[:shown]]
+            quoted = {"source": sources["source"], "text": new, "baseline_text": old}
             worst[newest, baseline] = [
                 {"score": None, "baseline_score": None, **names, **row, "rank": rank}
-                | _texts(row["segment"], source=sources["source"], text=new, baseline_text=old)
+                | {name: column.get(row["segment"]) for name, column in quoted.items()}
                 for rank, row in enumerate(rows[:shown], 1)
             ]
         engine, against = comparison.system.engine, comparison.against
@@ -131,10 +132,6 @@ def lost_segments(new: pd.Series, old: pd.Series, articles: pd.Series | None) ->
     if by_chance and len(emptied) - filled <= _EMPTY_SHARE * len(had):
         return sorted(absent)
     return sorted([*absent, *emptied])
-
-
-def _texts(segment: int, **columns: pd.Series) -> dict[str, str | None]:
-    return {name: texts.get(segment) for name, texts in columns.items()}
 
 
 def _rows(matrix: ScoreMatrix, *systems: str) -> list[int]:

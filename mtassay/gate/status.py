@@ -1,17 +1,13 @@
 """Deciding each comparison's gate status, with Holm's correction over all corpora together."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import pandas as pd
 
 from mtassay.gate.settings import GateSettings
+from mtassay.gate.webhook import GateRow
 from mtassay.metrics.registry import metric_class
 from mtassay.statistics.corrections import holm
 
 PASSED, WORSE, LOST, ACCEPTED, UNTESTED = "passed", "worse", "lost", "accepted", "untested"
-
-type Test = Mapping[Any, Any]
 
 
 def add_statuses(tests: pd.DataFrame, settings: GateSettings, alpha: float) -> pd.DataFrame:
@@ -31,21 +27,16 @@ def add_statuses(tests: pd.DataFrame, settings: GateSettings, alpha: float) -> p
     return tests.assign(verdict=statuses, passed=passed, reason=reasons)
 
 
-def _status_and_reason(test: Test, settings: GateSettings, alpha: float) -> tuple[str, str]:
-    baseline, metric = test["baseline"], test["metric"]
+def _status_and_reason(test: GateRow, settings: GateSettings, alpha: float) -> tuple[str, str]:
+    baseline, metric, lost = test["baseline"], test["metric"], test["lost_segments"]
     if pd.isna(baseline):
         wanted = "earlier" if test["against"] == "previous" else "such pinned"
         return UNTESTED, f"has nothing to compare with: the corpus has no {wanted} version."
-    if test["lost_segments"] > settings.max_lost:
-        return (
-            LOST,
-            f"lost {test['lost_segments']:,.0f} of the segments that {baseline} translates.",
-        )
+    if lost > settings.max_lost:
+        return LOST, f"lost {lost:,.0f} of the segments that {baseline} translates."
     if pd.isna(test["p_value"]):
-        return (
-            UNTESTED,
-            f"has nothing to compare with: it shares no {metric} score with {baseline}.",
-        )
+        cause = f"it shares no {metric} score with {baseline}"
+        return UNTESTED, f"has nothing to compare with: {cause}."
     declared = metric_class(metric)
     decimals = declared.decimals()
     drop = -test["delta"] if declared.higher_is_better else test["delta"]

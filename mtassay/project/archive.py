@@ -4,6 +4,7 @@ history/outputs/<corpus>/ledger.json     the output snapshots, in order
 history/outputs/<corpus>/<sha256>.txt    copies of the files and folders
 """
 
+import codecs
 import hashlib
 import shutil
 from collections.abc import Iterator, Mapping
@@ -17,7 +18,9 @@ import msgspec
 from mtassay.core.corpus import Corpus, System
 from mtassay.core.errors import InputError
 from mtassay.core.files import atomic_write, digest, list_folder
-from mtassay.project.text_equality import still_translates, text_digest
+
+# A source that keeps this share of its lines or articles is the same test set, corrected.
+_SAME_TEST_SET = 0.9
 
 
 class OutputSnapshot(msgspec.Struct):
@@ -41,7 +44,11 @@ class Archive:
     def __init__(self, history: Path, corpus: str) -> None:
         self.folder = history / "outputs" / corpus
         self._ledger = self.folder / "ledger.json"
-        self._snapshots = self._read_ledger()
+        try:
+            ledger = self._ledger.read_bytes() if self._ledger.exists() else b"[]"
+            self._snapshots = msgspec.json.decode(ledger, type=list[OutputSnapshot])
+        except msgspec.DecodeError as error:
+            raise InputError(f"damaged ({error}); restore or delete it", self._ledger) from error
 
     def with_former_versions(self, corpus: Corpus) -> Corpus:
         """Return the corpus with each overwritten output just before the one that replaced it."""
@@ -59,7 +66,7 @@ class Archive:
         ]
         known = {system.name: system for system in engines}
         for post_edit in corpus.with_role("post_edit"):
-            content = text_digest(post_edit.path) if former else None
+            content = _text_digest(post_edit.path) if former else None
             made_on = (
                 old.name
                 for old, snapshot in former
@@ -78,7 +85,7 @@ class Archive:
         for current in _current_engines(corpus):
             for snapshot in self._overwritten(current):
                 output = self.folder / snapshot.output
-                if not still_translates(output, self.folder / snapshot.source, corpus.source):
+                if not _still_translates(output, self.folder / snapshot.source, corpus.source):
                     continue
                 version = ".".join(filter(None, [current.version, snapshot.label]))
                 while f"{current.engine}@{version}" in taken:
@@ -99,7 +106,7 @@ class Archive:
             snapshot.output, snapshot.source = self._keep(engine.path), self._keep(corpus.source)
             snapshot.judgements = self._keep_judgements(judgements.get(engine.name))
             snapshot.post_edits = {
-                post_edit.name: text_digest(post_edit.path)
+                post_edit.name: _text_digest(post_edit.path)
                 for post_edit in corpus.with_role("post_edit")
                 if post_edit.parent == engine.name
             }
@@ -114,14 +121,14 @@ class Archive:
     def _overwritten(self, current: System) -> list[OutputSnapshot]:
         own = [seen for seen in self._snapshots if seen.system == current.name]
         others = [seen for seen in own if not seen.output.startswith(digest(current.path))]
-        text = text_digest(current.path) if others else None
+        text = _text_digest(current.path) if others else None
         return [seen for seen in others if seen.text_digest != text]
 
     def _snapshot_of(self, engine: System) -> OutputSnapshot:
         """Find or make the snapshot of an engine's file, and move it to the ledger's end."""
         own = [seen for seen in self._snapshots if seen.system == engine.name]
         same = (seen.text_digest for seen in own if seen.output.startswith(digest(engine.path)))
-        text = next(same, None) or text_digest(engine.path)
+        text = next(same, None) or _text_digest(engine.path)
         snapshot = next((seen for seen in own if seen.text_digest == text), None)
         if snapshot is None:
             today = datetime.now(UTC).date().isoformat()
@@ -148,27 +155,47 @@ class Archive:
         kept = self.folder / (digest(path) + ("" if path.is_dir() else path.suffix.lower()))
         if not kept.exists():
             with atomic_write(kept) as scratch:
-                _copy(path, scratch)
+                copy_contents(path, scratch)
         return kept.name
-
-    def _read_ledger(self) -> list[OutputSnapshot]:
-        if not self._ledger.exists():
-            return []
-        try:
-            return msgspec.json.decode(self._ledger.read_bytes(), type=list[OutputSnapshot])
-        except msgspec.DecodeError as error:
-            raise InputError(f"damaged ({error}); restore or delete it", self._ledger) from error
 
 
 def _current_engines(corpus: Corpus) -> list[System]:
     return [system for system in corpus.with_role("engine") if system.former_name is None]
 
 
-def _copy(original: Path, copy: Path) -> None:
-    """Copy contents alone: a read-only project must not leave a read-only history."""
+def copy_contents(original: Path, copy: Path) -> None:
+    """Copy a file or folder without its permissions, so that the copy is never read-only."""
     if original.is_dir():
-        copy.mkdir()
+        copy.mkdir(parents=True, exist_ok=True)
         for entry in list_folder(original):
-            _copy(entry, copy / entry.name)
+            copy_contents(entry, copy / entry.name)
     else:
         shutil.copyfile(original, copy)
+
+
+def _text_digest(path: Path) -> str:
+    """A hash that line ends, a byte-order mark and spaces around lines do not change."""
+    return hashlib.sha256(b"\n".join(_pieces(path))).hexdigest()
+
+
+def _still_translates(output: Path, old_source: Path, source: Path) -> bool:
+    """Whether an output of the old source can be scored against the source as it is now."""
+    if digest(old_source) == digest(source):
+        return True
+    old, new = _pieces(old_source), _pieces(source)
+    if old == new:
+        return True
+    if old_source.is_dir() or source.is_dir():
+        kept = len(set(old) & set(new)) if output.is_dir() else 0
+    else:
+        kept = sum(map(bytes.__eq__, old, new, strict=True)) if len(old) == len(new) else 0
+    # One corrected line or article is always allowed, however small the corpus.
+    return kept > 0 and kept >= min(_SAME_TEST_SET * len(old), len(old) - 1)
+
+
+def _pieces(path: Path) -> list[bytes]:
+    """A file's lines, or a name and a hash for each article of a folder."""
+    if path.is_dir():
+        return [f"{entry.stem!a} {_text_digest(entry)}".encode() for entry in list_folder(path)]
+    text = path.read_bytes().removeprefix(codecs.BOM_UTF8).rstrip()
+    return [line.strip() for line in text.split(b"\n")]

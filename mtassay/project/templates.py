@@ -5,6 +5,7 @@ from pathlib import Path
 
 from mtassay.core.errors import InputError
 from mtassay.core.files import list_folder
+from mtassay.project.archive import copy_contents
 from mtassay.project.settings import SETTINGS_FILE
 
 _DEMO = Path(__file__).with_name("demo")
@@ -19,11 +20,7 @@ def write_demo(folder: Path) -> None:
         return
     if list_folder(folder):
         raise InputError("is not empty; name a new folder for the demo", folder)
-    for original in _DEMO.rglob("*"):
-        if original.is_file():
-            copy = folder / original.relative_to(_DEMO)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(original, copy)
+    copy_contents(_DEMO, folder)
 
 
 def write_empty_project(folder: Path) -> None:

@@ -87,11 +87,9 @@ def command(
         ignore=ignore,
         disable=tuple(name.strip() for names in disable for name in names.split(",")),
     )
-    articles = (
-        match_line_count(read_lines(docs, target, encoding), len(texts), docs, file)
-        if docs
-        else None
-    )
+    articles = None
+    if docs:
+        articles = match_line_count(read_lines(docs, target, encoding), len(texts), docs, file)
     report = check(
         texts,
         target,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mtassay.core.errors import InputError, unknown_name
-from pipelines.options import out_option, project_argument
+from pipelines.options import NEW_FILE, out_option, project_argument
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -48,10 +48,7 @@ class _Request:
 @project_argument
 @out_option
 @click.option(
-    "--to",
-    type=click.Path(dir_okay=False, path_type=Path),
-    required=True,
-    help=f"The file to write: {', '.join(_SUFFIXES)}.",
+    "--to", type=NEW_FILE, required=True, help=f"The file to write: {', '.join(_SUFFIXES)}."
 )
 @click.option("--corpus", help="Only this corpus or group.")
 @click.option("--metric", help="The metric.  [default: the leaderboard's]")
@@ -129,9 +126,8 @@ def _write(connection: DuckDBPyConnection, results: Results, request: _Request) 
         return
     if request.suffix in (".md", ".tex"):
         form = paper_tables.markdown if request.suffix == ".md" else paper_tables.latex
-        content = form(
-            results, results.metric_rows(corpora, request.metric, request.reference)
-        ).encode()
+        rows = results.metric_rows(corpora, request.metric, request.reference)
+        content = form(results, rows).encode()
     else:
         content = _plot(connection, results, _single_corpus(corpora), request)
     with atomic_write(request.to) as scratch:

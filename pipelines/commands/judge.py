@@ -7,7 +7,7 @@ import click
 
 from mtassay.core.errors import InputError
 from pipelines import options
-from pipelines.options import FILE
+from pipelines.options import FILE, NEW_FILE
 from pipelines.printing import print_rows
 
 log = logging.getLogger("mtassay.judge")
@@ -27,13 +27,7 @@ def command() -> None:
 
 @command.command()
 @options.project_argument
-@click.option(
-    "--to",
-    metavar="MODEL",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The file to write.",
-)
+@click.option("--to", metavar="MODEL", required=True, type=NEW_FILE, help="The file to write.")
 @click.option(
     "--experiment", default="default", show_default=True, help="An entry of [[judge.experiments]]."
 )

@@ -9,8 +9,8 @@ from pathlib import Path
 from threading import Event, Lock
 
 from mtassay.core.progress import progress
-from mtassay.engines import probe
 from mtassay.engines.base import Engine, build_engine
+from mtassay.engines.probe import has_changed
 from mtassay.project.translation.engine_files import shuffled
 from mtassay.project.translation.planning import PROBE_SAMPLES
 from mtassay.project.translation.tasks import TranslationTask
@@ -23,8 +23,6 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Outcome:
-    """The result of one translation task."""
-
     task: TranslationTask
     characters: int = 0
     probed: bool = False
@@ -71,16 +69,13 @@ def _recording_failure(outcomes: list[Outcome]) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # No error in one engine may stop the others, or leak a key.
-        cause = (
-            error if isinstance(error, ServiceError) else redact(f"{type(error).__name__}: {error}")
-        )
+        is_safe = isinstance(error, ServiceError)
+        cause = error if is_safe else redact(f"{type(error).__name__}: {error}")
         for outcome in outcomes:
             outcome.failure = outcome.task.failure(cause)
 
 
 class _TaskRunner:
-    """Runs one translation task on its engine."""
-
     def __init__(self, engine: Engine, outcome: Outcome, budget: Budget) -> None:
         self.engine = engine
         self.outcome = outcome
@@ -103,8 +98,8 @@ class _TaskRunner:
         samples = [self._sample(segments)]
         if samples[0] != stored:
             samples += [self._sample(segments) for _ in range(PROBE_SAMPLES - 1)]
-            task.state.varies |= probe.varies(samples)
-            self.outcome.changed = not task.state.varies or probe.has_changed(stored, samples)
+            task.state.varies |= any(sample != samples[0] for sample in samples)
+            self.outcome.changed = not task.state.varies or has_changed(stored, samples)
         if self.outcome.changed:
             log.info("%s (%s) no longer gives version %s.", task.engine, task.pair, task.version)
             task.begin_version()

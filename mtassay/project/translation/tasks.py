@@ -84,7 +84,8 @@ class TranslationTask:
         # The evaluation reports a source that cannot be read.
         self.outputs = [outputs for outputs in self.outputs if _is_readable(outputs.source)]
         state = self.state
-        if state.versions and not self.journal.replies(self.version) and not self._on_disk():
+        on_disk = {version for outputs in self.outputs for version in outputs.files()}
+        if state.versions and not (self.journal.replies(self.version) or self.version in on_disk):
             state.versions.pop()
             state.settings_hash = ""
         for outputs in self.outputs:
@@ -145,14 +146,8 @@ class TranslationTask:
             state.versions = natsorted([*state.versions, version])
             if version == self.version:
                 # Only a probe can tell whether the engine still gives this version.
-                state.settings_hash, state.url_hash, state.probed_at = (
-                    self.settings_hash,
-                    self.url_hash,
-                    None,
-                )
-
-    def _on_disk(self) -> bool:
-        return any(self.version in outputs.files() for outputs in self.outputs)
+                state.probed_at = None
+                state.settings_hash, state.url_hash = self.settings_hash, self.url_hash
 
     def _matches_settings(self) -> bool:
         return self.state.settings_hash == self.settings_hash and matches_label(
