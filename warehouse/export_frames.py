@@ -38,30 +38,28 @@ def workbook_sheets(
     for name in chosen:
         if name not in columns:
             raise InputError(unknown_name("table", name, columns))
+    in_corpora = f"corpus IN ({', '.join(map(literal, corpora))})"
     queries = {}
     for name in dict.fromkeys(chosen or (*_FIRST_SHEETS, *results.frames)):
-        condition = (
-            f"corpus IN ({', '.join(map(literal, corpora))})"
-            if "corpus" in columns[name]
-            else "true"
-        )
+        condition = in_corpora if "corpus" in columns[name] else "true"
         # Sort by the key: the stored order only reflects which rows were published first.
         table = catalog.tables().get(name)
-        key = (
-            [identifier(column) for column in table.key if column in columns[name]] if table else []
-        )
+        key = [identifier(c) for c in table.key if c in columns[name]] if table else []
         order = f" ORDER BY {', '.join(key)}" if key else ""
         if chosen:
             queries[name] = f"FROM {identifier(name)} WHERE {condition}{order}"
         elif name not in _LEFT_OUT and _is_worth_a_sheet(connection, name, condition):
             queries[name] = f"FROM {_source(connection, name)} WHERE {condition}{order}"
     if not chosen:
-        sentences = [(name, text) for name in corpora for text in answer(results, name).sentences]
-        yield _sheet("answer", sentences, ("corpus", "answer"))
+        sentences = [
+            {"corpus": corpus, "answer": text}
+            for corpus in corpora
+            for text in answer(results, corpus).sentences
+        ]
+        yield Sheet("answer", pa.Table.from_pylist(sentences).to_reader(), {})
         declared = catalog.tables() | catalog.views()
-        yield _sheet(
-            "contents", [(n, declared[n].description) for n in queries], ("sheet", "holds")
-        )
+        contents = [{"sheet": name, "holds": declared[name].description} for name in queries]
+        yield Sheet("contents", pa.Table.from_pylist(contents).to_reader(), {})
     for name, query in queries.items():
         yield Sheet(name, connection.sql(query).to_arrow_reader(BATCH_ROWS), columns[name])
 
@@ -75,11 +73,6 @@ def _is_worth_a_sheet(connection: Connection, name: str, condition: str) -> bool
             "%s has %s rows, and is left out; --table %s writes it.", name, f"{count:,}", name
         )
     return 0 < count <= _MAX_DEFAULT_ROWS
-
-
-def _sheet(name: str, rows: list[tuple[str, str]], headings: tuple[str, str]) -> Sheet:
-    frame = pa.Table.from_pylist([dict(zip(headings, row, strict=True)) for row in rows])
-    return Sheet(name, frame.to_reader(), {})
 
 
 def _source(connection: Connection, name: str) -> str:
@@ -129,6 +122,5 @@ def texts_to_rate(connection: Connection, corpus: str) -> tuple[pd.DataFrame, pd
         SELECT segment, system, text FROM translations JOIN systems USING (corpus, system)
         WHERE corpus = ? AND role = 'engine' AND age < 2
     """
-    return connection.execute(segments, [corpus]).df(), connection.execute(
-        translations, [corpus]
-    ).df()
+    run = connection.execute
+    return run(segments, [corpus]).df(), run(translations, [corpus]).df()

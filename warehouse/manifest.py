@@ -39,9 +39,8 @@ def last_manifest(out: OutputFolder) -> RunManifest | None:
         manifest = msgspec.json.decode(_path(out).read_bytes(), type=RunManifest)
     except FileNotFoundError, ValueError:
         return None
-    return (
-        manifest if manifest.warehouse == warehouse_name(out) and out.warehouse.exists() else None
-    )
+    same_file = manifest.warehouse == warehouse_name(out) and out.warehouse.exists()
+    return manifest if same_file else None
 
 
 def is_current(project: Project) -> bool:

@@ -19,6 +19,8 @@ from warehouse.sql import Connection, identifier, literal, parquet, scratch_conn
 
 # The column values (corpus, and perhaps system) that select exactly one piece's rows.
 type RowFilter = dict[str, str]
+# The row filter of each piece, by table and digest.
+type _Holdings = dict[str, dict[str, RowFilter]]
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,7 @@ class _Inventory(msgspec.Struct):
     code_version: str
     stamp: tuple[int, ...]
     inputs: frozenset[str]
-    # The row_filter of each piece, by table and digest.
-    pieces: dict[str, dict[str, RowFilter]]
+    pieces: _Holdings
 
 
 def update_master(cache: Path, contents: Mapping[str, Content], inputs: Collection[str]) -> Path:
@@ -60,10 +61,9 @@ def update_master(cache: Path, contents: Mapping[str, Content], inputs: Collecti
         connection.execute("USE warehouse; BEGIN")
         if held is None:
             create_schema(connection)
+            held = {}
         for table in published_tables():
-            _update(
-                connection, table, contents.get(table.name, []), (held or {}).get(table.name, {})
-            )
+            _update(connection, table, contents.get(table.name, []), held.get(table.name, {}))
         connection.execute("COMMIT; CHECKPOINT warehouse")
     pieces = {name: _row_filters(content) for name, content in contents.items()}
     with atomic_write(inventory, durable=False) as scratch:
@@ -72,9 +72,7 @@ def update_master(cache: Path, contents: Mapping[str, Content], inputs: Collecti
     return file
 
 
-def _reusable_pieces(
-    file: Path, inventory: Path, inputs: Collection[str]
-) -> dict[str, dict[str, RowFilter]] | None:
+def _reusable_pieces(file: Path, inventory: Path, inputs: Collection[str]) -> _Holdings | None:
     try:
         last = msgspec.json.decode(inventory.read_bytes(), type=_Inventory)
     except FileNotFoundError, ValueError:
@@ -114,6 +112,5 @@ def _update(
 
 
 def _condition(row_filter: RowFilter) -> str:
-    return " AND ".join(
-        f"{identifier(name)} = {literal(value)}" for name, value in row_filter.items()
-    )
+    terms = (f"{identifier(name)} = {literal(value)}" for name, value in row_filter.items())
+    return " AND ".join(terms)

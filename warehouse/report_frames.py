@@ -15,8 +15,7 @@ MAX_ROWS = 60_000
 # What the sentences and the page's controls read, beside the figures' tables.
 _ALSO_READ = (
     *("corpora", "systems", "metrics", "standings", "system_scores", "comparisons", "runs"),
-    *("disagreements", "gate_verdicts", "model_flag_counts"),
-    "residual_bands",
+    *("disagreements", "gate_verdicts", "model_flag_counts", "residual_bands"),
 )
 # The sentences need these whole.
 _NEVER_ABRIDGED = ("corpora", "systems", "metrics", "standings", "system_scores", "gate_verdicts")
@@ -58,8 +57,9 @@ _SOURCES = {
     "runs": "SELECT evaluated_at FROM runs ORDER BY evaluated_at DESC LIMIT 1",
 }
 _CLASS_ORDER = f"list_position({list(ERROR_CLASSES)}, {{}})"
-# Other tables are sorted by position, if they have one. Ties are broken by all columns.
+# Tables that are not here are sorted by position, if they have one. Ties are broken by all columns.
 _ORDERS = {
+    **{name: order for name, (_, order, _) in _EXAMPLES.items()},
     "anova_verdicts": "effect <> 'system'",
     "engine_groups": "signed_mean",
     "error_profile": f"position, {_CLASS_ORDER.format('kind')}",
@@ -124,9 +124,8 @@ def _with_positions(name: str, columns: Mapping[str, str]) -> str:
     same = f"{{0}}.corpus = own.corpus AND {same_metric if 'metric' in columns else '{0}.verdict'}"
 
     def joined(alias: str, column: str) -> str:
-        return (
-            f"LEFT JOIN positions {alias} ON {same.format(alias)} AND {alias}.system = own.{column}"
-        )
+        condition = f"{same.format(alias)} AND {alias}.system = own.{column}"
+        return f"LEFT JOIN positions {alias} ON {condition}"
 
     if "system_a" in columns:
         return f"""
@@ -161,9 +160,5 @@ def _abridged(name: str, query: str, columns: Mapping[str, str], corpora: int) -
 
 def _sorted(connection: Connection, name: str, query: str) -> DuckDBPyRelation:
     rows = connection.sql(query)
-    first = (
-        _EXAMPLES[name][1]
-        if name in _EXAMPLES
-        else _ORDERS.get(name, "position" * ("position" in rows.columns))
-    )
+    first = _ORDERS.get(name, "position" if "position" in rows.columns else "")
     return rows.order(", ".join(filter(None, [first, *map(identifier, rows.columns)])))

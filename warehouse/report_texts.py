@@ -15,9 +15,7 @@ _OUTLIER_SHARE = 0.6
 _COSTS = f"""
     CREATE OR REPLACE TEMP TABLE costs AS
     WITH scores AS (SELECT corpus, count(*) AS scores FROM segment_scores GROUP BY corpus),
-    pairs AS (
-        SELECT corpus, sum(len(bands)) AS residuals FROM residual_series GROUP BY corpus
-    ),
+    pairs AS (SELECT corpus, sum(len(bands)) AS residuals FROM residual_series GROUP BY corpus),
     changes AS (SELECT corpus, count(*) AS edits FROM edits GROUP BY corpus),
     found AS (SELECT corpus, segment, count(*) AS findings FROM findings GROUP BY corpus, segment),
     texts AS (
@@ -102,18 +100,15 @@ _FRAMES = {
 def read_texts(connection: Connection, budget: int = BUDGET) -> dict[str, Texts]:
     """Read each corpus's texts, smallest first, so that its unused budget passes to the others."""
     connection.execute(_COSTS)
-    sizes = (
-        "SELECT corpus, count(*), sum(bytes) FROM costs GROUP BY corpus ORDER BY sum(bytes), corpus"
-    )
-    corpora = connection.sql(sizes).fetchall()
+    sizes = "SELECT corpus, count(*), sum(bytes) AS cost FROM costs GROUP BY corpus"
+    corpora = connection.sql(f"{sizes} ORDER BY cost, corpus").fetchall()
     texts: dict[str, Texts] = {}
     for corpus, total, cost in corpora:
         share = min(cost, budget // (len(corpora) - len(texts)))
         budget -= share
         params = {"corpus": corpus}
-        connection.execute(
-            _CHOSEN, params | {"share": share, "for_outliers": share * _OUTLIER_SHARE}
-        )
+        limits = {"share": share, "for_outliers": share * _OUTLIER_SHARE}
+        connection.execute(_CHOSEN, params | limits)
         connection.execute(_NUMBERED, params)
         frames = {
             name: connection.sql(q, params=params).to_arrow_table() for name, q in _FRAMES.items()

@@ -1,4 +1,4 @@
-"""The classes that declare a table or a view, and the columns that many tables share.
+"""The classes that declare a table or a view, and the types of their columns.
 
 Arrow schemas, SQL, comments in the warehouse and docs/tables.md all derive from the declarations.
 """
@@ -28,30 +28,6 @@ class Column:
     description: str
     # False for a column that only other assets need: it stays in the cache.
     published: bool = True
-
-
-CORPUS = Column("corpus", TEXT, "The corpus, or the group of corpora.")
-SEGMENT = Column("segment", INTEGER, "The source segment's number in its corpus, from 1.")
-SYSTEM = Column("system", TEXT, "The reference, engine version or post-edit.")
-ARTICLE = Column("article", TEXT, "The article, where the corpus has articles.")
-REFERENCE = Column(
-    "reference",
-    TEXT,
-    "What the output was compared with: a reference's name, all, post_edit or none.",
-)
-METRIC = Column("metric", TEXT, "The metric's name.")
-
-
-def interval(name: str) -> tuple[Column, Column]:
-    """The columns `<name>_low` and `<name>_high`."""
-    return (
-        Column(f"{name}_low", NUMBER, f"The lower end of the 95% interval of {name}."),
-        Column(f"{name}_high", NUMBER, f"The upper end of the 95% interval of {name}."),
-    )
-
-
-def with_interval(name: str, description: str) -> tuple[Column, ...]:
-    return Column(name, NUMBER, description), *interval(name)
 
 
 def descriptions(*columns: Column) -> dict[str, str]:

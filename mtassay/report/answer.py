@@ -3,17 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from mtassay.report import wording
 from mtassay.report.changes import Change, version_changes
 from mtassay.report.corroboration import human_agreement, metric_agreement
-from mtassay.report.results import Results, Row, metric_key
-from mtassay.report.wording import (
-    join_names,
-    metric_label,
-    p_value,
-    pluralise,
-    reference_name,
-    score,
-)
+from mtassay.report.results import Results, Row
+from mtassay.report.wording import join_names, metric_label, p_value, pluralise, score
+
+_MODEL_FLAGS = {"truncated": "too long for it", "copies_source": "left untranslated"}
 
 
 @dataclass(frozen=True)
@@ -39,16 +35,8 @@ class Answer:
     def sentences(self) -> list[str]:
         stale = [f"These results are out of date: {self.error}"] if self.error else []
         changed = [change.sentence for change in self.changes]
-        parts = [
-            *stale,
-            self.headline,
-            self.lead,
-            self.agreement,
-            self.people,
-            *changed,
-            *self.left_out,
-        ]
-        return [part for part in parts if part]
+        summary = [self.headline, self.lead, self.agreement, self.people]
+        return [part for part in (*stale, *summary, *changed, *self.left_out) if part]
 
 
 def answer(results: Results, corpus: str) -> Answer:
@@ -57,20 +45,12 @@ def answer(results: Results, corpus: str) -> Answer:
     ranked = [row for row in standings if row["rank"] is not None]
     left_out = list(_left_out(results, corpus_row, standings))
     if not ranked:
-        return Answer(
-            corpus, *_unranked(results, corpus_row, standings), corpus_row["fault"], left_out
-        )
+        headline, lead = _unranked(results, corpus_row, standings)
+        return Answer(corpus, headline, lead, corpus_row["fault"], left_out)
     best = ranked[0]
-    tests = {
-        row[other]: row
-        for own, other in (("system_a", "system_b"), ("system_b", "system_a"))
-        for row in results.rows("comparisons", **metric_key(best), **{own: best["system"]})
-    }
-    leaders = [
-        row["system"]
-        for row in ranked
-        if tests.get(row["system"], {}).get("winner") != best["system"]
-    ]
+    tests = results.comparisons(best)
+    beaten = {system for system, test in tests.items() if test["winner"] == best["system"]}
+    leaders = [row["system"] for row in ranked if row["system"] not in beaten]
     return Answer(
         corpus,
         _headline(leaders, len(ranked), len(standings)),
@@ -116,9 +96,10 @@ def _headline(leaders: list[str], ranked: int, engines: int) -> str:
 
 def _lead(ranked: list[Row], leaders: list[str], tests: dict[str, Row]) -> Iterator[str]:
     best, metric = ranked[0], ranked[0]["metric"]
+    reference = wording.reference_name(best["reference"])
     yield (
         f"{best['system']} scores {score(best['score'], metric)} {metric_label(metric)} on "
-        f"{pluralise(best['segments'], 'segment')}, against {reference_name(best['reference'])}."
+        f"{pluralise(best['segments'], 'segment')}, against {reference}."
     )
     if len(ranked) == 1:
         yield "There is nothing to compare it with: add a second engine or version."
@@ -152,10 +133,7 @@ def _left_out(results: Results, corpus_row: Row, standings: list[Row]) -> Iterat
             f"The ranking leaves out {size - used:,} of the {size:,} "
             "segments, which lack a reference or some engine's translation."
         )
-    for column, problem in (
-        ("truncated", "too long for it"),
-        ("copies_source", "left untranslated"),
-    ):
+    for column, problem in _MODEL_FLAGS.items():
         counts: dict[str, dict[str, int]] = {}
         for row in results.rows("model_flag_counts", corpus=corpus_row["corpus"]):
             # The same output is flagged once for each reference.

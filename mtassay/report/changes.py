@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mtassay.report.results import Results, Row, metric_key
+from mtassay.report.results import Results, Row
 from mtassay.report.wording import metric_label, p_value, pluralise, score
 
 
@@ -35,7 +35,7 @@ def _change(results: Results, gate: Row) -> Change:
         f"{metric_label(metric)} went from {score(gate['baseline_score'], metric)} "
         f"to {score(gate['score'], metric)}"
     )
-    test = _two_sided_test(results, gate)
+    test = results.comparisons(gate).get(baseline)
     if gate["verdict"] in ("worse", "accepted"):
         trend, p = "worse", gate["p_value"]
     elif test and test["winner"]:
@@ -47,11 +47,3 @@ def _change(results: Results, gate: Row) -> Change:
     if trend == "worse" and gate["passed"]:
         sentence += " The gate lets it pass."
     return Change(system, trend, delta, sentence)
-
-
-def _two_sided_test(results: Results, gate: Row) -> Row | None:
-    pair = gate["system"], gate["baseline"]
-    for a, b in pair, pair[::-1]:
-        for row in results.rows("comparisons", system_a=a, system_b=b, **metric_key(gate)):
-            return row
-    return None

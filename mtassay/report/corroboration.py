@@ -23,15 +23,11 @@ def metric_agreement(results: Results, best: Row, leaders: list[str]) -> Iterato
     if len(metrics_by_winner) == 1:
         yield f"All {len(winners)} metrics put {best['system']} first."
     else:
-        claims = [
-            f"{system} by "
-            + (
-                join_names(names)
-                if len(names) <= _MAX_NAMED_METRICS
-                else f"{len(names)} of the {len(winners)}"
-            )
-            for system, names in sorted(metrics_by_winner.items(), key=lambda item: -len(item[1]))
-        ]
+        claims = []
+        for system, names in sorted(metrics_by_winner.items(), key=lambda item: -len(item[1])):
+            many = len(names) > _MAX_NAMED_METRICS
+            by = f"{len(names)} of the {len(winners)}" if many else join_names(names)
+            claims.append(f"{system} by {by}")
         yield f"The metrics differ on which is first: {'; '.join(claims)}."
     yield from _reversals(results.rows("disagreements", corpus=best["corpus"]), leaders)
 

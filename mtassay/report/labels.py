@@ -34,21 +34,19 @@ def with_labels(frames: Mapping[str, pa.Table]) -> dict[str, pa.Table]:
     """
     metric_rows = frames["metrics"].to_pylist()
     arrows = {row["metric"]: " ↑" if row["higher_is_better"] else " ↓" for row in metric_rows}
+
+    def with_arrow(metric: str) -> str:
+        return metric_label(metric) + arrows.get(metric, "")
+
     labelled = {}
     for name, frame in frames.items():
         if column := _CLASS_COLUMNS.get(name):
-            frame = _map_column(frame, column, column, lambda code: ERROR_CLASSES.get(code, code))
-        frame = _map_column(
-            frame, "predictor", "predictor", lambda p: _PREDICTORS.get(p, metric_label(p))
-        )
-        frame = _map_column(
-            frame, "tied_with", "tied_with", lambda names: join_names(names.split(", "))
-        )
+            frame = _map_column(frame, column, lambda code: ERROR_CLASSES.get(code, code))
+        frame = _map_column(frame, "predictor", lambda p: _PREDICTORS.get(p, metric_label(p)))
+        frame = _map_column(frame, "tied_with", lambda names: join_names(names.split(", ")))
         for column in ("metric", "metric_a", "metric_b"):
-            frame = _map_column(
-                frame, column, f"{column}_label", lambda m: metric_label(m) + arrows.get(m, "")
-            )
-            frame = _map_column(frame, column, f"{column}_order", _metric_order)
+            frame = _map_column(frame, column, with_arrow, "_label")
+            frame = _map_column(frame, column, _metric_order, "_order")
         labelled[name] = frame
     return labelled
 
@@ -58,12 +56,13 @@ def _metric_order(metric: str) -> int:
 
 
 def _map_column(
-    frame: pa.Table, column: str, into: str, function: Callable[[str], object]
+    frame: pa.Table, column: str, function: Callable[[str], object], suffix: str = ""
 ) -> pa.Table:
+    """Replace a column with the function's values; or, given a suffix, add them as another."""
     if column not in frame.column_names or not len(frame):
         return frame
     encoded = frame[column].combine_chunks().dictionary_encode()
     if not len(encoded.dictionary):
         return frame
     values = pa.array(map(function, encoded.dictionary.to_pylist())).take(encoded.indices)
-    return frame.drop_columns([into] * (into == column)).append_column(into, values)
+    return frame.drop_columns([] if suffix else [column]).append_column(column + suffix, values)

@@ -1,7 +1,7 @@
 """The input of the report and the exports: published tables as Arrow frames, with look-ups."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
@@ -41,9 +41,9 @@ class Results:
     # By table. Rows about engines have, and are sorted by, their `position` in the leaderboard.
     frames: Mapping[str, pa.Table]
     # By table and then by column.
-    descriptions: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    descriptions: Mapping[str, Mapping[str, str]]
     # For each table that is too large to include whole, a phrase that says which rows are kept.
-    abridged: Mapping[str, str] = field(default_factory=dict)
+    abridged: Mapping[str, str]
 
     def rows(self, table: str, **equal: object) -> list[Row]:
         """The rows in which the named columns have these values."""
@@ -59,6 +59,14 @@ class Results:
     def primary_metric(self, corpus: str) -> Row | None:
         """The metric row that ranks the corpus's leaderboard; None if the corpus has no scores."""
         return next(iter(self.rows("metrics", corpus=corpus, verdict=True)), None)
+
+    def comparisons(self, row: Row) -> dict[str, Row]:
+        """For a row's system and metric, its test against each other system."""
+        return {
+            test[other]: test
+            for own, other in (("system_a", "system_b"), ("system_b", "system_a"))
+            for test in self.rows("comparisons", **metric_key(row), **{own: row["system"]})
+        }
 
     def metric_rows(
         self, corpora: Sequence[str], metric: str | None, reference: str | None

@@ -1,18 +1,7 @@
 """Tables of the sentence alignment between source articles and their translations."""
 
-from warehouse.schema import (
-    ARTICLE,
-    BOOL,
-    CORPUS,
-    INTEGER,
-    NUMBER,
-    SEGMENT,
-    SYSTEM,
-    TEXT,
-    Column,
-    Table,
-    View,
-)
+from warehouse.columns import ARTICLE, CORPUS, SEGMENT, SYSTEM
+from warehouse.schema import BOOL, INTEGER, NUMBER, TEXT, Column, Table, View
 
 ALIGNMENT_LINKS = Table(
     "alignment_links",

@@ -1,7 +1,15 @@
 """Tables of the analyses of segment scores: ANOVA, post-hoc tests, normality and correlation."""
 
-from warehouse.schema import BOOL, CORPUS, INTEGER, NUMBER, REFERENCE, TEXT, Column, Table
-from warehouse.tables.standings import ENGINE, METRIC_COLUMNS, METRIC_KEY, PAIR, SEGMENT_COUNT
+from warehouse.columns import (
+    CORPUS,
+    ENGINE,
+    METRIC_COLUMNS,
+    METRIC_KEY,
+    PAIR,
+    REFERENCE,
+    SEGMENT_COUNT,
+)
+from warehouse.schema import BOOL, INTEGER, NUMBER, TEXT, Column, Table
 
 ANOVA = Table(
     "anova",

@@ -1,20 +1,7 @@
 """Tables of automatic error analysis: the edits from an output to the reference, by class."""
 
-from warehouse.schema import (
-    CORPUS,
-    COUNT,
-    INTEGER,
-    METRIC,
-    NUMBER,
-    REFERENCE,
-    SEGMENT,
-    SYSTEM,
-    TEXT,
-    Column,
-    Table,
-    View,
-    descriptions,
-)
+from warehouse.columns import CORPUS, METRIC, REFERENCE, SEGMENT, SYSTEM
+from warehouse.schema import COUNT, INTEGER, NUMBER, TEXT, Column, Table, View, descriptions
 
 _ENGINE = (CORPUS, REFERENCE, SYSTEM)
 _ENGINE_KEY = ("corpus", "reference", "system")
@@ -24,8 +11,10 @@ _AGAINST = Column(
     TEXT,
     "The translation compared with: of several, the one with the lowest TERp cost.",
 )
-_LOW = Column("ci_low", NUMBER, "The lower end of its 95% bootstrap interval.")
-_HIGH = Column("ci_high", NUMBER, "The upper end of that interval.")
+_INTERVAL = (
+    Column("ci_low", NUMBER, "The lower end of its 95% bootstrap interval."),
+    Column("ci_high", NUMBER, "The upper end of that interval."),
+)
 
 ERROR_COUNTS = Table(
     "error_counts",
@@ -86,8 +75,7 @@ ERROR_PROFILE = Table(
         _KIND,
         Column("errors", COUNT, "The class's total in error_counts; for exa, the matches."),
         Column("rate", NUMBER, "That total per 100 reference words."),
-        _LOW,
-        _HIGH,
+        *_INTERVAL,
         Column("segments", INTEGER, "The segments counted."),
         Column("unit", TEXT, "What the interval resamples: article or segment."),
     ),
@@ -105,8 +93,7 @@ ERROR_CHANGES = Table(
         Column("persisted", COUNT, "The errors that both have: in each segment, the lesser count."),
         Column("appeared", COUNT, "The system's errors beyond the baseline's in the same segment."),
         Column("delta", NUMBER, "The system's rate per 100 reference words minus the baseline's."),
-        _LOW,
-        _HIGH,
+        *_INTERVAL,
         Column("segments", INTEGER, "The segments that both have."),
     ),
     key=(*_ENGINE_KEY, "baseline", "kind"),

@@ -1,17 +1,7 @@
 """Tables of the regression gate: whether an engine's newest version is worse than before."""
 
-from warehouse.schema import (
-    BOOL,
-    CORPUS,
-    INTEGER,
-    METRIC,
-    NUMBER,
-    REFERENCE,
-    SEGMENT,
-    TEXT,
-    Column,
-    Table,
-)
+from warehouse.columns import CORPUS, METRIC, REFERENCE, SEGMENT
+from warehouse.schema import BOOL, INTEGER, NUMBER, TEXT, Column, Table
 
 _NEWEST = Column("system", TEXT, "The engine's newest version.")
 _BASELINE = Column("baseline", TEXT, "The version that it is compared with, if there is one.")

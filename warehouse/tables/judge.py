@@ -3,26 +3,17 @@
 import pyarrow as pa
 
 from mtassay.judge.features.catalogue import MEASURES
-from warehouse.schema import (
-    BOOL,
-    CORPUS,
-    INTEGER,
-    NUMBER,
-    SEGMENT,
-    SYSTEM,
-    TEXT,
-    Column,
-    Table,
-    View,
-    with_interval,
-)
+from warehouse.columns import CORPUS, SEGMENT, SYSTEM, TRANSLATION_COLUMNS, with_interval
+from warehouse.schema import BOOL, INTEGER, NUMBER, TEXT, Column, Table, View
 
 _EXPERIMENT = Column("experiment", TEXT, "An entry of [[judge.experiments]], or default.")
 _MODEL = Column("model", TEXT, "default, fused, svm or forest, or the plain bleu or chrf score.")
 _VALIDATION = Column("validation", TEXT, "cv10 (10-fold cross-validation) or split70 (70/30).")
-_SYSTEM_A = Column("system_a", TEXT, "The engine version that wrote output a.")
-_SYSTEM_B = Column("system_b", TEXT, "The engine version that wrote output b.")
-
+_OUTPUT_PAIR = (
+    SEGMENT,
+    Column("system_a", TEXT, "The engine version that wrote output a."),
+    Column("system_b", TEXT, "The engine version that wrote output b."),
+)
 
 JUDGE_EVALUATION = Table(
     "judge_evaluation",
@@ -110,9 +101,7 @@ JUDGE_PAIRS = Table(
     (
         CORPUS,
         Column("pair", INTEGER, "The pair's number, from 1."),
-        SEGMENT,
-        _SYSTEM_A,
-        _SYSTEM_B,
+        *_OUTPUT_PAIR,
         Column("rater", TEXT, "Who ranked the two; NULL where the pair comes from scores."),
         Column("a_preferred", BOOL, "Whether people preferred a."),
         Column("probability", NUMBER, "The probability that a is better, predicted out of fold."),
@@ -130,9 +119,7 @@ PREFERENCES = Table(
     "One row for each segment and compared pair of engines, where there is a reference.",
     (
         CORPUS,
-        SEGMENT,
-        _SYSTEM_A,
-        _SYSTEM_B,
+        *_OUTPUT_PAIR,
         Column("probability", NUMBER, "The default judge's probability that a is better."),
         Column("out_of_fold", BOOL, "True if the segment has human pairs, and so was held out."),
     ),
@@ -156,9 +143,7 @@ PREFERRED_OUTPUTS = Table(
     "preferred_outputs",
     "One row for each segment with two outputs or more: the one that the default judge prefers.",
     (
-        CORPUS,
-        SEGMENT,
-        SYSTEM,
+        *TRANSLATION_COLUMNS,
         Column("text", TEXT, "The preferred output."),
         Column("runner_up", TEXT, "The engine version that comes second."),
         Column("probability", NUMBER, "Its probability of beating the runner-up; 0.5 for a tie."),
@@ -172,8 +157,7 @@ JUDGE_DISAGREEMENTS = View(
     {
         "corpus": CORPUS.description,
         "pair": "The pair's number in judge_pairs.",
-        "segment": SEGMENT.description,
-        "rater": "Who ranked the two; NULL where the pair comes from scores.",
+        **JUDGE_PAIRS.describe("segment", "rater"),
         "human_choice": "The engine version that people preferred.",
         "judge_choice": "The one that the judge prefers.",
         "confidence": "The judge's probability for its choice.",

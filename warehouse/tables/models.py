@@ -2,22 +2,8 @@
 
 import pyarrow as pa
 
-from warehouse.schema import (
-    BOOL,
-    CORPUS,
-    COUNT,
-    INTEGER,
-    METRIC,
-    NUMBER,
-    REFERENCE,
-    SEGMENT,
-    SYSTEM,
-    TEXT,
-    Column,
-    Table,
-    View,
-    descriptions,
-)
+from warehouse.columns import CORPUS, METRIC_COLUMNS, METRIC_KEY, SEGMENT, SYSTEM
+from warehouse.schema import BOOL, COUNT, INTEGER, NUMBER, TEXT, Column, Table, View, descriptions
 
 _TEXT_NAME = Column("system", TEXT, "The reference, engine version or post-edit; or source.")
 
@@ -86,22 +72,20 @@ MODEL_FLAGS = Table(
     "model_flags",
     "One row for each score of a model metric that deserves less trust. The score is unchanged.",
     (
-        CORPUS,
-        REFERENCE,
-        METRIC,
+        *METRIC_COLUMNS,
         SYSTEM,
         SEGMENT,
         Column("truncated", BOOL, "The model read only the start of a text that was too long."),
         Column("copies_source", BOOL, "The output is the source, left untranslated."),
     ),
-    key=("corpus", "reference", "metric", "system", "segment"),
+    key=(*METRIC_KEY, "system", "segment"),
 )
 
 MODEL_FLAG_COUNTS = View(
     "model_flag_counts",
     "One row for each engine, reference and model metric that has rows in model_flags.",
     {
-        **descriptions(CORPUS, REFERENCE, METRIC, SYSTEM),
+        **descriptions(*METRIC_COLUMNS, SYSTEM),
         "truncated": "How many segments were too long for the model.",
         "copies_source": "How many outputs copy the source.",
     },

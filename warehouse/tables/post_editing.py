@@ -1,19 +1,7 @@
 """Tables of post-editing and human translation: time, edit effort and quality."""
 
-from warehouse.schema import (
-    ARTICLE,
-    BOOL,
-    CORPUS,
-    COUNT,
-    DATE,
-    INTEGER,
-    NUMBER,
-    SEGMENT,
-    TEXT,
-    Column,
-    Table,
-    interval,
-)
+from warehouse.columns import ARTICLE, CORPUS, SEGMENT, TRANSLATION_KEY, interval, with_interval
+from warehouse.schema import BOOL, COUNT, DATE, INTEGER, NUMBER, TEXT, Column, Table
 from warehouse.tables.quality import BELOW_BAR, ERROR_RATE, GRADES
 
 TRANSLATOR = Column("translator", TEXT, "Who did the work, where that is known.")
@@ -41,7 +29,6 @@ _SUMMARY = (
     BELOW_BAR,
 )
 
-
 EFFORT = Table(
     "effort",
     "One row for each post-edited or reviewed segment.",
@@ -68,7 +55,7 @@ EFFORT = Table(
         Column("error_score_before", NUMBER, "The error score of the text that was edited."),
         Column("error_score", NUMBER, "The error score of the post-edit."),
     ),
-    key=("corpus", "segment", "system"),
+    key=TRANSLATION_KEY,
 )
 
 HUMAN_WORK = Table(
@@ -123,8 +110,7 @@ SCORECARDS = Table(
         *_SUMMARY,
         *interval("words_per_hour"),
         *interval("hter"),
-        Column("error_change", NUMBER, "error_score − error_score_before: below 0, quality rose."),
-        *interval("error_change"),
+        *with_interval("error_change", "error_score − error_score_before: below 0, quality rose."),
         Column("improved", COUNT, "The segments whose error score fell."),
         Column("worsened", COUNT, "The segments whose error score rose."),
         Column(
@@ -145,8 +131,7 @@ TIME_SAVINGS = Table(
         Column("system", TEXT, "The engine version that was post-edited, or all."),
         Column("post_edited_segments", COUNT, "The timed segments of post-editing."),
         Column("translated_segments", COUNT, "The timed segments of translating from scratch."),
-        Column("saving", NUMBER, "The percentage of time saved on a segment of the same length."),
-        *interval("saving"),
+        *with_interval("saving", "The percentage of time saved on a segment of the same length."),
         Column("p_value", NUMBER, "The p-value of the null hypothesis of no saving."),
         Column(
             "within_translators",
@@ -166,10 +151,9 @@ TIME_CORRELATIONS = Table(
         Column("predictor", TEXT, "levenshtein, word_levenshtein, hter, or a metric's name."),
         Column("reference", TEXT, "What the engine's output was compared with."),
         TIMED,
-        Column(
-            "spearman", NUMBER, "The rank correlation within translators, with its sign unchanged."
+        *with_interval(
+            "spearman", "The rank correlation within translators, with its sign unchanged."
         ),
-        *interval("spearman"),
         Column("p_value", NUMBER, "The p-value of the null hypothesis of no correlation."),
         Column("pooled_spearman", NUMBER, "The rank correlation with translators ignored."),
     ),

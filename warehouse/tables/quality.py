@@ -2,22 +2,15 @@
 
 from dataclasses import replace
 
-from warehouse.schema import (
+from warehouse.columns import (
     ARTICLE,
-    BOOL,
     CORPUS,
-    COUNT,
-    INTEGER,
-    NUMBER,
-    SEGMENT,
     SYSTEM,
-    TEXT,
-    Column,
-    Table,
-    View,
-    descriptions,
+    TRANSLATION_COLUMNS,
+    TRANSLATION_KEY,
     interval,
 )
+from warehouse.schema import BOOL, COUNT, INTEGER, NUMBER, TEXT, Column, Table, View
 
 ROLE = Column("role", TEXT, "The system's role: reference, engine or post_edit.")
 KIND = Column("kind", TEXT, "The kind of finding, such as misspelling or number.")
@@ -48,9 +41,7 @@ FINDINGS = Table(
     "findings",
     "One row for each problem that a quality check finds in a translation.",
     (
-        CORPUS,
-        SEGMENT,
-        SYSTEM,
+        *TRANSLATION_COLUMNS,
         Column("finding", INTEGER, "Its number within the segment, from 1."),
         KIND,
         Column("severity", TEXT, "critical, major or minor."),
@@ -61,16 +52,14 @@ FINDINGS = Table(
         Column("fix", TEXT, "What to put between the offsets; NULL where that is not known."),
         CHECK_NAME,
     ),
-    key=("corpus", "segment", "system", "finding"),
+    key=(*TRANSLATION_KEY, "finding"),
 )
 
 QUALITY = Table(
     "quality",
     "One row for each segment and system, of any role.",
     (
-        CORPUS,
-        SEGMENT,
-        SYSTEM,
+        *TRANSLATION_COLUMNS,
         Column("words", INTEGER, "The translation's words."),
         Column("findings", INTEGER, "Its findings."),
         SEGMENT_ERROR_SCORE,
@@ -78,7 +67,7 @@ QUALITY = Table(
         Column("passed", BOOL, "Whether the quality reaches [quality] min_quality."),
         NOT_CHECKED,
     ),
-    key=("corpus", "segment", "system"),
+    key=TRANSLATION_KEY,
 )
 
 CHECKS_NOT_RUN = Table(
@@ -99,9 +88,7 @@ REWORK = Table(
     "rework",
     "One row for each segment and system whose quality is below [quality] min_quality.",
     (
-        CORPUS,
-        SEGMENT,
-        SYSTEM,
+        *TRANSLATION_COLUMNS,
         ROLE,
         ARTICLE,
         Column("translator", TEXT, "Who made the translation, where that is known."),
@@ -110,7 +97,7 @@ REWORK = Table(
         *GRADES,
         Column("reasons", TEXT, "The kind and message of each finding, the most severe first."),
     ),
-    key=("corpus", "segment", "system"),
+    key=TRANSLATION_KEY,
 )
 
 UNFIT = replace(
@@ -135,8 +122,7 @@ FINDING_COUNTS = View(
     "finding_counts",
     "One row for each system, kind of finding and severity that was found.",
     {
-        **descriptions(CORPUS, SYSTEM, KIND),
-        "severity": "critical, major or minor.",
+        **FINDINGS.describe("corpus", "system", "kind", "severity"),
         "findings": "How many findings there are.",
         "segments": "How many segments have one.",
     },

@@ -2,8 +2,9 @@
 
 import pyarrow as pa
 
-from warehouse.schema import BOOL, CORPUS, INTEGER, NUMBER, SEGMENT, TEXT, Column, Table, View
-from warehouse.tables.standings import MEMBER_CORPUS, METRIC_COLUMNS, METRIC_KEY, METRICS
+from warehouse.columns import CORPUS, MEMBER_CORPUS, METRIC_COLUMNS, METRIC_KEY, SEGMENT
+from warehouse.schema import BOOL, INTEGER, NUMBER, TEXT, Column, Table, View
+from warehouse.tables.standings import METRICS
 
 OUTLIER_Z = 2
 _COMPARED = (

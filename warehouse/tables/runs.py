@@ -1,23 +1,11 @@
 """Tables about runs: their corpora, skipped work, warnings and the history of scores."""
 
-from warehouse.schema import (
-    BOOL,
-    CORPUS,
-    INTEGER,
-    METRIC,
-    NUMBER,
-    REFERENCE,
-    SYSTEM,
-    TEXT,
-    TIMESTAMP,
-    Column,
-    Table,
-)
+from warehouse.columns import CORPUS, METRIC_COLUMNS, METRIC_KEY, SYSTEM
+from warehouse.schema import BOOL, INTEGER, NUMBER, TEXT, TIMESTAMP, Column, Table
 
 _RUN = Column("run_id", TEXT, "Dagster's id of the run.")
 _EVALUATED_AT = Column("evaluated_at", TIMESTAMP, "When the run published, in UTC.")
 _ASSET = Column("asset", TEXT, "The asset, which has the name of its table.")
-_ONLY_SYSTEM = Column("system", TEXT, "The system, if the warning concerns only one.")
 
 CORPORA = Table(
     "corpora",
@@ -52,7 +40,7 @@ WARNINGS = Table(
     (
         CORPUS,
         _ASSET,
-        _ONLY_SYSTEM,
+        Column("system", TEXT, "The system, if the warning concerns only one."),
         Column("check", TEXT, "The asset check, or notice."),
         Column("message", TEXT, "What was found."),
     ),
@@ -78,9 +66,7 @@ SCORE_HISTORY = Table(
     "score_history",
     "One row for each engine version, reference, metric and run that changed its score.",
     (
-        CORPUS,
-        REFERENCE,
-        METRIC,
+        *METRIC_COLUMNS,
         SYSTEM,
         Column("engine", TEXT, "The engine, without its version."),
         Column("score", NUMBER, "The corpus score, as system_scores had it."),
@@ -90,5 +76,5 @@ SCORE_HISTORY = Table(
         _RUN,
         _EVALUATED_AT,
     ),
-    key=("corpus", "reference", "metric", "system", "run_id"),
+    key=(*METRIC_KEY, "system", "run_id"),
 )

@@ -4,31 +4,14 @@ from dataclasses import replace
 
 import pyarrow as pa
 
-from warehouse.schema import (
-    CORPUS,
-    INTEGER,
-    METRIC,
-    NUMBER,
-    REFERENCE,
-    SEGMENT,
-    SYSTEM,
-    TEXT,
-    Column,
-    Table,
-)
+from warehouse.columns import METRIC_COLUMNS, METRIC_KEY, SEGMENT, SYSTEM
+from warehouse.schema import INTEGER, NUMBER, TEXT, Column, Table
 
 SEGMENT_SCORES = Table(
     "segment_scores",
     "One row for each segment, engine, reference and metric. No reference means no row.",
-    (
-        CORPUS,
-        REFERENCE,
-        METRIC,
-        SYSTEM,
-        SEGMENT,
-        Column("score", NUMBER, "The segment's score."),
-    ),
-    key=("corpus", "reference", "metric", "system", "segment"),
+    (*METRIC_COLUMNS, SYSTEM, SEGMENT, Column("score", NUMBER, "The segment's score.")),
+    key=(*METRIC_KEY, "system", "segment"),
 )
 
 LEXICAL_SCORES = replace(

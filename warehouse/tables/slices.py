@@ -1,13 +1,7 @@
 """Tables of scores on parts of a corpus: by article, domain and sentence length."""
 
+from warehouse.columns import ENGINE, MEMBER_CORPUS, METRIC_COLUMNS, METRIC_KEY, SEGMENT_COUNT
 from warehouse.schema import INTEGER, NUMBER, TEXT, Column, Table
-from warehouse.tables.standings import (
-    ENGINE,
-    MEMBER_CORPUS,
-    METRIC_COLUMNS,
-    METRIC_KEY,
-    SEGMENT_COUNT,
-)
 
 _SCORE = (
     ENGINE,

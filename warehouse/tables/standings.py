@@ -1,31 +1,7 @@
 """Tables of corpus scores, significance tests between engines, and the leaderboard."""
 
-from warehouse.schema import (
-    BOOL,
-    CORPUS,
-    INTEGER,
-    METRIC,
-    NUMBER,
-    REFERENCE,
-    TEXT,
-    Column,
-    Table,
-    View,
-)
-
-METRIC_COLUMNS = (CORPUS, REFERENCE, METRIC)
-METRIC_KEY = ("corpus", "reference", "metric")
-ENGINE = Column("system", TEXT, "The engine version.")
-PAIR = (
-    Column("system_a", TEXT, "The pair's first engine version by name."),
-    Column("system_b", TEXT, "The pair's second engine version by name."),
-)
-MEMBER_CORPUS = Column(
-    "member_corpus",
-    TEXT,
-    "The corpus that holds the text: a member if corpus is a group, and else the same as corpus.",
-)
-SEGMENT_COUNT = Column("segments", INTEGER, "How many segments the row is based on.")
+from warehouse.columns import ENGINE, METRIC_COLUMNS, METRIC_KEY, PAIR, SEGMENT_COUNT
+from warehouse.schema import BOOL, INTEGER, NUMBER, TEXT, Column, Table, View
 
 _INTERVAL = (
     Column("ci_low", NUMBER, "The lower end of the 95% bootstrap interval; NULL for one segment."),
@@ -120,7 +96,6 @@ STANDINGS = Table(
     key=(*METRIC_KEY, "system"),
 )
 
-
 _LEADERBOARD_COLUMNS = STANDINGS.describe(
     *("corpus", "rank", "system", "score", "ci_low", "ci_high", "tied_with", "segments"),
     *("metric", "reference", "note"),
@@ -143,7 +118,7 @@ DISAGREEMENTS = View(
     "One row for each pair of ranked engines and each metric whose conclusion differs from "
     "the primary metric's, on the primary reference or on none.",
     {
-        **COMPARISONS.describe("corpus", "reference", "metric", "system_a", "system_b"),
+        **COMPARISONS.describe(*METRIC_KEY, "system_a", "system_b"),
         "kind": "reversed if both metrics name a winner; tie if only the primary does; "
         "difference if only this metric does.",
         "winner": "This metric's winner; NULL for a tie.",

@@ -1,9 +1,9 @@
 """Views that summarise other tables in the form that the report shows."""
 
+from warehouse.columns import METRIC_KEY
 from warehouse.schema import View
 from warehouse.tables.analyses import ANOVA, HOMOGENEOUS_GROUPS
 from warehouse.tables.residuals import RESIDUAL_SERIES
-from warehouse.tables.standings import METRIC_KEY
 from warehouse.tables.words import SIMILARITY
 
 RESIDUAL_BANDS = View(

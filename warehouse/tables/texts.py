@@ -1,17 +1,7 @@
 """Tables of what was read from a corpus's folder: segments, translations and human ratings."""
 
-from warehouse.schema import (
-    ARTICLE,
-    CORPUS,
-    DATE,
-    INTEGER,
-    NUMBER,
-    SEGMENT,
-    SYSTEM,
-    TEXT,
-    Column,
-    Table,
-)
+from warehouse.columns import ARTICLE, CORPUS, SEGMENT, SYSTEM, TRANSLATION_COLUMNS, TRANSLATION_KEY
+from warehouse.schema import DATE, INTEGER, NUMBER, TEXT, Column, Table
 
 SEGMENTS = Table(
     "segments",
@@ -51,30 +41,29 @@ TRANSLATIONS = Table(
     "translations",
     "One row for each segment and system, of any role, that translates it.",
     (
-        CORPUS,
-        SEGMENT,
-        SYSTEM,
+        *TRANSLATION_COLUMNS,
         Column("text", TEXT, "The translation; empty where the system left the segment out."),
         Column("translator", TEXT, "Who translated or post-edited it."),
         Column("seconds", NUMBER, "How long they took."),
         Column("date", DATE, "When they did it."),
     ),
-    key=("corpus", "segment", "system"),
+    key=TRANSLATION_KEY,
 )
 
-_ROW = Column("number", INTEGER, "The row's number among those read from the file, from 1.")
+_RATING = (
+    CORPUS,
+    Column("number", INTEGER, "The row's number among those read from the file, from 1."),
+    SEGMENT,
+    SYSTEM,
+    Column("rater", TEXT, "Who judged."),
+)
 _IDENTITY = Column("identity", TEXT, "A key that identifies it across runs.", published=False)
-_RATER = Column("rater", TEXT, "Who judged.")
 
 JUDGEMENTS = Table(
     "judgements",
     "One row for each rank or score that a person gave to a translation.",
     (
-        CORPUS,
-        _ROW,
-        SEGMENT,
-        SYSTEM,
-        _RATER,
+        *_RATING,
         Column("ranking", TEXT, "An id shared by the translations that were ranked together."),
         Column("rank", INTEGER, "The rank in that ranking; 1 is best."),
         Column("score", NUMBER, "The score; high is best."),
@@ -87,11 +76,7 @@ ERROR_ANNOTATIONS = Table(
     "error_annotations",
     "One row for each error that a person marked, or translation that they found clean.",
     (
-        CORPUS,
-        _ROW,
-        SEGMENT,
-        SYSTEM,
-        _RATER,
+        *_RATING,
         Column("category", TEXT, "The kind of error; NULL for a translation with no errors."),
         Column("severity", TEXT, "Its severity, as the rater gave it."),
         Column("start", INTEGER, "The offset of its first character, from 0."),

@@ -1,7 +1,7 @@
 """Tables of word statistics that need no metric. Case and punctuation are ignored."""
 
-from warehouse.schema import CORPUS, COUNT, INTEGER, NUMBER, SEGMENT, TEXT, Column, Table
-from warehouse.tables.standings import ENGINE
+from warehouse.columns import CORPUS, ENGINE, SEGMENT
+from warehouse.schema import COUNT, INTEGER, NUMBER, TEXT, Column, Table
 
 TEXT_COMPOSITION = Table(
     "text_composition",

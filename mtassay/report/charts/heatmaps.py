@@ -1,7 +1,6 @@
 """Vega-Lite heatmaps: engines by metric or category, correlations, and pairwise tests."""
 
 from mtassay.report.charts.parts import (
-    ROW_HEIGHT,
     SCORE_FORMAT,
     Spec,
     format_expression,
@@ -9,7 +8,7 @@ from mtassay.report.charts.parts import (
     name_axis,
     sorted_by,
 )
-from mtassay.report.charts.theme import ACCENT, MUTED, WARM
+from mtassay.report.charts.theme import ACCENT, MUTED, ROW_HEIGHT, WARM
 
 # How dark a heatmap's cell is, from 0 to 1, given its column's `least` and `most`.
 _SHADES = {

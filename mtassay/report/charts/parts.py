@@ -4,7 +4,6 @@ from typing import Any
 
 type Spec = dict[str, Any]
 
-ROW_HEIGHT = {"step": 28}
 # The parameter that holds a score's format.
 SCORE_FORMAT = "digits"
 
@@ -14,11 +13,6 @@ def layer(mark: str, encoding: Spec, **properties: object) -> Spec:
         "mark": {"type": mark, "tooltip": {"content": "data"}, **properties},
         "encoding": encoding,
     }
-
-
-def number_axis(field: str, title: str = "", **scale: object) -> Spec:
-    axis = {"title": title or {"expr": "measure"}}
-    return {"field": field, "type": "quantitative", "axis": axis, "scale": {"zero": False, **scale}}
 
 
 def name_axis(field: str, **axis: object) -> Spec:

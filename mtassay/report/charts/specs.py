@@ -7,16 +7,8 @@ from typing import Any
 
 from mtassay.report import wording
 from mtassay.report.charts.heatmaps import correlations, heatmap, significance
-from mtassay.report.charts.parts import (
-    ROW_HEIGHT,
-    Spec,
-    format_expression,
-    layer,
-    name_axis,
-    number_axis,
-    sorted_by,
-)
-from mtassay.report.charts.theme import ACCENT, CONFIG, INK, MUTED, SERIES, SHAPES, WARM
+from mtassay.report.charts.parts import Spec, format_expression, layer, name_axis, sorted_by
+from mtassay.report.charts.theme import ACCENT, CONFIG, INK, MUTED, ROW_HEIGHT, SERIES, SHAPES, WARM
 from mtassay.report.results import Row
 
 # Each line of a plot of residuals, and its distance from the mean in standard deviations.
@@ -61,7 +53,7 @@ def intervals(
     zero: bool = False,
 ) -> Spec:
     """A dot and its interval for each row. `label`, `suffix` and `filled` are expressions."""
-    x = number_axis(value, title, zero=zero, padding=24)
+    x = _number_axis(value, title, zero=zero, padding=24)
     if number_format.endswith("%"):
         x["axis"]["format"] = "~%"
     colour = {"condition": {"test": filled, "value": ACCENT}, "value": MUTED}
@@ -95,7 +87,7 @@ def intervals(
 
 def strips(value: str) -> Spec:
     """A tick for each row, on its engine's line."""
-    encoding = {"x": number_axis(value, padding=8), "y": name_axis("system")}
+    encoding = {"x": _number_axis(value, padding=8), "y": name_axis("system")}
     return {"height": ROW_HEIGHT, **layer("tick", encoding, color=ACCENT, opacity=0.5, thickness=2)}
 
 
@@ -116,7 +108,7 @@ def lines(
         "height": 280,
         # A moment without a zone would be read as local time.
         "transform": [] if order else [{"calculate": f"toDate(datum.{x} + {zone})", "as": "when"}],
-        "encoding": {"x": x_axis, "y": number_axis(value, title)},
+        "encoding": {"x": x_axis, "y": _number_axis(value, title)},
         "layer": [
             layer("line", {"color": colour | {"legend": None}}, strokeWidth=1.5),
             layer("point", points, filled=True, size=70, opacity=1),
@@ -129,8 +121,8 @@ def lines(
 def scatter(value: str, x: str, title: str, x_title: str) -> Spec:
     """A dot for each row, on square-root axes, so that large values do not crowd the rest."""
     encoding = {
-        "x": number_axis(x, x_title, type="sqrt"),
-        "y": number_axis(value, title, type="sqrt"),
+        "x": _number_axis(x, x_title, type="sqrt"),
+        "y": _number_axis(value, title, type="sqrt"),
     }
     return {"height": 300, **layer("circle", encoding, color=ACCENT, opacity=0.4, size=28)}
 
@@ -139,13 +131,13 @@ def residuals() -> Spec:
     """A point for each segment, and a line for each row that has a `line`."""
     kinds = {"field": "kind", "type": "nominal"}
     domain = ["better", "worse", "within ± 2 SD"]
-    y = number_axis("residual") | {"axis": {"title": {"expr": "'Difference in ' + measure"}}}
+    y = _number_axis("residual") | {"axis": {"title": {"expr": "'Difference in ' + measure"}}}
 
     def by_density(sparse: float, dense: float) -> Spec:
         return {"expr": f"datum.count < {_FEW_POINTS} ? {sparse} : {dense}"}
 
     points = {
-        "x": number_axis("segment", "Segment", nice=False, padding=8)
+        "x": _number_axis("segment", nice=False, padding=8)
         | {"axis": {"title": "Segment", "grid": False, "tickMinStep": 1, "format": ",d"}},
         "y": y,
         "color": kinds | {"scale": {"domain": domain, "range": [ACCENT, WARM, MUTED]}},
@@ -176,3 +168,8 @@ def residuals() -> Spec:
             | {"name": "points", "transform": [{"filter": "!datum.line"}]},
         ],
     }
+
+
+def _number_axis(field: str, title: str = "", **scale: object) -> Spec:
+    axis = {"title": title or {"expr": "measure"}}
+    return {"field": field, "type": "quantitative", "axis": axis, "scale": {"zero": False, **scale}}

@@ -1,4 +1,4 @@
-"""Charts' colours, shapes and fonts, on white. The page's CSS recolours them in dark mode."""
+"""Charts' colours, shapes and sizes, on white. The page's CSS recolours them in dark mode."""
 
 INK = "#1d2430"
 MUTED = "#7b8594"
@@ -10,6 +10,7 @@ SHAPES = [
     *("circle", "square", "triangle-up", "triangle-down"),
     *("diamond", "cross", "triangle-left", "triangle-right"),
 ]
+ROW_HEIGHT = {"step": 28}
 
 _LABELS = {"labelColor": INK, "labelFontSize": 12, "labelLimit": 190}
 

@@ -57,7 +57,6 @@ def _score_lists(texts: Texts) -> list[Row]:
         rows, scores = (texts.scores[name][number].values for name in ("rows", "scores"))
         dense = np.full(len(texts.translations), np.nan)
         dense[rows.to_numpy()] = pc.fill_null(scores, np.nan).to_numpy()
-        lists.append(
-            metric_row | {"values": np.round(dense, decimals(metric_row["metric"])).tolist()}
-        )
+        rounded = np.round(dense, decimals(metric_row["metric"]))
+        lists.append(metric_row | {"values": rounded.tolist()})
     return lists

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from importlib.metadata import version
 from importlib.resources import files
 
+import jinja2
 import msgspec
 
 import mtassay
@@ -18,7 +19,6 @@ from mtassay.report.figures import sections
 from mtassay.report.html.packing import compress, pack, pack_texts
 from mtassay.report.labels import ERROR_CLASSES
 from mtassay.report.results import Results, Row, Texts
-from mtassay.report.templating import template
 
 # The files are joined in this order into one module, so each sees the names of those before it.
 _SCRIPTS = (
@@ -27,15 +27,21 @@ _SCRIPTS = (
 )
 _STYLES = ("base", "answer", "figures", "segments", "print")
 _NAMED_CHANGES = 4
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("mtassay.report"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
 
 
 def page(results: Results, texts: Mapping[str, Texts]) -> str:
     answers = [answer(results, corpus) for corpus in results.corpora]
     runs = results.rows("runs")
-    return template("page.html").render(
+    return _TEMPLATES.get_template("page.html").render(
         results=results,
         answers=answers,
-        primary_metric=results.primary_metric,
         grid=list(_grid(results, answers)),
         sections=sections(),
         wording=wording,
@@ -83,13 +89,12 @@ def _grid(results: Results, answers: list[Answer]) -> Iterator[tuple[str, list[R
     for each in answers:
         changes = {change.system: change for change in each.changes}
         for system, standing in each.standings.items():
-            leads = system in each.leaders and len(each.standings) > 1
-            status = ("best" if len(each.leaders) == 1 else "tied") if leads else ""
+            is_leader = system in each.leaders and len(each.standings) > 1
+            status = ("best" if len(each.leaders) == 1 else "tied") if is_leader else ""
             cell = standing | {"status": status, "change": changes.get(system)}
             cells.setdefault(engines.get(system, system), {}).setdefault(each.corpus, cell)
-    for engine in sorted(
-        cells, key=lambda name: -sum(bool(c["status"]) for c in cells[name].values())
-    ):
+    leads = {name: sum(bool(c["status"]) for c in row.values()) for name, row in cells.items()}
+    for engine in sorted(cells, key=lambda name: -leads[name]):
         yield engine, [cells[engine].get(each.corpus) for each in answers]
 
 

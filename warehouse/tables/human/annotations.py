@@ -1,7 +1,8 @@
 """Tables of human error annotations. Engines are compared on the segments annotated for all."""
 
-from warehouse.schema import BOOL, CORPUS, COUNT, INTEGER, NUMBER, SYSTEM, TEXT, Column, Table
-from warehouse.tables.human.judgements import CI_HIGH, CI_LOW, UNIT
+from warehouse.columns import CORPUS, SYSTEM
+from warehouse.schema import BOOL, COUNT, INTEGER, NUMBER, TEXT, Column, Table
+from warehouse.tables.human.judgements import RESAMPLED_INTERVAL
 
 ANNOTATION_COUNTS = Table(
     "annotation_counts",
@@ -31,9 +32,7 @@ ANNOTATION_SCORES = Table(
         Column("errors", COUNT, "The errors in those segments."),
         Column("clean_share", NUMBER, "The share of those segments with no error, from 0 to 1."),
         Column("score", NUMBER, "Weighted errors per segment, averaged over raters; low is best."),
-        CI_LOW,
-        CI_HIGH,
-        UNIT,
+        *RESAMPLED_INTERVAL,
         Column("own_segments", INTEGER, "All the segments annotated for this system."),
         Column("own_score", NUMBER, "Its score on those."),
     ),

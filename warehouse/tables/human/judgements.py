@@ -3,30 +3,23 @@
 from dataclasses import replace
 
 from mtassay.human.settings import TERMS
-from warehouse.schema import (
-    CORPUS,
-    COUNT,
-    INTEGER,
-    NUMBER,
-    REFERENCE,
-    SEGMENT,
-    SYSTEM,
-    TEXT,
-    Column,
-    Table,
-)
+from warehouse.columns import CORPUS, REFERENCE, SEGMENT, SYSTEM
+from warehouse.schema import COUNT, INTEGER, NUMBER, TEXT, Column, Table
 
-CI_LOW = Column("ci_low", NUMBER, "The lower end of its 95% interval.")
-CI_HIGH = Column("ci_high", NUMBER, "The upper end of that interval.")
+_CI_HIGH = Column("ci_high", NUMBER, "The upper end of that interval.")
 UNIT = Column("unit", TEXT, "The resampling unit: article or segment.")
+RESAMPLED_INTERVAL = (
+    Column("ci_low", NUMBER, "The lower end of its 95% interval."),
+    _CI_HIGH,
+    UNIT,
+)
 
 _RANK = Column("rank", INTEGER, "The rank; 1 is best, and tied scores share their best rank.")
 _MODEL = Column("model", TEXT, "full, reduced, or a name in [human.models].")
-_ESTIMATE_ERRORS = (
-    Column("std_error", NUMBER, "Its standard error, if all ranks were independent."),
-    Column("clustered_std_error", NUMBER, "Its standard error, clustered by segment."),
+_STD_ERROR = Column("std_error", NUMBER, "Its standard error, if all ranks were independent.")
+_CLUSTERED_STD_ERROR = Column(
+    "clustered_std_error", NUMBER, "Its standard error, clustered by segment."
 )
-
 
 HUMAN_RANKS = Table(
     "human_ranks",
@@ -69,9 +62,7 @@ HUMAN_STANDINGS = Table(
         SYSTEM,
         Column("pairs", COUNT, "The human pairs that it is in."),
         Column("win_share", NUMBER, "The share of them that it won, from 0 to 1; a tie is half."),
-        CI_LOW,
-        CI_HIGH,
-        UNIT,
+        *RESAMPLED_INTERVAL,
         Column("mean_rank", NUMBER, "The mean of its ranks in human_ranks."),
         Column("mean_score", NUMBER, "Its mean human score, averaged first within segments."),
     ),
@@ -87,9 +78,7 @@ RATER_AGREEMENT = Table(
         Column("raters", TEXT, "between (two raters) or within (one rater, twice)."),
         Column("coefficient", TEXT, "kappa (WMT's) for ranks; alpha (Krippendorff's) for scores."),
         Column("agreement", NUMBER, "The coefficient: 0 is chance and 1 is perfect."),
-        CI_LOW,
-        CI_HIGH,
-        UNIT,
+        *RESAMPLED_INTERVAL,
         Column("comparisons", COUNT, "The pairs of judgements of the same thing."),
         Column(
             "observed", NUMBER, "For ranks, the share that agree. Identical outputs do not count."
@@ -107,12 +96,12 @@ ERROR_IMPACT = Table(
         _MODEL,
         Column("term", TEXT, "A class of error_counts, divided by the reference's length."),
         Column("estimate", NUMBER, "Its effect on the log odds of a worse rank."),
-        _ESTIMATE_ERRORS[0],
+        _STD_ERROR,
         Column("p_value", NUMBER, "Wald's test, from std_error."),
-        _ESTIMATE_ERRORS[1],
+        _CLUSTERED_STD_ERROR,
         Column("clustered_p_value", NUMBER, "The test from clustered_std_error."),
         Column("ci_low", NUMBER, "The lower end of the estimate's clustered 95% interval."),
-        CI_HIGH,
+        _CI_HIGH,
     ),
     key=("corpus", "model", "term"),
 )
@@ -146,7 +135,8 @@ ERROR_THRESHOLDS = Table(
         Column("threshold", TEXT, "The two ranks, as in 1|2."),
         Column("rank", INTEGER, "The better of the two."),
         Column("estimate", NUMBER, "The log odds of that rank or better when every term is 0."),
-        *_ESTIMATE_ERRORS,
+        _STD_ERROR,
+        _CLUSTERED_STD_ERROR,
     ),
     key=("corpus", "model", "threshold"),
 )

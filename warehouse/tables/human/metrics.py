@@ -1,17 +1,7 @@
 """Tables of metrics' agreement with human judgements, and of TERp's costs tuned to them."""
 
-from warehouse.schema import (
-    CORPUS,
-    COUNT,
-    INTEGER,
-    METRIC,
-    NUMBER,
-    REFERENCE,
-    TEXT,
-    Column,
-    Table,
-    with_interval,
-)
+from warehouse.columns import CORPUS, METRIC_COLUMNS, METRIC_KEY, REFERENCE, with_interval
+from warehouse.schema import COUNT, INTEGER, NUMBER, TEXT, Column, Table
 from warehouse.tables.human.judgements import UNIT
 
 _SEGMENTS = Column("segments", INTEGER, "The segments of the pairs.")
@@ -20,9 +10,7 @@ METRIC_AGREEMENT = Table(
     "metric_agreement",
     "One row for each reference and metric, against the human pairs of engines that it scores.",
     (
-        CORPUS,
-        REFERENCE,
-        METRIC,
+        *METRIC_COLUMNS,
         *with_interval("kendall_tau", "WMT12's Kendall tau, in which a metric's tie is wrong."),
         Column("pairs", COUNT, "The pairs that people did not tie, which kendall_tau counts."),
         *with_interval("tau_gap", "kendall_tau minus the best metric's on this reference."),
@@ -33,7 +21,7 @@ METRIC_AGREEMENT = Table(
         _SEGMENTS,
         UNIT,
     ),
-    key=("corpus", "reference", "metric"),
+    key=METRIC_KEY,
 )
 
 TUNED_COSTS = Table(
