@@ -72,17 +72,13 @@ def _classify_batch(
     aligned, pairs = alignments(batch, settings.matching, language), Pairs.of(batch)
     chosen, counts = pairs.cheapest(aligned.costs), count_classes(batch, aligned)
     streams = (pairs.of_rows == chosen[:, None]).argmax(axis=1).astype(np.int32)
-    keys = pa.table({"segment": segments, "reference_system": _dictionary_array(streams, names)})
+    keys = {"segment": segments, "reference_system": _dictionary_array(streams, names)}
     totals = {"reference_words": counts[:, REFERENCE_CLASSES].sum(axis=1)}
     edits = _edit_columns(aligned.edits, chosen, pairs, TerpWords.of(batch))
     return (
-        _with_columns(keys, totals | dict(zip(CLASSES, counts.T, strict=True))),
-        _with_columns(keys.take(edits["row"]), edits),
+        pa.table(keys | totals | dict(zip(CLASSES, counts.T, strict=True))),
+        pa.table({name: column.take(edits["row"]) for name, column in keys.items()} | edits),
     )
-
-
-def _with_columns(table: pa.Table, columns: dict[str, object]) -> pa.Table:
-    return pa.table(dict(zip(table.column_names, table.columns, strict=True)) | columns)
 
 
 def _dictionary_array(codes: Ids, names: Sequence[str] | pa.Array) -> pa.DictionaryArray:

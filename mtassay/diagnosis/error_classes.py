@@ -9,20 +9,18 @@ from mtassay.metrics.edits.weighted_beam import CLASSES, EXA, INF, LEX, MIS, PAR
 from mtassay.metrics.edits.weighted_cost import Alignments
 from mtassay.metrics.lexical.terp import alignments
 from mtassay.metrics.matching.words import TerpWords
-from mtassay.metrics.settings import EditCosts, MatchingSettings
+from mtassay.metrics.settings import MatchingSettings
 
 # Each reference word falls in exactly one of these classes.
 REFERENCE_CLASSES = [EXA, MIS, LEX, INF, SYN, PAR]
 
 
-def error_counts(
-    batch: Batch, settings: MatchingSettings, language: str | None, costs: EditCosts | None = None
-) -> Offsets:
+def error_counts(batch: Batch, settings: MatchingSettings, language: str | None) -> Offsets:
     """Rows × CLASSES against each row's cheapest reference; zeros where it has none.
 
     `counts[:, REFERENCE_CLASSES].sum(axis=1)` is that reference's length.
     """
-    return count_classes(batch, alignments(batch, settings, language, costs))
+    return count_classes(batch, alignments(batch, settings, language))
 
 
 def count_classes(batch: Batch, aligned: Alignments) -> Offsets:

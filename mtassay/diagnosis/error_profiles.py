@@ -8,7 +8,7 @@ import pandas as pd
 
 from mtassay.core.arrays import Flags, Floats, Integers
 from mtassay.metrics.edits.weighted_beam import CLASSES
-from mtassay.statistics.resampling import bootstrap_interval
+from mtassay.statistics.resampling import difference_in, score_with_interval
 from mtassay.statistics.units import Units, article_codes
 
 ERRORS = CLASSES[1:]
@@ -41,11 +41,11 @@ class ErrorCounts:
         """A row for each class, over the engine's own segments."""
         units = Units.of(self.articles, self._has_counts(system))
         totals = units.totals(self.counts[system])
-        low, high = bootstrap_interval(totals, _rates)
+        rate, low, high = score_with_interval(totals, _rates)
         return {
             "kind": CLASSES,
             "errors": totals.sum(axis=0)[1:],
-            "rate": _rates(totals.sum(axis=0)),
+            "rate": rate,
             "ci_low": low,
             "ci_high": high,
             "segments": units.rows,
@@ -59,17 +59,18 @@ class ErrorCounts:
         shared = self._has_counts(baseline) & self._has_counts(system)
         if not shared.any():
             return None
-        both = np.hstack([self.counts[baseline], self.counts[system]])
-        before, after = (side[:, -len(ERRORS) :] for side in np.hsplit(both[shared], 2))
+        both = np.hstack([self.counts[system], self.counts[baseline]])
+        after, before = (side[:, -len(ERRORS) :] for side in np.hsplit(both[shared], 2))
         persisted = np.minimum(before, after).sum(axis=0)
         totals = Units.of(self.articles, shared).totals(both)
-        low, high = bootstrap_interval(totals, _differences)
+        change = difference_in(lambda side: _rates(side)[..., -len(ERRORS) :])
+        delta, low, high = score_with_interval(totals, change)
         return {
             "kind": ERRORS,
             "vanished": before.sum(axis=0) - persisted,
             "persisted": persisted,
             "appeared": after.sum(axis=0) - persisted,
-            "delta": _differences(totals.sum(axis=0)),
+            "delta": delta,
             "ci_low": low,
             "ci_high": high,
             "segments": np.count_nonzero(shared),
@@ -81,8 +82,3 @@ class ErrorCounts:
 
 def _rates(totals: Floats) -> Floats:
     return 100 * totals[..., 1:] / totals[..., :1]
-
-
-def _differences(totals: Floats) -> Floats:
-    before, after = np.split(totals, 2, axis=-1)
-    return (_rates(after) - _rates(before))[..., -len(ERRORS) :]

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, stdtr, stdtrit
 
-from mtassay.core.arrays import Floats
 from mtassay.core.errors import NotComputable
 from mtassay.human.ordinal_regression import Fit, fit_ordinal
 from mtassay.human.settings import TERMS
@@ -99,7 +98,8 @@ class RankRegression:
             reason = f"Too few judgements: it needs {needed} ranks, and has {len(self.levels)}."
             raise NotComputable(reason, _REMEDY)
         aliased = [term for term in varying if term not in kept]
-        return Model(name, kept, self._fit(kept), aliased, absent)
+        fit = fit_ordinal(self.levels, self.shares[kept], self.clusters)
+        return Model(name, kept, fit, aliased, absent)
 
     def reduced(self, model: Model, alpha: float) -> Model:
         """Remove the weakest term until every one is significant by both standard errors."""
@@ -111,7 +111,8 @@ class RankRegression:
                 break
             terms = model.terms.copy()
             eliminated = [*model.eliminated, terms.pop(weakest)]
-            fit = self._fit(terms, np.delete(model.fit.estimates, weakest))
+            start = np.delete(model.fit.estimates, weakest)
+            fit = fit_ordinal(self.levels, self.shares[terms], self.clusters, start)
             model = replace(model, terms=terms, fit=fit, eliminated=eliminated)
         return model
 
@@ -144,9 +145,6 @@ class RankRegression:
             "null_log_likelihood": sizes @ np.log(sizes / len(self.levels)),
             "aic": 2 * (len(model.fit.estimates) - model.fit.log_likelihood),
         }
-
-    def _fit(self, terms: list[str], start: Floats | None = None) -> Fit:
-        return fit_ordinal(self.levels, self.shares[terms], self.clusters, start)
 
 
 def _estimates(fit: Fit, part: slice) -> dict[str, np.ndarray]:

@@ -10,7 +10,7 @@ from mtassay.core.arrays import Floats
 from mtassay.human.pairs import TIE
 from mtassay.human.preferences import Preferences
 from mtassay.human.soft_accuracy import SoftAccuracy
-from mtassay.statistics.resampling import TIE_TOLERANCE, Score, ratio, score_with_interval
+from mtassay.statistics.resampling import TIE_TOLERANCE, difference_in, ratio, with_intervals
 from mtassay.statistics.score_matrix import ScoreMatrix
 from mtassay.statistics.units import Units
 
@@ -31,9 +31,8 @@ def agreement_frames(pairs: Preferences, matrices: Iterable[ScoreMatrix]) -> Ite
             frame = pd.DataFrame(rows)
             best = taus[frame["kendall_tau"].fillna(-1).argmax()]
             units = Units.of(pairs.articles, np.any([tau[:, 1] > 0 for tau in taus], axis=0))
-            tau_gaps = [
-                estimate("tau_gap", units, np.hstack([tau, best]), ratio_difference) for tau in taus
-            ]
+            beside_best = (units.totals(np.hstack([tau, best])) for tau in taus)
+            tau_gaps = [with_intervals(["tau_gap"], t, difference_in(ratio)) for t in beside_best]
             yield frame.join(pd.DataFrame(tau_gaps))
 
 
@@ -67,8 +66,8 @@ class HumanPairs:
         correct = np.where(sizes <= threshold, tied, concordant)
         accuracy = pairs.by_segment(self.weights * correct, self.weights)
         row: dict[str, object] = {
-            **estimate("kendall_tau", self.units, tau, ratio),
-            **estimate("pairwise_accuracy", self.units, accuracy, ratio),
+            **with_intervals(["kendall_tau"], self.units.totals(tau), ratio),
+            **with_intervals(["pairwise_accuracy"], self.units.totals(accuracy), ratio),
             **self.soft.measure(gaps),
             "tie_threshold": threshold,
             "pairs": np.count_nonzero(~tied),
@@ -77,17 +76,6 @@ class HumanPairs:
             "unit": self.units.name,
         }
         return row, tau
-
-
-def estimate(name: str, units: Units, statistics: Floats, score: Score) -> dict[str, float]:
-    """A score of segments × statistics, with its interval, as three columns."""
-    value, low, high = score_with_interval(units.totals(statistics), score)
-    return {name: value, f"{name}_low": low, f"{name}_high": high}
-
-
-def ratio_difference(totals: Floats) -> Floats:
-    """The ratio of the first two statistics minus that of the last two."""
-    return ratio(totals[..., :2]) - ratio(totals[..., 2:])
 
 
 def _tie_threshold(sizes: Floats, gains: Floats) -> float:

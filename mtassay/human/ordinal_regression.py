@@ -37,9 +37,9 @@ class CumulativeLogit:
 
     def __init__(self, levels: Integers, values: Floats) -> None:
         self.levels, self.values = levels, values
-        self.terms = self.values.shape[1]
-        self.sizes = np.bincount(self.levels)
-        self.by_level = group_sum_matrix(self.levels, len(self.sizes))
+        self.terms = values.shape[1]
+        self.sizes = np.bincount(levels)
+        self.by_level = group_sum_matrix(levels, len(self.sizes))
 
     def value(self, parameters: Floats) -> float:
         upper, lower, widths = self._logits(parameters)
@@ -57,9 +57,8 @@ class CumulativeLogit:
     def cluster_gradients(self, parameters: Floats, clusters: Integers) -> csc_array:
         """Clusters × parameters: the gradient of each cluster's log-likelihood."""
         up, down = self._logit_derivatives(parameters)
-        slopes = group_sum_matrix(clusters, int(clusters.max()) + 1) @ (
-            self.values * -(up + down)[:, None]
-        )
+        by_cluster = group_sum_matrix(clusters, int(clusters.max()) + 1)
+        slopes = by_cluster @ (self.values * -(up + down)[:, None])
         above, below = (csc_array((side, (clusters, self.levels))) for side in (up, down))
         return hstack([csc_array(slopes), above[:, :-1] + below[:, 1:]], format="csc")
 

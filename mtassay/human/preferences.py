@@ -49,8 +49,7 @@ class Preferences:
         )
         batches = coded.groupby(_segment_batches(coded, len(segments))[coded["segment"]])
         pieces = [_to_arrays(human_pairs(batch)) for _, batch in batches]
-        columns = map(np.concatenate, zip(*pieces, strict=True))
-        row, a, b, preference, ranked, rater = columns
+        row, a, b, preference, ranked, rater = map(np.concatenate, zip(*pieces, strict=True))
         means = coded.groupby(["segment", "system"])["score"].mean().dropna()
         articles = article_codes(segments)
         return cls(pd.Index(systems), row, a, b, preference, ranked, rater, articles, means)

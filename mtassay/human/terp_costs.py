@@ -35,7 +35,7 @@ DECIMALS = 2
 STEP = 10**-DECIMALS
 # A free edit would let the alignment use it for everything.
 MIN_COST = 0.05
-_OPTIMISER_OPTIONS = {"maxfun": 40, "ftol": 1e-7}
+_OPTIMISER = {"method": "L-BFGS-B", "jac": True, "options": {"maxfun": 40, "ftol": 1e-7}}
 
 
 class CostFitter:
@@ -54,15 +54,7 @@ class CostFitter:
     def fit(self, better: Integers, worse: Integers) -> EditCosts:
         """Costs of at most 1, by logistic regression of each pair on its difference in cost."""
         bounds = [(MIN_WEIGHT, None)] * len(KINDS)
-        weights = minimize(
-            self._loss,
-            TERP_A,
-            (better, worse),
-            "L-BFGS-B",
-            True,
-            bounds=bounds,
-            options=_OPTIMISER_OPTIONS,
-        ).x
+        weights = minimize(self._loss, TERP_A, (better, worse), bounds=bounds, **_OPTIMISER).x
         return _keep_classes_usable(EditCosts(*(weights / weights.max()).round(DECIMALS).tolist()))
 
     def _loss(self, weights: Floats, better: Integers, worse: Integers) -> tuple[float, Floats]:

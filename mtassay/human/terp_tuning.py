@@ -5,7 +5,6 @@ from msgspec.structs import asdict, astuple, replace
 
 from mtassay.core.arrays import Floats, Integers
 from mtassay.core.errors import NotComputable
-from mtassay.human.metric_agreement import estimate, ratio_difference
 from mtassay.human.pair_texts import PairTexts
 from mtassay.human.pairs import TIE
 from mtassay.human.preferences import Preferences
@@ -14,8 +13,8 @@ from mtassay.metrics.base import Metric
 from mtassay.metrics.batch import Batch
 from mtassay.metrics.lexical.ter import Ter
 from mtassay.metrics.lexical.terp import Terp
-from mtassay.metrics.settings import EditCosts, ScoringSettings
-from mtassay.statistics.resampling import seeded_permutation
+from mtassay.metrics.settings import ScoringSettings
+from mtassay.statistics.resampling import difference_in, ratio, seeded_permutation, with_intervals
 from mtassay.statistics.units import NO_GROUP
 
 # Up to this many articles are each a fold, so that the gain does not depend on the split.
@@ -50,6 +49,7 @@ def tune(
     ter, current = (_concordance(metric(scoring, language), *all_pairs) for metric in (Ter, Terp))
     units, ones = pairs.units, np.ones(len(pairs))
     on_ter, on_current = (pairs.by_segment(tuned, ones, other, ones) for other in (ter, current))
+    toml_lines = "".join(f"{kind} = {cost}\n" for kind, cost in asdict(costs).items())
     cost_columns: dict[str, object] = {
         "kind": KINDS,
         "cost": astuple(costs),
@@ -61,14 +61,14 @@ def tune(
         "tuned_tau": tuned.mean(),
         "ter_tau": ter.mean(),
         "current_tau": current.mean(),
-        **estimate("gain", units, on_ter, ratio_difference),
-        **estimate("gain_on_current", units, on_current, ratio_difference),
+        **with_intervals(["gain"], units.totals(on_ter), difference_in(ratio)),
+        **with_intervals(["gain_on_current"], units.totals(on_current), difference_in(ratio)),
         "pairs": len(pairs),
         "segments": units.rows,
         "folds": len(by_fold),
         "held_out": held_out,
         "unit": units.name,
-        "settings": [_as_toml(costs)],
+        "settings": [f"[scoring.matching.costs]\n{toml_lines}"],
     }
 
 
@@ -101,8 +101,3 @@ def _concordance(metric: Metric, batch: Batch, better: Integers, worse: Integers
     """For each pair, 1 where an edit rate agrees with people, 0 for its tie, and else -1."""
     scores = metric.segment_scores(metric.statistics(batch))
     return np.sign(scores[worse] - scores[better])
-
-
-def _as_toml(costs: EditCosts) -> str:
-    lines = (f"{kind} = {cost}\n" for kind, cost in asdict(costs).items())
-    return "".join(["[scoring.matching.costs]\n", *lines])

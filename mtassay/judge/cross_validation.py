@@ -9,12 +9,12 @@ import numpy as np
 from mtassay.core.arrays import Flags, Floats
 from mtassay.core.progress import progress
 from mtassay.judge.dataset import CROSS_VALIDATION, SPLIT, PairDataset, require_enough
-from mtassay.judge.evaluation import INTERVAL, agreement, changes
+from mtassay.judge.evaluation import agreement, changes
 from mtassay.judge.models.model import Model, input_measures, learner_of, train
 from mtassay.judge.settings import BASELINES, DEFAULT, FUSED, Experiment, JudgeSettings
+from mtassay.statistics.resampling import INTERVAL_SUFFIXES
 
 type Row = dict[str, object]
-VALIDATIONS = (CROSS_VALIDATION, SPLIT)
 # Importances come from at most this many held-out pairs.
 SHUFFLED_PAIRS = 4000
 
@@ -48,7 +48,7 @@ def cross_validate(
     experiment: Experiment,
     settings: JudgeSettings,
     device: str = "auto",
-    validations: Sequence[str] = VALIDATIONS,
+    validations: Sequence[str] = (CROSS_VALIDATION, SPLIT),
 ) -> CrossValidationResult:
     """Validate an experiment's model. The data set must hold only the experiment's engines."""
     require_enough(dataset.pairs, settings)
@@ -78,14 +78,15 @@ def evaluation_rows(result: CrossValidationResult) -> Iterator[Row]:
         models = {name: result.dataset.examples.difference(name)[tested] for name in BASELINES}
         for model, predicted in ({result.experiment.model: margins[tested]} | models).items():
             change = changes(pairs, predicted, models["chrf"])
+            gain = {f"tau_gain{s}": change[f"kendall_tau_change{s}"] for s in INTERVAL_SUFFIXES}
             yield {
                 "model": model,
                 "validation": validation,
                 "pairs": len(pairs),
                 "unit": result.dataset.unit,
                 **agreement(pairs, predicted),
-                **{f"tau_gain{end}": change[f"kendall_tau_change{end}"] for end in INTERVAL},
-                "beats_chrf": change["kendall_tau_change_low"] > 0,
+                **gain,
+                "beats_chrf": gain["tau_gain_low"] > 0,
             }
 
 
@@ -126,10 +127,8 @@ def option_effects(results: Sequence[CrossValidationResult]) -> Iterator[Row]:
         differing = [option for option in new if new[option] != old[option]]
         if "model" in differing:
             # Each model brings its own usual features, and only fused has embeddings.
-            asked = [
-                (each.experiment.features, each.experiment.without) for each in (baseline, result)
-            ]
-            implied = ["embeddings", *(["features"] if asked[0] == asked[1] else [])]
+            asked = {(r.experiment.features, r.experiment.without) for r in (baseline, result)}
+            implied = ["embeddings", "features"] if len(asked) == 1 else ["embeddings"]
             differing = [option for option in differing if option not in implied]
         if len(differing) != 1 or differing == ["engines"]:
             continue

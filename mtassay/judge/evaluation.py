@@ -3,19 +3,16 @@
 Scores come from counts, so that all resamples are scored at once. scikit-learn takes one at a time.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
 from mtassay.core.arrays import Floats
-from mtassay.statistics.resampling import Score, bootstrap_interval
+from mtassay.statistics.resampling import difference_in, with_intervals
 from mtassay.statistics.units import Units, article_codes, group_sum_matrix
 
 SCORES = ("accuracy", "precision_a", "recall_a", "precision_b", "recall_b", "mcc", "kendall_tau")
 # People chose a or b; the model chose a, neither or b.
 OUTCOMES = 6
-INTERVAL = ("", "_low", "_high")
 
 
 def agreement(pairs: pd.DataFrame, margins: Floats) -> dict[str, float]:
@@ -25,12 +22,8 @@ def agreement(pairs: pd.DataFrame, margins: Floats) -> dict[str, float]:
 
 def changes(pairs: pd.DataFrame, margins: Floats, baseline: Floats) -> dict[str, float]:
     """Each of the SCORES minus a baseline's on the same pairs, as `_change`, with its interval."""
-
-    def difference(totals: Floats) -> Floats:
-        return scores(totals[..., :OUTCOMES]) - scores(totals[..., OUTCOMES:])
-
     names = [f"{name}_change" for name in SCORES]
-    return with_intervals(names, _totals(pairs, margins, baseline), difference)
+    return with_intervals(names, _totals(pairs, margins, baseline), difference_in(scores))
 
 
 def scores(totals: Floats) -> Floats:
@@ -51,16 +44,6 @@ def scores(totals: Floats) -> Floats:
             2 * (right_a + right_b) / pairs - 1,
         ]
     return np.stack(found, axis=-1)
-
-
-def with_intervals(names: Sequence[str], totals: Floats, score: Score) -> dict[str, float]:
-    """Score units × statistics, giving each value by name with its `_low` and `_high`."""
-    values = score(totals.sum(axis=0)), *bootstrap_interval(totals, score)
-    return {
-        name + suffix: float(value)
-        for suffix, row in zip(INTERVAL, values, strict=True)
-        for name, value in zip(names, row, strict=True)
-    }
 
 
 def _totals(pairs: pd.DataFrame, *predictions: Floats) -> Floats:

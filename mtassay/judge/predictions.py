@@ -1,6 +1,6 @@
 """Applying the default judge to every output: preferences, a ranking and each segment's best."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,12 +10,12 @@ import pyarrow as pa
 from mtassay.core.arrays import Flags, Floats
 from mtassay.judge.cross_validation import CrossValidationResult
 from mtassay.judge.dataset import CROSS_VALIDATION
-from mtassay.judge.evaluation import with_intervals
 from mtassay.judge.features.examples import log_scaled
 from mtassay.judge.features.extraction import output_features
 from mtassay.judge.features.outputs import Outputs
 from mtassay.judge.models.model import learner_of, probabilities, train
 from mtassay.judge.settings import DEFAULT, JudgeSettings
+from mtassay.statistics.resampling import ratio, with_intervals
 from mtassay.statistics.units import Units, article_codes
 
 
@@ -49,9 +49,8 @@ class Utilities:
         return cls(outputs, values, chosen > 0)
 
     def among(self, systems: Collection[str]) -> Utilities:
-        return replace(
-            self, values=np.where(self.outputs.systems.isin(systems), self.values, np.nan)
-        )
+        wanted = self.outputs.systems.isin(systems)
+        return replace(self, values=np.where(wanted, self.values, np.nan))
 
     def preferences(self, system_a: str, system_b: str) -> pd.DataFrame:
         a, b = self.values[:, self.outputs.systems.get_indexer(pd.Index([system_a, system_b]))].T
@@ -60,10 +59,19 @@ class Utilities:
 
     def ranking(self) -> pd.DataFrame:
         """Each system's mean probability of being preferred, over segments and rivals."""
-        rows = pd.DataFrame(self._standings())
-        if rows.empty:
-            return rows
-        return rows.assign(rank=rows["win_probability"].rank(method="min", ascending=False))
+        articles, rows = article_codes(self.outputs.segments), []
+        for column, system in enumerate(self.outputs.systems):
+            wins = probabilities(self.values[:, [column]] - np.delete(self.values, column, axis=1))
+            rivals = np.isfinite(wins).sum(axis=1)
+            if rivals.any():
+                units = Units.of(articles, rivals > 0)
+                totals = units.totals(np.column_stack([np.nansum(wins, axis=1), rivals]))
+                estimate = with_intervals(["win_probability"], totals, ratio)
+                rows.append({"system": system, "segments": units.rows, **estimate})
+        frame = pd.DataFrame(rows)
+        if rows:
+            frame["rank"] = frame["win_probability"].rank(method="min", ascending=False)
+        return frame
 
     def preferred(self) -> pa.Table:
         """Each segment's best output and its runner-up. On a tie, the first system wins."""
@@ -80,21 +88,3 @@ class Utilities:
                 "probability": probabilities(self.values[rows, best] - self.values[rows, second]),
             }
         )
-
-    def _standings(self) -> Iterator[dict[str, object]]:
-        articles = article_codes(self.outputs.segments)
-        for column, system in enumerate(self.outputs.systems):
-            wins = probabilities(self.values[:, [column]] - np.delete(self.values, column, axis=1))
-            rivals = np.isfinite(wins).sum(axis=1)
-            if rivals.any():
-                statistics = np.column_stack([np.nansum(wins, axis=1), rivals])
-                totals = Units.of(articles, rivals > 0).totals(statistics)
-                yield {
-                    "system": system,
-                    "segments": np.count_nonzero(rivals),
-                    **with_intervals(["win_probability"], totals, _mean),
-                }
-
-
-def _mean(totals: Floats) -> Floats:
-    return totals[..., :1] / totals[..., 1:]

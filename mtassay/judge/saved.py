@@ -102,9 +102,8 @@ class Judge:
         validation = SPLIT if experiment.model == FUSED else CROSS_VALIDATION
         measures = input_measures(learner, experiment, dataset.examples.measures)
         for own in _variant_datasets(dataset, measures):
-            row = next(
-                evaluation_rows(cross_validate(own, experiment, settings, device, [validation]))
-            )
+            result = cross_validate(own, experiment, settings, device, [validation])
+            row = next(evaluation_rows(result))
             models.append(train(learner, own.training_set, experiment, settings))
             variants.append(Variant([measure.name for measure in models[-1].measures], row))
         header = Header(FORMAT, __version__, experiment.model, languages, encoders, variants)

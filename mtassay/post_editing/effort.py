@@ -36,12 +36,10 @@ def human_work(
     language: str,
 ) -> pd.DataFrame:
     """Return a row for each post-edited segment, and each reference with a translator or a time."""
-    scored = translations.merge(
-        quality[[*_KEY, "words", "error_score", "passed"]].rename(columns={"words": "own_words"})
-    )
-    before = scored[[*_KEY, "text", "own_words", "error_score"]].rename(
-        columns={"system": "parent"}
-    )
+    checked = quality[[*_KEY, "words", "error_score", "passed"]]
+    scored = translations.merge(checked.rename(columns={"words": "own_words"}))
+    before = scored[[*_KEY, "text", "own_words", "error_score"]]
+    before = before.rename(columns={"system": "parent"})
     work = scored.merge(systems[["system", "role", "engine", "parent"]])
     recorded = work["translator"].notna() | work["seconds"].notna()
     work = (
@@ -50,9 +48,8 @@ def human_work(
         .merge(segments[["segment", "article", "source"]])
     )
     reviews = work["parent"].isin(systems.loc[systems["role"] == "post_edit", "system"])
-    work["task"] = np.select(
-        [work["role"] == "reference", reviews], [TRANSLATION, REVIEW], POST_EDIT
-    )
+    from_scratch = work["role"] == "reference"
+    work["task"] = np.select([from_scratch, reviews], [TRANSLATION, REVIEW], POST_EDIT)
     work["origin"] = work["system"].map(_origins(systems))
     work["words"] = np.array(list(map(count_words, work["source"].tolist())), np.int64)
     work["seconds_per_word"] = work["seconds"] / work["words"].where(work["words"] > 0)
@@ -61,16 +58,14 @@ def human_work(
     )
     work["timing"] = classify_times(work)
     edited = work[work["text_before"].notna()]
-    parts = [
-        edited[start : start + _ROWS_AT_ONCE] for start in range(0, len(edited) or 1, _ROWS_AT_ONCE)
-    ]
+    starts = range(0, len(edited) or 1, _ROWS_AT_ONCE)
+    parts = (edited[start : start + _ROWS_AT_ONCE] for start in starts)
     return work.join(pd.concat([_edit_distances(part, scoring, language) for part in parts]))
 
 
 def _origins(systems: pd.DataFrame) -> dict[str, str]:
     """Map each post-edit to the engine version that it derives from, through any reviews."""
-    edits = systems[systems["parent"].notna()]
-    parents = dict(zip(edits["system"], edits["parent"], strict=True))
+    parents = dict(systems[["system", "parent"]].dropna().to_numpy())
 
     def origin(system: str) -> str:
         return origin(parents[system]) if system in parents else system

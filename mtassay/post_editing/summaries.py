@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from mtassay.post_editing.effort import BREAK, OK, SECONDS_PER_HOUR
-from mtassay.quality import scores
 from mtassay.quality.rates import error_rates
-from mtassay.statistics.resampling import bootstrap_interval
+from mtassay.quality.scores import per_100_words
+from mtassay.statistics.resampling import with_intervals
 from mtassay.statistics.units import Units, article_codes
 
 ALL = "all"
@@ -38,9 +38,7 @@ def summarise(work: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
         seconds=sums["seconds"],
         words_per_hour=SECONDS_PER_HOUR * sums["timed_words"] / sums["timed_seconds"],
         hter=100 * sums["edits"] / sums["edited_words"].where(sums["edited_words"] > 0),
-        error_score_before=scores.per_100_words(
-            sums["error_score_before"], sums["own_words_before"]
-        ),
+        error_score_before=per_100_words(sums["error_score_before"], sums["own_words_before"]),
     )
     return summary.join(error_rates(work.assign(words=work["own_words"]), keys)).reset_index()
 
@@ -108,24 +106,16 @@ def _intervals(own: pd.DataFrame) -> dict[str, float]:
 
     def measures(totals: np.ndarray) -> np.ndarray:
         words, seconds, edits, edited, errors, length, errors_before, length_before = totals.T
-        change = scores.per_100_words(errors, length) - scores.per_100_words(
-            errors_before, length_before
-        )
+        change = per_100_words(errors, length) - per_100_words(errors_before, length_before)
         change = change if compared.any() else np.nan * change
         return np.stack([SECONDS_PER_HOUR * words / seconds, 100 * edits / edited, change], -1)
 
-    bounds = bootstrap_interval(totals, measures)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        change = measures(totals.sum(axis=0))[-1]
-    return {
-        "error_change": change,
+    found = with_intervals(["words_per_hour", "hter", "error_change"], totals, measures)
+    # `summarise` already gives these two.
+    del found["words_per_hour"], found["hter"]
+    return {name: value if np.isfinite(value) else np.nan for name, value in found.items()} | {
         "improved": (own["error_score"] < own["error_score_before"]).sum(),
         "worsened": (own["error_score"] > own["error_score_before"]).sum(),
-        **{
-            f"{name}_{end}": bound if np.isfinite(bound) else np.nan
-            for end, row in zip(("low", "high"), bounds, strict=True)
-            for name, bound in zip(("words_per_hour", "hter", "error_change"), row, strict=True)
-        },
     }
 
 
@@ -136,7 +126,6 @@ def _standing(translator: object, task: pd.DataFrame) -> str | None:
     )
     if min(sides["own"].sum(), (~sides["own"]).sum()) < MIN_SEGMENTS:
         return None
-    (others_low, others_high), (low, high) = error_rates(sides, ["own"])[
-        ["error_score_low", "error_score_high"]
-    ].to_numpy()
+    intervals = error_rates(sides, ["own"])[["error_score_low", "error_score_high"]]
+    (others_low, others_high), (low, high) = intervals.to_numpy()
     return "worse" if low > others_high else "better" if high < others_low else None

@@ -29,7 +29,8 @@ class AnovaDesign:
     """The engines' capped scores on the segments common to all of them."""
 
     names: np.ndarray
-    labels: list[Cell]
+    # The rows of each cell's engines.
+    cells: dict[Cell, list[int]]
     # Engines × segments, and which of those scores were capped.
     table: Floats
     capped: Flags
@@ -53,8 +54,10 @@ class AnovaDesign:
             )
         vendors, approaches = (matrix.labels(factor, rows) for factor in FACTORS)
         table, capped = matrix.apply_cap(matrix.scores[rows].compress(common, axis=1))
-        labels = list(zip(vendors, approaches, strict=True))
-        return cls(matrix.names[rows], labels, table, capped, matrix.direction)
+        cells = defaultdict(list)
+        for row, cell in enumerate(zip(vendors, approaches, strict=True)):
+            cells[cell].append(row)
+        return cls(matrix.names[rows], dict(cells), table, capped, matrix.direction)
 
     def anova(self) -> tuple[pd.DataFrame, list[NotComputable]]:
         """A row for each effect that the engines' metadata allows, and why others are missing."""
@@ -98,7 +101,7 @@ class AnovaDesign:
 
     def _main_effect(self, factor: str) -> dict[str, Any]:
         axis = FACTORS.index(factor)
-        cells = [cell for cell in self._cells if cell[axis]]
+        cells = [cell for cell in self.cells if cell[axis]]
         levels = sorted({str(cell[axis]) for cell in cells})
         if len(levels) < 2:
             raise NotComputable(
@@ -109,7 +112,7 @@ class AnovaDesign:
         crossed = None not in others and len(cells) == len(levels) * len(others)
 
         def mean_of(level: str) -> Floats:
-            level_rows = [self._cells[cell] for cell in cells if cell[axis] == level]
+            level_rows = [self.cells[cell] for cell in cells if cell[axis] == level]
             # With every cell filled, weighting the cells alike keeps the other factor out.
             if crossed:
                 return np.mean([self.table[rows].mean(axis=0) for rows in level_rows], axis=0)
@@ -119,19 +122,12 @@ class AnovaDesign:
         return {**test, "levels": ", ".join(levels), "confounded": not crossed}
 
     def _interaction(self) -> dict[str, Any]:
-        vendors, approaches = _largest_grid(self._cells)
+        vendors, approaches = _largest_grid(self.cells)
         cells = product(vendors, approaches)
-        means = np.array([self.table[self._cells[cell]].mean(axis=0) for cell in cells])
+        means = np.array([self.table[self.cells[cell]].mean(axis=0) for cell in cells])
         test = repeated_anova(means.reshape(len(vendors), len(approaches), -1))
         levels = " × ".join(map(", ".join, (vendors, approaches)))
         return {**test, "levels": levels, "confounded": False}
-
-    @cached_property
-    def _cells(self) -> dict[Cell, list[int]]:
-        cells = defaultdict(list)
-        for row, cell in enumerate(self.labels):
-            cells[cell].append(row)
-        return dict(cells)
 
 
 def _largest_grid(cells: Iterable[Cell]) -> tuple[list[str], list[str]]:

@@ -55,10 +55,8 @@ def comparisons(matrix: ScoreMatrix, alpha: float) -> pd.DataFrame:
             f"No two engines have scores on the same segments against {matrix.reference}.",
             "Add a second engine's translation of the same source.",
         )
-    records.sort()
-    frame = pd.DataFrame(
-        records, columns=["system_a", "system_b", "delta", "p_raw", "unit", "segments"]
-    )
+    columns = ["system_a", "system_b", "delta", "p_raw", "unit", "segments"]
+    frame = pd.DataFrame(sorted(records), columns=columns)
     frame["p_value"] = holm(frame["p_raw"])
     better = frame["system_a"].where(frame["delta"] * matrix.direction > 0, frame["system_b"])
     frame["winner"] = better.where(frame["p_value"] < alpha)
@@ -79,14 +77,13 @@ def standings(
         ranked = ranked[:0]
     own = {record["system"]: record for record in scores.to_dict("records")}
     units = Units.of(matrix.articles, common)
-    entries = []
-    for row in ranked:
-        estimate = own[matrix.names[row]]
-        if estimate["segments"] > common.sum():
-            estimate = estimate | _estimate(matrix, row, units)
-        entries.append(estimate)
+    entries: list[dict] = [own[name] for name in matrix.names[ranked]]
+    for row, entry in zip(ranked, entries, strict=True):
+        if entry["segments"] > common.sum():
+            entry |= _estimate(matrix, row, units)
     unranked = [
-        own.get(matrix.names[row], _unscored_entry(matrix, row))
+        {"system": matrix.names[row], "own_reference": matrix.own_reference[row]}
+        | own.get(matrix.names[row], {"segments": 0, "coverage": 0.0})
         | {"note": _why_unranked(matrix, row)}
         for row in np.setdiff1d(np.flatnonzero(newest), ranked)
     ]
@@ -96,7 +93,7 @@ def standings(
 
 def _estimate(matrix: ScoreMatrix, row: int, units: Units) -> dict[str, Any]:
     totals = units.totals(matrix.statistics[row])
-    score, low, high = score_with_interval(totals, matrix.metric.corpus_scores)
+    score, low, high = score_with_interval(totals, matrix.metric.corpus_scores).tolist()
     return dict(zip(ESTIMATE, (score, low, high, units.rows), strict=True))
 
 
@@ -121,19 +118,10 @@ def _add_ranks(entries: list[dict], direction: int, tests: pd.DataFrame | None) 
     scores = {e["system"]: round(e["score"] * direction, RANK_DECIMALS) for e in entries}
     entries = sorted(entries, key=lambda entry: -scores[entry["system"]])
     names = [entry["system"] for entry in entries]
-    return [
-        entry
-        | {
-            "rank": 1 + sum(score > scores[name] for score in scores.values()),
-            "tied_with": ", ".join(other for other in names if {name, other} in ties) or None,
-        }
-        for name, entry in zip(names, entries, strict=True)
-    ]
-
-
-def _unscored_entry(matrix: ScoreMatrix, row: int) -> dict[str, Any]:
-    marked = matrix.own_reference[row]
-    return {"system": matrix.names[row], "segments": 0, "coverage": 0.0, "own_reference": marked}
+    for name, entry in zip(names, entries, strict=True):
+        entry["rank"] = 1 + sum(score > scores[name] for score in scores.values())
+        entry["tied_with"] = ", ".join(other for other in names if {name, other} in ties) or None
+    return entries
 
 
 def _why_unranked(matrix: ScoreMatrix, row: int) -> str:

@@ -69,27 +69,19 @@ def mauchly(log_w: float, segments: int, contrasts: int) -> dict[str, float]:
 
 def paired_t_tests(table: Floats) -> pd.DataFrame:
     """A test of each pair of rows, in the order of `np.triu_indices`."""
-    conditions, segments = table.shape
-    mean, sd = np.empty((2, conditions * (conditions - 1) // 2))
-    done = 0
-    for row in range(conditions - 1):
+    segments, moments = table.shape[1], []
+    for row in range(len(table) - 1):
         differences = table[row] - table[row + 1 :]
-        pairs = slice(done, done := done + len(differences))
-        mean[pairs] = differences.mean(axis=1)
-        differences -= mean[pairs, None]
-        sd[pairs] = np.sqrt(np.einsum("ij,ij->i", differences, differences) / (segments - 1))
+        means = differences.mean(axis=1)
+        differences -= means[:, None]
+        moments.append([means, np.einsum("ij,ij->i", differences, differences)])
+    mean, squares = np.hstack(moments)
+    sd = np.sqrt(squares / (segments - 1))
     noise = ROUNDING * np.abs(table).max()
     t = mean / np.where(sd > noise, sd / np.sqrt(segments), np.nan)
     p = np.where(sd > noise, 2 * stdtr(segments - 1, -np.abs(t)), np.abs(mean) <= noise)
-    return pd.DataFrame(
-        {
-            "mean_difference": mean,
-            "t": t,
-            "df": segments - 1,
-            "p_raw": p,
-            "p_bonferroni": bonferroni(p),
-        }
-    )
+    tests = pd.DataFrame({"mean_difference": mean, "t": t, "df": segments - 1, "p_raw": p})
+    return tests.assign(p_bonferroni=bonferroni(p))
 
 
 def _sphericity(covariance: Floats, segments: int) -> dict[str, float]:

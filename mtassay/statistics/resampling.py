@@ -13,7 +13,7 @@ Unlike sacrebleu, they count a draw that ties with the observed difference, so i
 have p = 1. That command must start quickly: import neither pandas nor SciPy at the top.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Literal
 
@@ -33,6 +33,7 @@ MAX_UNITS = 1024
 
 BOOTSTRAP_DRAWS = 2000
 INTERVAL_QUANTILES = (0.025, 0.975)
+INTERVAL_SUFFIXES = ("", "_low", "_high")
 
 ROUNDS = 10
 ROUND_DRAWS = 1000
@@ -60,6 +61,11 @@ def ratio(totals: Floats) -> Floats:
     return totals[..., 0] / totals[..., 1]
 
 
+def difference_in(score: Score) -> Score:
+    """A `Score` for two sets of statistics side by side: the first's score minus the second's."""
+    return lambda totals: np.subtract(*map(score, np.split(totals, 2, axis=-1)))
+
+
 def bootstrap_scores(totals: Floats, score: Score) -> Floats:
     """The score of each resample, with replacement, of units × statistics."""
     # Transposed, each statistic's draws are contiguous, which speeds up the score's formula.
@@ -84,11 +90,16 @@ def bootstrap_interval(totals: Floats, score: Score) -> Floats:
     return np.where(never_scored, np.nan, bounds)
 
 
-def score_with_interval(totals: Floats, score: Score) -> tuple[float, float, float]:
+def score_with_interval(totals: Floats, score: Score) -> Floats:
     """Return the score of units × statistics, and the low and high ends of its interval."""
-    low, high = map(float, bootstrap_interval(totals, score))
-    with np.errstate(invalid="ignore"):
-        return float(score(totals.sum(axis=0))), low, high
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.array([score(totals.sum(axis=0)), *bootstrap_interval(totals, score)])
+
+
+def with_intervals(names: Sequence[str], totals: Floats, score: Score) -> dict[str, float]:
+    """Score units × statistics, giving each value by name with its `_low` and `_high`."""
+    columns = [name + suffix for suffix in INTERVAL_SUFFIXES for name in names]
+    return dict(zip(columns, score_with_interval(totals, score).ravel().tolist(), strict=True))
 
 
 def randomisation_test(
@@ -117,9 +128,8 @@ def randomisation_tests(
     draws, reached, squares = np.zeros((3, len(pairs)))
     undecided = np.arange(len(pairs))
     for round_number in range(ROUNDS):
-        for batch, differences in _swapped_differences(
-            totals, pairs[undecided], score, round_number
-        ):
+        batches = _swapped_differences(totals, pairs[undecided], score, round_number)
+        for batch, differences in batches:
             tested = undecided[batch]
             threshold = observed[tested, None] - TIE_TOLERANCE
             reached[tested] += np.count_nonzero(directed(differences) >= threshold, axis=1)

@@ -55,9 +55,8 @@ class Units:
             units = seeded_permutation(count)[units] % MAX_UNITS
         groups = np.full(len(articles), NO_GROUP)
         groups[rows] = units
-        return cls(
-            "article" if by_article else "segment", group_sum_matrix(groups, min(count, MAX_UNITS))
-        )
+        members = group_sum_matrix(groups, min(count, MAX_UNITS))
+        return cls("article" if by_article else "segment", members)
 
     def totals(self, statistics: Floats) -> Floats:
         """Sum rows × statistics into units × statistics."""

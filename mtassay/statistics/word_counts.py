@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from mtassay.core.arrays import Floats, Integers
+from mtassay.core.arrays import Integers
 from mtassay.statistics.slices import band_of, bands
 from mtassay.text.languages import base_language
 from mtassay.text.tokenisers import sacrebleu_tokeniser
@@ -33,18 +33,14 @@ class TokenisedText:
     def of(cls, segments: pa.ChunkedArray, texts: pa.ChunkedArray, language: str | None) -> Self:
         return cls(segments.to_numpy(), split_words(texts.fill_null("").to_pylist(), language))
 
-    @property
-    def vocabulary(self) -> int:
-        return len(self.tokens.vocabulary)
-
     def counts(self, known: TokenisedText | None = None) -> csr_array:
         """Count segments × the words of `known` (or this text), with others in a last column."""
-        known = known or self
-        positions = pc.index_in(self.tokens.vocabulary, known.tokens.vocabulary)
-        ids = positions.fill_null(known.vocabulary).to_numpy()[self.tokens.ids]
+        words = (known or self).tokens.vocabulary
+        positions = pc.index_in(self.tokens.vocabulary, words)
+        ids = positions.fill_null(len(words)).to_numpy()[self.tokens.ids]
         counts = csr_array(
             (np.ones(len(ids), np.int32), ids, self.tokens.offsets.copy()),
-            shape=(len(self.segments), known.vocabulary + 1),
+            shape=(len(self.segments), len(words) + 1),
         )
         counts.sum_duplicates()
         return counts
@@ -56,7 +52,7 @@ def composition(text: TokenisedText) -> dict[str, float]:
     return {
         "sentences": len(lengths),
         "words": int(lengths.sum()),
-        "distinct_words": text.vocabulary,
+        "distinct_words": len(text.tokens.vocabulary),
         "mean_length": lengths.sum() / sentences,
         "short_share": np.count_nonzero(lengths < LONG_SENTENCE_WORDS) / sentences,
         "long_share": np.count_nonzero(lengths >= LONG_SENTENCE_WORDS) / sentences,
@@ -66,10 +62,10 @@ def composition(text: TokenisedText) -> dict[str, float]:
 def similarity(texts: Mapping[str, TokenisedText]) -> Iterator[pd.DataFrame]:
     """A frame for each pair of texts, in their order: the cosine on each segment that both have."""
     counts = {name: text.counts() for name, text in texts.items()}
-    squares = {name: _row_sums(own.astype(np.int64).power(2)) for name, own in counts.items()}
+    squares = {name: own.astype(float).power(2).sum(axis=1) for name, own in counts.items()}
     for a, b in combinations(texts, 2):
         segments, in_a, in_b = _shared_segments(texts[a], texts[b])
-        products = _row_sums(counts[a][in_a].multiply(texts[b].counts(texts[a])[in_b]))
+        products = counts[a][in_a].multiply(texts[b].counts(texts[a])[in_b]).sum(axis=1)
         with np.errstate(invalid="ignore"):
             cosine = products / np.sqrt(squares[a][in_a] * squares[b][in_b])
         yield pd.DataFrame({"segment": segments, "system_a": a, "system_b": b, "cosine": cosine})
@@ -106,10 +102,6 @@ class WordAccuracy:
 def _shared_segments(a: TokenisedText, b: TokenisedText) -> tuple[Integers, Integers, Integers]:
     """The segments that both texts have, and their rows in each."""
     return np.intersect1d(a.segments, b.segments, assume_unique=True, return_indices=True)
-
-
-def _row_sums(counts: csr_array) -> Floats:
-    return counts.sum(axis=1).astype(np.float64)
 
 
 def split_words(texts: Sequence[str], language: str | None) -> Tokens:
