@@ -69,6 +69,13 @@ def test_every_corpus_of_the_demo_fits_a_dark_phone(open_page, demo):
         )
 
 
+def test_narrow_figures_share_a_row_and_source_cells_have_their_language(open_page, project):
+    page = open_page(OutputFolder.of(project).report, viewport={"width": 1400, "height": 900})
+    narrow, wide = (page.locator(name).bounding_box() for name in ("#normality", "#standings"))
+    assert narrow["width"] < wide["width"] / 2
+    assert page.locator("#residual-plot td[lang=en]").count() > 0
+
+
 def test_hostile_names_stay_text(open_page, project):
     page = open_page(OutputFolder.of(project).report)
     assert page.locator(".answer:visible h2").inner_text().startswith(MARKUP_ENGINE)

@@ -13,7 +13,7 @@ function figureElement(figure) {
     .filter((row) => Object.entries(figure.unless).every(([name, value]) => row[name] !== value));
   if (!rows.length) return null;
 
-  const element = h(figure.half_width ? "figure.half_width" : "figure", { id: figure.name });
+  const element = h(figure.half_width ? "figure.half" : "figure", { id: figure.name });
   const wanted = { ...figure.menus, reference: scope.metricRow?.reference };
   const show = () => {
     const picked = applyMenus(figure, rows, wanted, show);

@@ -3,7 +3,7 @@
 const P_VALUE = /^p_|_p$|_p_value$/;
 const SHARE = /share$|^coverage$/;
 const SCORE = /^(score|baseline_score|ci_low|ci_high|delta|mean|mean_difference|residual)$/;
-const SOURCE_TEXT = /^provenance(_text)?$/;
+const SOURCE_TEXT = /^source(_text)?$/;
 const TARGET_TEXT = /(^|_)text$|^written$|^expected$/;
 const RIGHT_TO_LEFT = ["Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm", "Rohg", "Mand", "Samr"];
 const SMALLEST_P = 0.001;
