@@ -47,12 +47,10 @@ EDITS = Table(
         Column("number", INTEGER, "From 1, in the reference's order, with the shifts last."),
         _KIND,
         _AGAINST,
-        Column(
-            "output_start", INTEGER, "The offset of its first char_offset in the output, from 0."
-        ),
-        Column("output_end", INTEGER, "The offset after its last char_offset in the output."),
-        Column("reference_start", INTEGER, "The offset of its first char_offset in the reference."),
-        Column("reference_end", INTEGER, "The offset after its last char_offset in the reference."),
+        Column("output_start", INTEGER, "The offset of its first character in the output, from 0."),
+        Column("output_end", INTEGER, "The offset after its last character in the output."),
+        Column("reference_start", INTEGER, "The offset of its first character in the reference."),
+        Column("reference_end", INTEGER, "The offset after its last character in the reference."),
     ),
     key=(*_ENGINE_KEY, "segment", "number"),
 )
