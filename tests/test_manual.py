@@ -1,5 +1,7 @@
 """The manual's queries, settings, commands and links are real."""
 
+import ast
+import inspect
 import re
 import shlex
 import shutil
@@ -10,8 +12,12 @@ import click
 import msgspec
 import pytest
 
+import mtassay
 from mtassay.core.output_folder import OutputFolder
+from mtassay.metrics import lexical, registry
 from mtassay.project.settings import Settings
+from mtassay.quality import checks
+from mtassay.quality.registry import Check
 from pipelines.cli import main
 from warehouse.files import reading
 from warehouse.manual import reference
@@ -82,3 +88,34 @@ def test_links_lead_somewhere(page):
 
 def test_the_tables_page_is_what_make_docs_writes():
     assert (ROOT / "docs/tables.md").read_text(encoding="utf-8") == f"{reference()}\n"
+
+
+def example(heading):
+    """The code under a heading of the architecture page, and the line that registers it."""
+    section = (ROOT / "docs/architecture.md").read_text("utf-8").partition(f"## {heading}\n")[2]
+    return re.search(r"(?s)```python\n(.*?)```\s+Add `(.*?)`", section).groups()
+
+
+def test_the_example_metric_takes_one_file_and_one_line(tmp_path, monkeypatch):
+    code, line = example("Adding a metric")
+    (tmp_path / "length_gap.py").write_text(code, "utf-8")
+    monkeypatch.setattr(lexical, "__path__", [*lexical.__path__, str(tmp_path)])
+    monkeypatch.setitem(registry.BUILT_IN, *ast.literal_eval(line.replace('": "', '", "')))
+    scores = mtassay.score(["a b c d", "a"], [["a", "a b"]], "length_gap")
+    assert scores.segments["score"].tolist() == [3, 1]
+    assert "length_gap" in registry.default_metrics()
+
+
+def test_the_example_check_takes_one_file_and_one_line(tmp_path, monkeypatch):
+    code, line = example("Adding a quality check")
+    (tmp_path / "style.py").write_text(code, "utf-8")
+    monkeypatch.setattr(checks, "__path__", [*checks.__path__, str(tmp_path)])
+    added = Check(*ast.literal_eval(line.removeprefix("Check").removesuffix(",")))
+    monkeypatch.setattr("mtassay.quality.registry.CHECKS", (added,))
+    (finding,) = mtassay.check("It left!!!", "en").findings
+    assert (finding.kind, finding.severity, finding.fix) == ("style", "minor", "!")
+
+
+@pytest.mark.parametrize("name", ["check", "score"])
+def test_a_public_functions_signature_can_be_inspected(name):
+    assert "language" in inspect.signature(getattr(mtassay, name)).parameters

@@ -42,11 +42,10 @@ def canonical(name: str) -> str:
     """A metric's own name, from any usual spelling of it: chrF, BLEU-4."""
     key = _normalise(name)
     key = _ALIASES.get(key, key)
-    if key in BUILT_IN:
-        return key
-    for plug_in in _third_party():
-        if _normalise(plug_in) == key:
-            return plug_in
+    # Looking for plug-ins is slow, so the built-in metrics are tried first.
+    for names in (BUILT_IN.keys, _third_party):
+        if found := [known for known in names() if _normalise(known) == key]:
+            return found[0]
     raise InputError(unknown_name("metric", name, all_metrics()))
 
 
@@ -73,6 +72,6 @@ def _third_party() -> dict[str, str]:
     """Installed packages' metrics. None may replace one of ours, whose scores must not change."""
     from importlib.metadata import entry_points
 
-    taken = {*BUILT_IN, *_ALIASES}
+    taken = {*map(_normalise, BUILT_IN), *_ALIASES}
     points = sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name)
     return {point.name: point.value for point in points if _normalise(point.name) not in taken}

@@ -109,7 +109,7 @@ def check(
     *,
     source_language: str | None = None,
     articles: Iterable[Hashable] | None = None,
-    tokens: pd.DataFrame | None = None,
+    tokens: "pd.DataFrame | None" = None,  # noqa: UP037  # Or `inspect.signature` would fail.
     settings: QualitySettings | None = None,
 ) -> Report:
     """Check a translation, given as its segments.

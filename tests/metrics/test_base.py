@@ -1,7 +1,7 @@
 """A metric describes itself, and the rest of the product follows its description."""
 
 import sys
-from importlib.metadata import EntryPoint
+from importlib.metadata import EntryPoint, EntryPoints
 from types import SimpleNamespace
 
 import numpy as np
@@ -39,8 +39,11 @@ class Declared(Undeclared):
 
 @pytest.fixture(autouse=True)
 def _registered(monkeypatch):
-    points = [EntryPoint(c.name, f"added:{c.__name__}", "") for c in (Undeclared, Declared)]
-    monkeypatch.setattr("importlib.metadata.entry_points", lambda group: points)
+    points = [
+        EntryPoint(c.name, f"added:{c.__name__}", registry.ENTRY_POINT_GROUP)
+        for c in (Undeclared, Declared)
+    ]
+    monkeypatch.setattr("importlib.metadata.entry_points", EntryPoints(points).select)
     added = SimpleNamespace(Undeclared=Undeclared, Declared=Declared)
     monkeypatch.setitem(sys.modules, "added", added)
     registry._third_party.cache_clear()

@@ -1,5 +1,5 @@
 import sys
-from importlib.metadata import EntryPoint
+from importlib.metadata import EntryPoint, EntryPoints
 from types import SimpleNamespace
 
 import numpy as np
@@ -27,8 +27,11 @@ class LengthRatio(MeanMetric):
 
 
 def test_another_package_can_add_a_metric(monkeypatch, request):
-    points = [EntryPoint(name, "added:LengthRatio", "") for name in ("length_ratio", "BLEU")]
-    monkeypatch.setattr("importlib.metadata.entry_points", lambda group: points)
+    points = [
+        EntryPoint(name, "added:LengthRatio", registry.ENTRY_POINT_GROUP)
+        for name in ("length_ratio", "BLEU")
+    ]
+    monkeypatch.setattr("importlib.metadata.entry_points", EntryPoints(points).select)
     monkeypatch.setitem(sys.modules, "added", SimpleNamespace(LengthRatio=LengthRatio))
     registry._third_party.cache_clear()
     request.addfinalizer(registry._third_party.cache_clear)
