@@ -1,4 +1,4 @@
-"""Testing whether an engine uses the parts of speech in the same proportions as a reference."""
+"""Counting a text's parts of speech, and testing an engine's proportions against a reference's."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Works out which translations were annotated for errors, including those found to have none."""
+"""Counts the raters who read each translation for MQM errors, inferring those who marked none."""
 
 import logging
 

@@ -43,7 +43,6 @@ class Annotations:
         marks = marks.dropna(subset="category").fillna({"severity": UNRATED})
         kinds = marks[_KIND].drop_duplicates()
         kinds["weight"] = np.array([weights.of(*kind) for kind in kinds.to_numpy()], float)
-        # The severities that have no weight.
         self.unknown_severities = sorted(set(kinds.loc[kinds["weight"].isna(), "severity"]))
         marks = marks.merge(kinds).join(readings.rename("raters"), on=TRANSLATION_KEY)
         rows = segment_rows(marks, segments)

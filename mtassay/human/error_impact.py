@@ -1,4 +1,7 @@
-"""Estimates how much each error class worsens a human rank, by ordinal regression."""
+"""Estimates how much each error class worsens a human rank, by ordinal regression.
+
+It fits a full model, one reduced by backward elimination, and the user's own, and tabulates them.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,4 @@
-"""Meta-evaluation: each metric's agreement with people, as Kendall's tau and pairwise accuracy."""
+"""Each metric's agreement with people: Kendall's tau, and plain and soft pairwise accuracy."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -46,7 +46,7 @@ def _oriented_scores(matrix: ScoreMatrix, systems: pd.Index) -> Floats:
 
 
 class HumanPairs:
-    """The human pairs that a metric scores, prepared once for all metrics that score the same."""
+    """The human pairs that a metric scores, shared by all metrics that score those pairs."""
 
     def __init__(self, pairs: Preferences, scored: np.ndarray) -> None:
         self.scored = scored

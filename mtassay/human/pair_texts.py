@@ -1,4 +1,4 @@
-"""Looks up the translations and references of human pairs, to compare them or to score them."""
+"""Looks up human pairs' texts: whether they differ, have references, and a batch to score."""
 
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest

@@ -1,4 +1,4 @@
-"""Holds the human pairs of a corpus or a group as NumPy arrays, sampled if there are too many."""
+"""Human pairs as NumPy arrays, sampled if too many, and intervals for statistics of them."""
 
 import logging
 from dataclasses import dataclass, replace
@@ -23,7 +23,6 @@ NO_RATER = -1
 
 @dataclass(frozen=True)
 class Preferences:
-    # The judged systems, by name.
     systems: pd.Index
     # For each pair: its segment's row, its systems' indices, and A_BETTER, TIE or B_BETTER.
     row: Integers

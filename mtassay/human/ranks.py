@@ -1,4 +1,7 @@
-"""Human ranks, given or derived from scores, and each system's share of wins and mean rank."""
+"""Human ranks, given or derived from scores, and each system's rank counts and share of wins.
+
+It also joins each rank to its translation's error shares, which `error_impact` regresses it on.
+"""
 
 import numpy as np
 import pandas as pd

@@ -100,7 +100,6 @@ def _distinct_raters(raters: Integers) -> Integers:
 
 
 def _factorize(*keys: Integers) -> Integers:
-    """One number for each distinct combination of the keys."""
     frame = pd.DataFrame(dict(enumerate(keys)))
     return frame.groupby(list(frame), sort=False).ngroup().to_numpy().astype(np.intp)
 

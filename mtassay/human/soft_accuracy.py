@@ -48,7 +48,7 @@ class SoftAccuracy:
         return {NAME: accuracy, f"{NAME}_low": low, f"{NAME}_high": high}
 
     def _p_values(self, gaps: Floats) -> tuple[Floats, Floats]:
-        """Return each system pair's one-sided p-value, and resamples × those of the sample."""
+        """Each system pair's one-sided p-value, and resamples × sampled pairs of p-values."""
         gaps = gaps * self.weights
         width = len(self.flips)
         cells = np.bincount(self.pair_ids * width + self.columns, gaps, self.shape[0] * width)
@@ -66,7 +66,7 @@ def _normal_p(totals: Floats) -> Floats:
 
 
 def _human_gaps(pairs: Preferences) -> Floats:
-    """Return differences of scores or, if any pair is ranked, wins and losses: all have those."""
+    """Score differences or, if any pair is ranked, wins and losses, which all pairs have."""
     if pairs.ranked.any():
         return pairs.preference.astype(float)
     scores = np.full((len(pairs.systems), len(pairs.articles)), np.nan)

@@ -58,7 +58,7 @@ class CostFitter:
         return _keep_classes_usable(EditCosts(*(weights / weights.max()).round(DECIMALS).tolist()))
 
     def _loss(self, weights: Floats, better: Integers, worse: Integers) -> tuple[float, Floats]:
-        # The greatest weight will be a cost of 1, which is the paraphrases' scale.
+        # `fit` scales the greatest weight to a cost of 1, so paraphrase costs are multiplied by it.
         rows, top = np.arange(len(self.shares)), weights.argmax()
         options = (self.shares.reshape(-1, len(KINDS)) @ weights).reshape(len(rows), -1)
         options += self.paraphrases * weights[top]

@@ -17,7 +17,7 @@ from mtassay.metrics.settings import ScoringSettings
 from mtassay.statistics.resampling import difference_in, ratio, seeded_permutation, with_intervals
 from mtassay.statistics.units import NO_GROUP
 
-# Up to this many articles are each a fold, so that the gain does not depend on the split.
+# With at most this many articles, each is a fold, so that the gain does not depend on the split.
 MAX_FOLDS = 50
 MIN_HELD_OUT_ARTICLES = 5
 MIN_PAIRS, MIN_SEGMENTS = 100, 10
@@ -88,7 +88,6 @@ def _usable_pairs(pairs: Preferences, texts: PairTexts) -> Preferences:
 
 
 def _folds(pairs: Preferences) -> tuple[Integers, str]:
-    """Return each pair's fold, and whether whole articles or segments are held out."""
     articles = pairs.articles[pairs.row]
     by_article = len(set(articles) - {NO_GROUP}) >= MIN_HELD_OUT_ARTICLES
     groups = np.where(by_article & (articles != NO_GROUP), articles, NO_GROUP - pairs.row)

@@ -1,4 +1,4 @@
-"""Cross-validating the judge's experiments: scores, feature importances and effects of options."""
+"""Cross-validating the judge's experiments: scores against chrF, importances, options' effects."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -91,7 +91,6 @@ def evaluation_rows(result: CrossValidationResult) -> Iterator[Row]:
 
 
 def describe_evaluation(row: Row) -> str:
-    """Put a row of judge_evaluation into a sentence."""
     outcome = "beats" if row["beats_chrf"] else "does not clearly beat"
     return (
         f"The judge {outcome} chrF: on {row['pairs']:,} held-out pairs its Kendall tau is "

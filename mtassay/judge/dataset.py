@@ -1,4 +1,4 @@
-"""The judge's data set: pairs of outputs that people compared, and their split into folds."""
+"""The judge's data set: the usable human pairs with their features, and their split into folds."""
 
 import math
 from collections.abc import Iterator, Sequence

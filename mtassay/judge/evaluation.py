@@ -1,4 +1,4 @@
-"""Scoring the judge's predictions against people's preferences, with bootstrap intervals.
+"""The judge's accuracy, precision, recall, MCC and tau, and gains on a baseline, with intervals.
 
 Scores come from counts, so that all resamples are scored at once. scikit-learn takes one at a time.
 """

@@ -1,4 +1,4 @@
-"""Applying the default judge to every output: preferences, a ranking and each segment's best."""
+"""Training the default judge to score all outputs: preferences, a ranking, each segment's best."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace

@@ -1,4 +1,7 @@
-"""Measures the effort on each segment that a person translated or edited: time, edits and HTER."""
+"""The task, speed, edit distances and HTER of each segment that a person translated or edited.
+
+Times that are zero, or so slow that they must include a break, are flagged.
+"""
 
 import numpy as np
 import pandas as pd

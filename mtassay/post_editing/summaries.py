@@ -1,4 +1,7 @@
-"""Summarises post-editing speed, effort and quality by engine, translator, article and period."""
+"""Summarises post-editing speed, effort and quality by engine, translator, article and period.
+
+Translators' scorecards add intervals, and whether each makes more or fewer errors than the rest.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -81,7 +84,6 @@ def _by_scope(work: pd.DataFrame, names: Mapping[str, Any], keys: list[str]) -> 
 
 
 def periods(dates: pd.Series, period: str) -> pd.Series:
-    """The first day of each date's period."""
     return dates.astype("datetime64[s]").dt.to_period(_FREQUENCIES[period]).dt.start_time
 
 

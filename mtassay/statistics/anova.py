@@ -1,4 +1,7 @@
-"""Repeated-measures ANOVA of segment scores by engine, vendor and approach, with post-hoc tests."""
+"""Repeated-measures ANOVA of segment scores by engine, vendor and approach.
+
+Post-hoc t-tests then sort the engines into homogeneous groups, within which none differ.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Ranks the engines: corpus scores with confidence intervals, and a test of each pair."""
+"""Each system's corpus score with its interval, a test of each pair, and the engines' ranking."""
 
 from typing import Any
 

@@ -27,7 +27,7 @@ type Score = Callable[[Floats], Floats]
 type Alternative = Literal["two-sided", "greater", "less"]
 
 SEED = 12345
-# `Units` merges any more than this into this many random groups. Groups of independent units are
+# With more units than this, `Units` merges them into this many random groups. The groups are still
 # independent, so tests and intervals stay valid, and their cost stops growing.
 MAX_UNITS = 1024
 
@@ -57,7 +57,6 @@ FLIP_SEED, FLIP_DRAWS = 4, 1000
 
 
 def ratio(totals: Floats) -> Floats:
-    """A `Score` that divides the first statistic by the second."""
     return totals[..., 0] / totals[..., 1]
 
 

@@ -1,4 +1,4 @@
-"""Residuals: one engine's segment scores minus another's, and what standardises them by length."""
+"""Residuals (one engine's segment scores minus another's), with mean and SD by length band."""
 
 from collections.abc import Iterator
 from itertools import pairwise, starmap

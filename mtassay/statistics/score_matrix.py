@@ -85,7 +85,6 @@ class ScoreMatrix:
 
     @property
     def direction(self) -> int:
-        """1 if higher scores are better, and else -1."""
         return 1 if self.metric.higher_is_better else -1
 
     def labels(self, column: str, rows: Integers) -> list[str | None]:

@@ -1,4 +1,4 @@
-"""Groups segments into resampling units: whole articles if there are enough, else segments."""
+"""Numbers articles, and sums rows into resampling units: articles if enough, else segments."""
 
 from dataclasses import dataclass
 from typing import Literal, Self
@@ -34,8 +34,6 @@ def group_sum_matrix(groups: Integers, count: int) -> csc_array:
 
 @dataclass(frozen=True)
 class Units:
-    """A division of rows into the units that are resampled whole."""
-
     name: Literal["article", "segment"]
     members: csc_array
 

@@ -1,4 +1,4 @@
-"""Bag-of-words statistics: word counts, cosine similarity, and word accuracy by frequency."""
+"""Splits texts into words, for their counts, cosine similarity and word accuracy by frequency."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -100,7 +100,6 @@ class WordAccuracy:
 
 
 def _shared_segments(a: TokenisedText, b: TokenisedText) -> tuple[Integers, Integers, Integers]:
-    """The segments that both texts have, and their rows in each."""
     return np.intersect1d(a.segments, b.segments, assume_unique=True, return_indices=True)
 
 

@@ -1,4 +1,7 @@
-"""The judge's features from neural metrics (BERTScore, LaBSE, COMET), which cache their scores."""
+"""The judge's features from learned metrics (BERTScore, LaBSE, COMET), which cache their scores.
+
+A saved judge records their models in `Encoders`, which reloads them and refuses a changed one.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -43,7 +46,6 @@ class Encoders(msgspec.Struct):
 
 
 def with_encoder_scores(outputs: Outputs, metrics: Iterable[ModelMetric]) -> Outputs:
-    """Return the outputs with these metrics' scores attached."""
     grids = dict(outputs.encoder_scores)
     for metric in metrics:
         for rows, part in outputs.parts():

@@ -1,4 +1,4 @@
-"""The judge's examples: the features and texts of pairs of outputs, without engine names."""
+"""Containers for pairs' features, texts and labels (no engine names), and features' log scaling."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -40,12 +40,10 @@ class Examples:
         return replace(self, a=a, b=b)
 
     def difference(self, name: str) -> Floats:
-        """One measure of a minus that of b."""
         column = [measure.name for measure in self.measures].index(name)
         return self.a[:, column].astype(float) - self.b[:, column]
 
     def columns(self) -> dict[str, np.ndarray]:
-        """Every feature by its name."""
         return {
             feature: side[:, column]
             for column, measure in enumerate(self.measures)

@@ -1,4 +1,5 @@
-"""Computing the judge's features. Each output is measured once, however many pairs it is in.
+"""Computing the judge's features for pairs or single outputs: metric scores and error rates here,
+the rest from `surface` and `overlap`. Each output is measured once, however many pairs it is in.
 
 Metrics keep their default settings here, so that a saved judge means the same in any project.
 """

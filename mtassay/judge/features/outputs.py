@@ -13,7 +13,7 @@ from mtassay.core.arrays import Flags, Floats, Integers
 from mtassay.metrics.batch import Batch
 from mtassay.metrics.batching import BATCH_SIZE
 
-# With fewer engines there are no others for the two outputs to agree with.
+# The agreement features need this many engines: a pair's two, and another to agree with.
 MIN_AGREEING = 3
 # The memory that an output's features take in a batch, counted as characters.
 OUTPUT_SIZE = 100
@@ -93,7 +93,6 @@ class Outputs:
 
     @cached_property
     def strings(self) -> np.ndarray:
-        """Segments × systems, as Python's strings."""
         return np.column_stack([texts.to_numpy(False) for texts in self.texts.values()])
 
     def take(self, rows: Integers) -> Outputs:

@@ -52,7 +52,6 @@ def ratio(part: np.ndarray, whole: np.ndarray) -> Floats:
 
 
 def starts_with(tokens: Tokens, test: Callable[[str], bool]) -> Flags:
-    """For each distinct token, whether its first character passes the test."""
     codes, offsets = tokens.spellings
     firsts = codes[offsets[:-1]]
     passing = [code for code in np.flatnonzero(np.bincount(firsts)) if test(chr(code))]

@@ -1,4 +1,4 @@
-"""The judge's surface features: lengths, word shapes, punctuation and repetition."""
+"""The judge's surface features: lengths, word shapes, punctuation, repetition, edit distance."""
 
 from collections.abc import Callable
 
@@ -101,7 +101,6 @@ def _contains(tokens: Tokens, positions: Flags) -> Flags:
 
 
 def _edges(ids: Ids, offsets: Offsets) -> tuple[Ids, Ids]:
-    """Each text's first and last id."""
     padded, empty = np.append(ids, NO_WORD), np.diff(offsets) == 0
     first, last = padded[offsets[:-1]], padded[offsets[1:] - 1]
     return np.where(empty, NO_WORD, first), np.where(empty, NO_WORD, last)

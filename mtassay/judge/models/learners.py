@@ -77,7 +77,6 @@ class Linear(Learner):
 
     @staticmethod
     def differences(training_set: TrainingSet, preprocessor: Preprocessor) -> tuple[Floats, Floats]:
-        """Return each pair's features of a minus b, and the preprocessor's projection of them."""
         differences = training_set.examples.a - training_set.examples.b
         return differences, preprocessor.projection[: differences.shape[1]]
 
@@ -204,7 +203,7 @@ class _LogisticLikelihood:
 
 
 def _fit_logistic(differences: Floats, labels: Flags, penalty: float) -> Floats:
-    """Fit the weights here, because scikit-learn would add a quarter to `mtassay judge train`."""
+    """Avoids scikit-learn, which would make `mtassay judge train` take a quarter longer."""
     winner_first = differences * np.where(labels, 1.0, -1.0)[:, None]
     return maximise(_LogisticLikelihood(winner_first, penalty), np.zeros(differences.shape[1]))
 

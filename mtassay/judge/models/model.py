@@ -1,4 +1,4 @@
-"""Training any of the judge's classifiers, and predicting symmetrically in outputs a and b."""
+"""Training any judge model with its preprocessing, and predicting alike in either order of a, b."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -44,7 +44,6 @@ def fit_preprocessor(
     experiment: Experiment,
     settings: JudgeSettings,
 ) -> Preprocessor:
-    """Fit the map for these of the training set's measures."""
     raw = _differences_and_means(training_set.examples)
     is_mean = np.repeat([False, True], len(training_set.examples.measures))
     # Over both orders of every pair, a difference averages 0.
