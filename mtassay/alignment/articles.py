@@ -1,4 +1,7 @@
-"""Aligning all of one system's articles with the source, in memory so that a worker can do it."""
+"""Splitting, aligning and correcting one system's articles, into rows of translations and links.
+
+References guide the alignment of an engine. All of it is in memory, so that a worker can do it.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Turning a corpus's folders of articles into tables of segments, translations and links."""
+"""Splitting source articles into segments; reading and aligning a system's folder of articles."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass

@@ -57,7 +57,7 @@ def _remainder(link: Link, sources: Collection[int], targets: Collection[int]) -
     if all(side and side[-1] - side[0] < len(side) for side in (source, target)):
         spans = range(source[0], source[-1] + 1), range(target[0], target[-1] + 1)
         return [Link(*spans, link.confidence)]
-    # Nothing is known of a sentence that has lost its partner, so it counts as merged: no row.
+    # Nothing is known of a sentence that lost its partner. Mark it merged, so it is not scored.
     return _unlinked(source, target, Link(range(0), range(0), 0.0, 1.0, 1.0))
 
 

@@ -1,4 +1,4 @@
-"""Aligning the sentences of two files for `mtassay align`, with no project."""
+"""Reading and aligning two files for `mtassay align`: running text, or a sentence on each line."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

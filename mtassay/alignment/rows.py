@@ -1,4 +1,4 @@
-"""Deciding which aligned sentences become rows of a system's translations, and with what text.
+"""Naming each link's kind, and deciding which links become rows of translations, with what text.
 
 A segment with no row is not scored, so an engine loses a row only where it merged sentences. Where
 it may have dropped, garbled or added one, the row stays, or it would escape its hardest segments.

@@ -1,4 +1,4 @@
-"""Validating and normalising the arguments of `mtassay.score`."""
+"""Checking and normalising `mtassay.score`'s arguments, and detecting Chinese or Japanese text."""
 
 import logging
 import re

@@ -1,4 +1,4 @@
-"""Scoring an Arrow table of outputs and references, for the pipeline's assets."""
+"""Scoring an Arrow table of outputs for the pipeline: segment scores, statistics and signatures."""
 
 from collections.abc import Sequence
 

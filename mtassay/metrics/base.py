@@ -68,7 +68,7 @@ class Metric(ABC):
     def __init__(self, settings: ScoringSettings, language: str | None) -> None:
         self.settings = settings
         self.language = language
-        # A model, once it is found, may turn out to need none.
+        # A learned metric's model, once it is found, may turn out to need no reference.
         self.reads_references = self.needs_reference
 
     @classmethod
@@ -111,7 +111,6 @@ class Metric(ABC):
 
     @classmethod
     def segment_scores(cls, statistics: Floats) -> Floats:
-        """A score for each row of statistics."""
         return cls.corpus_scores(statistics)
 
     @classmethod

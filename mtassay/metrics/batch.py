@@ -1,4 +1,4 @@
-"""`Batch`: the outputs, references and sources that a metric scores in one call."""
+"""`Batch`: the outputs, references and sources scored in one call, with their cached tokens."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -63,7 +63,6 @@ class Batch:
         return characters_of(self.strings)
 
     def words(self, tokeniser: Tokeniser) -> Tokens:
-        """The tokens of every text."""
         return self.memo(tokeniser, lambda: tokeniser.apply(self.strings, self._chunks(tokeniser)))
 
     def _chunks(self, tokeniser: Tokeniser) -> Tokens:

@@ -1,4 +1,4 @@
-"""Computing metrics' statistics for any number of rows, in batches of bounded size."""
+"""Building metrics by name, and running them in bounded batches for statistics and error spans."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -62,6 +62,7 @@ def run_metrics(
     """
     for needs_reference in (True, False):
         group = [metric for metric in metrics if metric.reads_references == needs_reference]
+        # True counts as 1 and False as 0: the rows that have a reference, or else all rows.
         rows = np.flatnonzero(reference_counts >= needs_reference)
         visitor = visit if needs_reference else None
         if not ((group or visitor) and len(rows)):

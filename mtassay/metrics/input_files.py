@@ -1,4 +1,4 @@
-"""Reading the input files of `mtassay score`, and checking that they have equally many lines."""
+"""Reading `mtassay score`'s files or stdin as parallel lines: named systems, references, source."""
 
 import sys
 from collections import Counter

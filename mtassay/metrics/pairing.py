@@ -1,4 +1,4 @@
-"""Choosing the references that an engine is scored against, and lining them up with its output."""
+"""Choosing each engine's references and the primary one; lining them up, with word counts."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Turning scores into the rows that `mtassay score` prints, with any intervals and p-values."""
+"""`mtassay score`'s rows for systems and segments, with resampling for intervals and p-values."""
 
 import math
 from typing import Any

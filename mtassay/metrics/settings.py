@@ -1,4 +1,4 @@
-"""The `[scoring]` section of `mtassay.toml`: which metrics are scored, and their options."""
+"""`[scoring]` in `mtassay.toml`: the metrics, their options, and TERp's costs and word lists."""
 
 import math
 from pathlib import Path

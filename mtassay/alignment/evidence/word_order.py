@@ -1,7 +1,8 @@
 """Scoring links by word order: a word and its translation tend to have similar positions.
 
 A position runs from 0 to 1 along one side of the link. The weight of this evidence is learnt, so it
-fades out between languages that order their words differently.
+fades out between languages that order their words differently. Each feature of the *given* side
+*predicts* itself and its translations. A *hit* is such a feature on the other, *explained* side.
 """
 
 from typing import NamedTuple
@@ -19,7 +20,7 @@ MAX_DISTANCE = 0.4
 CHANCE_DISTANCE = MAX_DISTANCE - MAX_DISTANCE**2 + MAX_DISTANCE**3 / 3
 # The inverse of a distance's variance, less an allowance for words that move together.
 SHARPNESS = 22.0
-# How much weight of hits the prior is worth. The prior is that order says nothing.
+# The prior, that order says nothing, counts as much as hits whose strengths add up to this.
 PRIOR_WEIGHT = 5.0
 # A link that scores less than this on its lengths and words is skipped, to save time.
 MIN_SCORE = -2.0
@@ -54,8 +55,9 @@ def add_order_scores(
 ) -> None:
     """Add to `scores`, with the same arguments as `add_match_scores`."""
     longest, sizes, starts = shapes.max(), matches.sizes, matches.explained.offsets
-    # The last two positions, counted in given features, from which each feature was predicted.
+    # For each feature, the last two positions on the given side that predicted it, latest first.
     seen_at = np.full((len(matches.odds), 2), NEVER_SEEN)
+    # Columns: a hit's strength, its position on the explained side, and its two from `seen_at`.
     hits = np.empty((len(matches.explained.ids), 4))
     first_hits = np.empty(len(starts), np.int64)
     for row in range(1, len(band.low)):
@@ -91,7 +93,7 @@ def add_order_scores(
 def _closeness(
     hits: np.ndarray, first: int, stop: int, sides: tuple[int, int, int, int], neutral: float
 ) -> float:
-    """Each hit is a strength, a position among the explained features, and two among the given."""
+    """Sum `strength * (neutral - distance)` over a link's hits. Positions count features."""
     given, given_end, explained, explained_end = sides
     given_step = 1 / max(given_end - given, 1)
     explained_step = 1 / max(explained_end - explained, 1)

@@ -1,4 +1,4 @@
-"""Finding anchor points that narrow the alignment search in long texts, even with large gaps.
+"""The aligner's first search band, narrowed by anchor points in long texts, even with large gaps.
 
 A *probe*, a few sentences from the middle of the source, is looked for in the target: near the
 diagonal first, then ever further. The texts are cut in two where it is found, and so on.

@@ -32,7 +32,7 @@ class Ladder:
     # The probability of each step, and its log likelihood ratio (0 for an unlinked sentence).
     confidence: np.ndarray
     scores: np.ndarray
-    # For each row, the probability that one link holds the source sentences on both its sides.
+    # For each boundary between source sentences, the probability that one link spans it.
     merged: np.ndarray
 
     @property

@@ -1,4 +1,4 @@
-"""The aligner's probability model: the scorers' evidence plus a prior for each shape of link."""
+"""The aligner's `Model`: adds scorers' evidence to link priors, finds a ladder, learns from it."""
 
 import math
 from collections.abc import Sequence

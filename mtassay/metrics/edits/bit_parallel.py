@@ -63,8 +63,7 @@ def advance(
 ) -> tuple[uint64, uint64, uint64, uint64, uint64]:
     """Compute the next row, given whether its column 0 `grew` or `shrank` from the row above.
 
-    Return its rises and falls, the columns that grew and shrank, and those that equal the cell
-    diagonally above.
+    Return its rises, falls, and the columns that grew, shrank, or equal the cell diagonally above.
     """
     entry = equal | shrank
     level = (((entry & rises) + rises) ^ rises) | entry | falls

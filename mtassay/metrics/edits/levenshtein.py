@@ -47,10 +47,7 @@ def text_distances(firsts: Sequence[str], seconds: Sequence[str]) -> Ids:
 
 @inner
 def distance(first: Ids, second: Ids, table: Bits, carries: Bits) -> int:
-    """Return the distance. `table` has a zero for each symbol, and is left that way.
-
-    `carries` is scratch space, as long as `first`.
-    """
+    """`table` has a zero per symbol, and is left so. `carries` is scratch, as long as `first`."""
     head, tail, shorter = 0, 0, min(len(first), len(second))
     while head < shorter and first[head] == second[head]:
         head += 1

@@ -12,11 +12,9 @@ from mtassay.metrics.edits.bit_parallel import NONE, ONE, WIDTH, Bits
 
 
 class Relation(NamedTuple):
-    """Two words are related if they share a key, such as a lemma or a set of synonyms.
+    """Two words are related if they share a key, such as a lemma or a set of synonyms."""
 
-    Each side lists the keys of every word in the vocabulary.
-    """
-
+    # Each side lists the keys of every word in the vocabulary.
     output: Ragged
     reference: Ragged
     keys: int

@@ -1,4 +1,4 @@
-"""A batch's distinct (output, reference) pairs, and reducing their results to one for each row."""
+"""A batch's distinct (output, reference) pairs, their size limit, and each row's best or mean."""
 
 from dataclasses import dataclass
 

@@ -63,7 +63,7 @@ class Matches(NamedTuple):
 class Alignments(NamedTuple):
     costs: Floats
     limited: Flags
-    # Every EDIT but the exact matches, pair by pair.
+    # EDIT records, sorted by pair. Exact matches are left out.
     edits: np.ndarray
 
 

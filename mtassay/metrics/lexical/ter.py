@@ -10,6 +10,7 @@ from mtassay.metrics.edits.rates import EditRate, ShiftSearchMetric, rate_statis
 from mtassay.metrics.edits.weighted_beam import CLASSES, EXA
 from mtassay.metrics.edits.weighted_cost import Matches, align
 
+# Every kind of edit costs 1, and an exact match (EXA) nothing.
 UNIT_COSTS = np.array([kind != EXA for kind in range(len(CLASSES))], float)
 
 
@@ -19,6 +20,7 @@ class Ter(ShiftSearchMetric, EditRate):
     def statistics(self, batch: Batch) -> Floats:
         tokens, pairs = self.tokens(batch), Pairs.of(batch)
         outputs, references, lengths = pairs.outputs, pairs.references, tokens.lengths
+        # `limited` flags the pairs whose shift search was cut short by its work limit.
         edits, limited = np.empty(len(pairs)), np.empty(len(pairs), bool)
         # The fast search needs a beam that fits in 64 bits. TERp's search takes the other pairs.
         narrow = unit_cost.fits(lengths[outputs], lengths[references])

@@ -1,4 +1,4 @@
-"""`Matcher`: finds a batch's equal, inflected and synonymous words, and its paraphrases."""
+"""Loading a language's word lists, to match words by spelling, inflection, synonym, paraphrase."""
 
 import hashlib
 import threading

@@ -1,4 +1,4 @@
-"""Finding a phrase table's paraphrases between outputs and references, for TERp."""
+"""Indexing TERp's paraphrases with their costs, and finding them in outputs and references."""
 
 from collections.abc import Iterable
 from hashlib import blake2b
@@ -47,7 +47,7 @@ class PhraseTable:
         self._costs = np.rint(np.tile(costs, 2)[order] * UNIT).astype(np.int64)
 
     def find(self, tokens: Tokens, pairs: Pairs) -> tuple[np.ndarray, Offsets]:
-        """Every PHRASE, pair by pair and by `stop`; and each pair's offset."""
+        """Paraphrases found, sorted by pair, then by end in the output; and each pair's offset."""
         hashes = self._word_hashes(tokens)[tokens.ids]
         found = _occurrences(hashes, tokens.offsets, self._phrases)
         table = self._partners, self._costs
@@ -88,7 +88,7 @@ def _phrase_hashes(words: Bits, offsets: Offsets) -> Bits:
 
 @kernel
 def _occurrences(words: Bits, offsets: Offsets, phrases: Bits) -> tuple[Offsets, Offsets]:
-    """The phrase, start and stop of each occurrence, text by text and by stop; and the offsets."""
+    """Rows of (phrase, start, stop), sorted by text and then by stop; and each text's offset."""
     # `[0][:0]` is an empty list whose type Numba can infer.
     found, bounds = [0][:0], np.zeros(len(offsets), np.int64)
     for text in range(len(offsets) - 1):

@@ -1,4 +1,4 @@
-"""Reading synonyms from a WordNet database or a MyThes thesaurus."""
+"""Looking up synonyms in a MyThes thesaurus, or in WordNet with its rules for base forms."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Tokenisation for TERp, METEOR and the error classes: lower case, with punctuation split off."""
+"""Lower-case tokens, punctuation apart, and their spans: for TERp, METEOR and error classes."""
 
 import html
 from dataclasses import dataclass
