@@ -1,4 +1,4 @@
-"""Assets for the statistics of scores: rankings, significance tests, ANOVA and residuals."""
+"""Assets for corpus scores, rankings, paired tests, ANOVA, metric correlations and residuals."""
 
 from collections.abc import Iterator
 

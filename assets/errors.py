@@ -1,4 +1,4 @@
-"""The asset for error analysis: each engine's error profile, from the edits found in scoring."""
+"""The asset that turns edit counts into each engine's error rates, and compares them in pairs."""
 
 import pandas as pd
 

@@ -1,4 +1,4 @@
-"""Assets for human evaluation: ranks, agreement, the impact of errors, tuning and MQM scores."""
+"""Assets for human ranks, metric and rater agreement, error impact, TERp tuning and MQM scores."""
 
 import pandas as pd
 import pyarrow.compute as pc

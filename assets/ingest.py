@@ -1,4 +1,4 @@
-"""Assets that read a corpus's files: segments, systems, translations and human judgements."""
+"""Assets that read a corpus's files: segments, systems, translations, judgements, error marks."""
 
 from dataclasses import asdict
 

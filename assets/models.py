@@ -1,4 +1,4 @@
-"""Assets that run pretrained models: Stanza tagging, COMET, BERTScore and LaBSE."""
+"""Assets for COMET, BERTScore and LaBSE scores, Stanza's tags, and tests of parts of speech."""
 
 from collections.abc import Callable
 from dataclasses import asdict

@@ -1,4 +1,7 @@
-"""The asset that publishes the warehouse, with the tables that describe the run itself."""
+"""The asset that computes any missing shards, and publishes them all as the warehouse.
+
+It adds tables about the run, saves the history and the run manifest, and deletes unused shards.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -163,7 +166,7 @@ def _run_record(build: Build, shards: Shards, history: History, run_id: str) -> 
 
 
 def _scores(build: Build, shards: Shards) -> Iterator[Score]:
-    """Corpus scores for the history. An overwritten output's are there already."""
+    """Corpus scores for the history, except those of overwritten outputs, which it has already."""
     for (_, partition), shard in shards.items():
         if "system_scores" not in shard.parts:
             continue
@@ -180,7 +183,6 @@ def _scores(build: Build, shards: Shards) -> Iterator[Score]:
 
 
 def judgements_by_system(build: Build, corpus: Corpus) -> dict[str, list[str]]:
-    """The identities of people's judgements and error marks, by system."""
     identities = defaultdict(list)
     for table in (JUDGEMENTS, ERROR_ANNOTATIONS):
         rows = build.rows(table.name, Partition.of(corpus)).read(["system", "identity"]).to_pydict()

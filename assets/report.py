@@ -1,4 +1,4 @@
-"""The asset that writes the HTML report from the published warehouse."""
+"""The asset that writes the HTML report from the warehouse, and shows key plots in Dagster."""
 
 import base64
 from collections.abc import Iterator

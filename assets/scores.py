@@ -1,4 +1,4 @@
-"""Assets for segment scores: the lexical metrics, and the table that adds the model scores."""
+"""Assets that compute lexical segment scores and error classes, and merge in the model scores."""
 
 from collections.abc import Iterator
 

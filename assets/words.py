@@ -1,4 +1,4 @@
-"""Assets for word statistics: text composition, word accuracy and the similarity of human texts."""
+"""Assets that count each text's words, those an engine gets right, and those human texts share."""
 
 from functools import lru_cache
 

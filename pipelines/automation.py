@@ -1,4 +1,4 @@
-"""The sensor that starts runs when a project's files change, and the schedule of engine probes."""
+"""The sensor that translates and evaluates when files change, and the schedule of engine probes."""
 
 import time
 import warnings
@@ -44,7 +44,7 @@ _IN_PROGRESS = [
 
 
 def definitions(project: ProjectResource) -> dg.Definitions:
-    # Dagster copies a sensor of an asset job with a beta parameter of its own, and warns the user.
+    # Dagster itself passes the beta `owners` when it copies an asset job's sensor, and then warns.
     warnings.filterwarnings("ignore", "Parameter `owners` of initializer", dg.BetaWarning)
     timing = TranslationSettings()
     # Settings that are wrong must not keep the UI from starting; the sensor reports them.
@@ -146,7 +146,7 @@ def _step_tag(step: str, files: str) -> str:
 
 def _is_busy(instance: dg.DagsterInstance, project: Project) -> bool:
     for job in (translation_job.name, EVALUATION.name):
-        # Not only the newest, which may be of another code location's job of this name.
+        # Check every run: the newest may belong to another code location's job of the same name.
         for record in instance.get_run_records(dg.RunsFilter(job_name=job, statuses=_IN_PROGRESS)):
             age = time.time() - record.update_timestamp.timestamp()
             if record.dagster_run.status is dg.DagsterRunStatus.QUEUED or age < START_SECONDS:

@@ -40,7 +40,7 @@ class PooledEventLog(SqliteEventLogStorage):
         return table_name in self._tables
 
     def watch(self, run_id: str, cursor: str | None, callback: Callable[..., None]) -> None:
-        """Poll: Dagster waits for the file to change, but only its write-ahead log does."""
+        """Poll, since Dagster's watcher waits on the file, and only its write-ahead log changes."""
         self._poller.watch_run(run_id, cursor, callback)
 
     def end_watch(self, run_id: str, handler: Callable[..., None]) -> None:

@@ -1,4 +1,4 @@
-"""Configures and opens a project's Dagster instance, and runs jobs on it in this process."""
+"""Writes dagster.yaml, opens the Dagster instance, prunes old runs, and runs jobs in process."""
 
 import os
 import re
@@ -62,7 +62,7 @@ def _settings(home: Path) -> dict[str, object]:
             "class": "PooledEventLog",
             "config": {"base_dir": str(home / "history" / "runs")},
         },
-        # Capturing a run's output would start four more processes, for progress bars.
+        # Capturing a run's output would start four more processes, only to record progress bars.
         "compute_logs": {
             "module": "dagster._core.storage.noop_compute_log_manager",
             "class": "NoOpComputeLogManager",

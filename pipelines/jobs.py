@@ -1,4 +1,4 @@
-"""The evaluation job, with the partitions and tags that each of its runs needs."""
+"""The Dagster evaluation job, its run tags, and the adding and deleting of system partitions."""
 
 import dagster as dg
 

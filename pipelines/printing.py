@@ -1,4 +1,4 @@
-"""Prints rows to the terminal as a table, JSON or CSV."""
+"""Prints rows as a table, JSON or CSV, and escapes control characters for the terminal."""
 
 import csv
 import sys

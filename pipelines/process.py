@@ -31,7 +31,7 @@ def _skip_final_collection() -> None:
 
 
 def share_one_heap() -> None:
-    """Limit glibc to one heap. Those of threads are never wholly freed: 450 MB in a large run."""
+    """Limit glibc to one heap. Per-thread heaps are never wholly freed: 450 MB in a large run."""
     if sys.platform == "linux":
         import ctypes
 

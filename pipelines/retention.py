@@ -15,7 +15,7 @@ from dagster._core.storage.event_log.schema import AssetCheckExecutionsTable
 
 from mtassay.core.output_folder import OutputFolder
 
-# For each job, so that nightly probes do not push out the last evaluation.
+# Counted per job, so that nightly probes do not push out the last evaluation.
 KEPT_RUNS = 20
 # A run that has been silent for a day was killed.
 SILENT_SECONDS = 24 * 60 * 60

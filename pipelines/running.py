@@ -1,6 +1,6 @@
 """Carries out `mtassay run`: translates with live engines, then evaluates if anything changed.
 
-Dagster takes a second to import, so it is imported only when there is work to do.
+A dry run says what would be sent. Dagster takes a second to import, so it loads only if needed.
 """
 
 import logging
@@ -59,7 +59,6 @@ def translate(project: Project, probe: bool) -> list[str]:
 
 
 def dry_run(project: Project, probe: bool) -> list[dict[str, object]]:
-    """What `translate` would send."""
     planned = plan(project, probe, dry=True)
     if planned.failures:
         raise InputError("\n".join(planned.failures))

@@ -1,4 +1,4 @@
-"""Prints the summary of a run: what was skipped, the leaderboard, warnings and the work done."""
+"""Prints a dry run, or a run's skips, leaderboard, warnings and work; fails if any part failed."""
 
 from collections.abc import Sequence
 
@@ -17,8 +17,6 @@ _COLUMNS = ("rank", "system", "score", "95% from", "to", "segments", "tied with"
 
 
 def print_summary(out: OutputFolder, outcome: RunOutcome, form: str) -> None:
-    """Print the summary, and then raise an error if a corpus or a live engine failed."""
-
     def echo(*notes: str) -> None:
         for note in notes:
             click.echo(printable(note), err=form != "table")

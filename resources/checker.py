@@ -1,4 +1,4 @@
-"""The resource that provides the quality checks' settings, versioned by the dictionaries."""
+"""The resource that gives assets the `[quality]` settings, and hashes the spelling dictionaries."""
 
 from importlib.metadata import version
 from pathlib import Path
@@ -15,7 +15,7 @@ from resources.versioned import VersionedResource
 
 
 class CheckerResource(VersionedResource):
-    """Provides the section `[quality]`. A parameter named `quality` would receive the table."""
+    """Assets ask for `[quality]` as `checker`, because the name `quality` is taken by a table."""
 
     name = "checker"
 

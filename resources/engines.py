@@ -1,4 +1,4 @@
-"""The resource that calls a project's live MT engines."""
+"""The resource that probes live MT engines, has them translate, and updates their files."""
 
 import dagster as dg
 

@@ -113,7 +113,7 @@ class ModelMetricsResource(_ProvidesModels, VersionedResource):
 
     def cache_key(self, project: Project, corpus: Corpus) -> object:
         models = self.provide(project)
-        # Finding out which precision applies is slow, so the key holds what decides it.
+        # Detecting the float precision is slow, so the key holds the settings and GPU behind it.
         found = [_identity(models.metric, name, models.local_only) for name in models.metrics]
         # A model that is yet to be downloaded has no hash, so the settings must be there too.
         return found, models.requested, project.settings.models, gpu_environment()

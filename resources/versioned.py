@@ -1,4 +1,4 @@
-"""The base class of resources whose version is hashed into cache keys.
+"""The base class of resources whose version is hashed into cache keys; finds its subclasses.
 
 They stand for what is installed beside mtassay and affects results: models and dictionaries.
 """
@@ -37,12 +37,10 @@ class VersionedResource(dg.ConfigurableResource):
 
 @cache
 def resource_classes() -> dict[str, type[VersionedResource]]:
-    """The class of each versioned resource in this package, by name."""
     for found in pkgutil.iter_modules(resources.__path__):
         import_module(f"{resources.__name__}.{found.name}")
     return {cls.name: cls for cls in VersionedResource.__subclasses__()}
 
 
 def create_resources() -> dict[str, VersionedResource]:
-    """A new instance of each versioned resource, by name."""
     return {name: cls() for name, cls in resource_classes().items()}

@@ -1,4 +1,4 @@
-"""The `table_asset` decorator, which declares an asset, and the discovery of declared assets."""
+"""The `table_asset` decorator with its scopes and kinds of input file; finds declared assets."""
 
 import inspect
 import pkgutil

@@ -21,7 +21,7 @@ class RowRange(NamedTuple):
     metric: str
     system: str
     signature: str
-    # Takes the names of columns.
+    # Reads the named columns of these rows.
     read: Callable[..., pa.Table]
 
 

@@ -1,4 +1,4 @@
-"""Loads cached segment scores as score matrices, one for each reference and metric."""
+"""Loads cached scores as a matrix per reference and metric, pooling the corpora of a group."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -25,8 +25,7 @@ from mtassay.statistics.settings import AnalysisSettings
 class ScoreMatrices:
     """The score matrices of a corpus, or of a group, which pools those that its members share.
 
-    They are indexed by `[reference, metric]`. With `keep`, they stay in memory for the next
-    analysis.
+    Indexed by `[reference, metric]`. With `keep`, they stay in memory for the next analysis.
     """
 
     def __init__(
@@ -181,7 +180,7 @@ class _Statistics(Sequence[Floats]):
 
 
 def _pooled_engines(corpora: Sequence[Corpus]) -> pd.DataFrame:
-    """Each engine version once. In a group it is as old as it is in any member."""
+    """Each engine version once. In a group, its age is the highest that any member gives it."""
     columns = ["system", "engine", "version", "age", "vendor", "approach"]
     engines = [
         {**asdict(engine), "system": engine.name}

@@ -36,7 +36,6 @@ class StoredRows:
         return replace(self, by_system=self.by_system + other.by_system)
 
     def of(self, systems: Iterable[str]) -> StoredRows:
-        """Only the rows that were made for these systems."""
         wanted = set(systems)
         return replace(self, by_system=tuple(pair for pair in self.by_system if pair[0] in wanted))
 

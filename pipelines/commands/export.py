@@ -98,7 +98,7 @@ def _validate(request: _Request) -> None:
         raise InputError(f"the name must end in one of {', '.join(_SUFFIXES)}", request.to)
     if request.rating_sheet and request.suffix != ".xlsx":
         raise InputError("a rating sheet's name must end in .xlsx", request.to)
-    # It may hold a rater's work.
+    # An existing sheet may hold a rater's work.
     if request.rating_sheet and request.to.exists():
         raise InputError("exists already; give the rating sheet a new name", request.to)
     allowed = _RATING_OPTIONS if request.rating_sheet else _SUFFIXES[request.suffix]

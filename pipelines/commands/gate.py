@@ -1,4 +1,4 @@
-"""`mtassay gate`: fails, for use in CI, if an engine's newest version has regressed."""
+"""`mtassay gate`: fails CI on a regressed engine or stale results; posts failures to a webhook."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`mtassay import`: turns TMX, XLIFF, PO, WMT or spreadsheet files into a corpus of a project."""
+"""`mtassay import`: adds TMX, XLIFF, PO, WMT, spreadsheet or rating-sheet files to a project."""
 
 from pathlib import Path
 from typing import Any

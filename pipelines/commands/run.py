@@ -1,4 +1,4 @@
-"""`mtassay run`: evaluates a project, updating its warehouse and its report."""
+"""`mtassay run`: has live engines translate, updates the warehouse and report, prints a summary."""
 
 from pathlib import Path
 

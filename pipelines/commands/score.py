@@ -1,4 +1,4 @@
-"""`mtassay score`: scores files of MT output against references, with no project and no Dagster."""
+"""`mtassay score`: scores, intervals and paired tests for output files; no project or Dagster."""
 
 import sys
 from pathlib import Path
@@ -15,7 +15,7 @@ from pipelines.printing import print_rows
 
 P_DECIMALS = 4
 DECIMALS = 2
-# As sacrebleu, for the scripts that read its -b.
+# The same as sacrebleu's, for scripts that read the output of its -b.
 SCORE_ONLY_DECIMALS = 1
 RESAMPLES = click.IntRange(1, 1_000_000)
 

@@ -30,7 +30,7 @@ def command(query: str, project: Path, out: Path | None, form: str) -> None:
             if result is None:
                 return
             if len(set(result.columns)) < len(result.columns):
-                # JSON would keep only one of them. A subquery numbers them.
+                # JSON would keep only one column of each name. A subquery numbers the repeats.
                 result = result.select("*")
             rows = result.fetchall()
         except duckdb.Error as error:
