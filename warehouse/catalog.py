@@ -24,7 +24,6 @@ def published_tables() -> list[Table]:
 
 
 def column_descriptions() -> dict[str, Mapping[str, str]]:
-    """For each published table and each view, the description of each of its columns."""
     of_tables = {table.name: table.published_columns for table in published_tables()}
     return of_tables | {view.name: view.columns for view in views().values()}
 

@@ -1,4 +1,4 @@
-"""The columns, and runs of columns, that tables of several topics share."""
+"""Declares the columns and keys that many tables share, such as corpus, system and intervals."""
 
 from warehouse.schema import INTEGER, NUMBER, TEXT, Column
 
@@ -32,7 +32,6 @@ TRANSLATION_KEY = ("corpus", "segment", "system")
 
 
 def interval(name: str) -> tuple[Column, Column]:
-    """The columns `<name>_low` and `<name>_high`."""
     return (
         Column(f"{name}_low", NUMBER, f"The lower end of the 95% interval of {name}."),
         Column(f"{name}_high", NUMBER, f"The upper end of the 95% interval of {name}."),

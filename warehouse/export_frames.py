@@ -1,4 +1,4 @@
-"""Reads from the warehouse what only exports need: worksheets, residuals and texts to rate."""
+"""Queries the warehouse for exports: the workbook's sheets, residuals to plot, texts to rate."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -82,7 +82,7 @@ def _source(connection: Connection, name: str) -> str:
 
 
 def translations_with_scores(connection: Connection) -> str:
-    """A subquery with a column for each metric."""
+    """A subquery of the translations, with their source and a column of scores for each metric."""
     metrics = connection.sql("SELECT DISTINCT metric FROM metrics ORDER BY metric").fetchall()
     scores = "".join(
         f", max(score) FILTER (metric = {literal(m)}) AS {identifier(m)}" for (m,) in metrics

@@ -1,4 +1,4 @@
-"""Finds the warehouse's files, and opens one for reading even while an analyst has it locked.
+"""Finds warehouse files, checks their format, and opens one to read, or a copy if it is locked.
 
     warehouse.duckdb -> warehouses/000012/warehouse.duckdb
 
@@ -71,7 +71,6 @@ def file_and_wal(file: Path) -> tuple[Path, Path]:
 
 
 def copy_database(file: Path, folder: Path) -> Path:
-    """Copy a database, with its write-ahead log, into a folder."""
     for part in file_and_wal(file):
         if part.exists():
             shutil.copyfile(part, folder / part.name)

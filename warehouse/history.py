@@ -1,6 +1,6 @@
-"""Stores the history of runs and scores, which outlives the cache and every warehouse file.
+"""Stores runs and their changed scores, and reads them back as `runs` and `score_history`.
 
-Each run is one JSON file in `history/runs/`, which is never changed.
+Each run is one JSON file in `history/runs/`: never changed, it outlives cache and warehouse files.
 """
 
 from collections.abc import Iterable, Iterator

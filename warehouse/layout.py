@@ -1,4 +1,4 @@
-"""Creates the declared tables and views in an empty database, with their descriptions."""
+"""Creates the declared tables and views in an empty database, with comments and two macros."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""The run manifest: a record of the last run, from which the next knows if it is up to date."""
+"""Saves and loads the last run's manifest, and tells from it whether a project is up to date."""
 
 from pathlib import Path
 

@@ -32,7 +32,7 @@ class Piece:
     row_filter: RowFilter
 
 
-# A table's rows. An Arrow table is rewritten on every run.
+# A table's rows: a list of cached pieces, or an Arrow table, which is rewritten on every run.
 type Content = list[Piece] | pa.Table
 
 

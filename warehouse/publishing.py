@@ -1,4 +1,8 @@
-"""Publishes a run's tables as a new warehouse file, and switches the link to it atomically."""
+"""Publishes a run: updates the master, copies it to a new warehouse file, and relinks atomically.
+
+The copy also gets analysts' own tables, views and macros, and the last rows of stale (unreadable)
+corpora. Older files are then deleted, unless they are in use or their objects could not be copied.
+"""
 
 import shutil
 from collections.abc import Collection, Mapping
@@ -21,10 +25,7 @@ def publish(
     inputs: Collection[str] = (),
     stale: Collection[str] = (),
 ) -> None:
-    """Publish these tables, with the last warehouse's rows for the `stale` corpora.
-
-    `inputs` are hashes of the user's files and settings that the rows come from.
-    """
+    """`inputs` are hashes of the user's files and settings that the rows come from."""
     master = update_master(out.cache, contents, inputs)
     older = published_files(out)
     newest = max((int(folder.name) for folder in out.warehouses.glob("[0-9]*")), default=0)
@@ -82,6 +83,7 @@ def _keep_stale_rows(
             [_NEW],
         ).fetchall()
         for table, columns in shared:
+            # A list is a cached table's Parquet pieces. Arrow tables, like `runs`, come complete.
             if isinstance(contents.get(table), list):
                 connection.execute(
                     f"INSERT INTO {identifier(table)} BY NAME "

@@ -1,4 +1,4 @@
-"""Reads from the warehouse the tables that the report's sentences and figures need."""
+"""Reads the report's tables from the warehouse: sorted, labelled, and abridged if large."""
 
 from collections.abc import Mapping
 
@@ -99,7 +99,6 @@ _POSITIONS = """
 
 
 def read_results(connection: Connection, project: str, *, whole: bool = False) -> Results:
-    """Read the tables. Large ones are abridged, unless `whole` is true."""
     connection.execute(_POSITIONS)
     columns = catalog.column_descriptions()
     frames, abridged = {}, {}

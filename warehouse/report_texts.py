@@ -1,4 +1,7 @@
-"""Reads the segments that the report embeds: all of them, or the outliers and a sample."""
+"""Reads the segments that the report embeds, with their translations, scores, edits and findings.
+
+If they exceed the page's budget of bytes, it chooses the outliers and a sample of the rest.
+"""
 
 from mtassay.report.results import Texts
 from warehouse.sql import Connection
@@ -10,8 +13,8 @@ _TRANSLATION_BYTES, _SCORE_BYTES, _RESIDUAL_BYTES, _EDIT_BYTES, _FINDING_BYTES =
 # Outliers may take this much of a corpus's share, so that ordinary segments are sampled too.
 _OUTLIER_SHARE = 0.6
 
-# Counting the largest tables by segment would be most of the report's time. So scores are spread
-# evenly over a corpus's translations, and edits over their text.
+# Counting the largest tables by segment would be most of the report's time. So a segment's cost
+# assumes that every translation has equally many scores, and edits in proportion to its length.
 _COSTS = f"""
     CREATE OR REPLACE TEMP TABLE costs AS
     WITH scores AS (SELECT corpus, count(*) AS scores FROM segment_scores GROUP BY corpus),
@@ -61,7 +64,7 @@ _NUMBERED = """
     FROM translations SEMI JOIN chosen USING (segment)
     WHERE corpus = $corpus
 """
-# Most rows are dropped by their number alone, before any name is compared.
+# The semi join drops most rows by segment number alone, before any system's name is compared.
 _OF_CHOSEN = """
     SEMI JOIN chosen USING (segment) JOIN numbered USING (segment, system) WHERE corpus = $corpus
 """

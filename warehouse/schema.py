@@ -1,4 +1,4 @@
-"""The classes that declare a table or a view, and the types of their columns.
+"""The classes that declare tables, views and columns, and cast an asset's rows to Arrow.
 
 Arrow schemas, SQL, comments in the warehouse and docs/tables.md all derive from the declarations.
 """

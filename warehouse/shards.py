@@ -1,6 +1,6 @@
-"""The cache of results. A shard is one asset's Parquet files for one partition.
+"""The cache of results: writes, verifies, reads and prunes shards.
 
-It is found again by its key, the hash of its inputs.
+A shard is one asset's Parquet files for one partition, found by its key, the hash of its inputs.
 """
 
 from collections.abc import Iterable, Iterator

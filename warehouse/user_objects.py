@@ -13,7 +13,7 @@ from warehouse.sql import Connection, identifier, literal
 
 log = logging.getLogger("mtassay.warehouse")
 
-# Every object of a database, with its definition. Views come first, as they depend on the others.
+# Every object of a database. Views come first, to be dropped before the objects that they read.
 _OBJECTS = """
     WITH objects AS (
         SELECT database_name, schema_name, view_name AS name, 'VIEW' AS kind, sql, comment
@@ -77,7 +77,7 @@ def copy_user_objects(connection: Connection, file: Path, old: str, new: str) ->
 
 
 def _ours_and_theirs(connection: Connection, database: str) -> tuple[list[_Object], list[_Object]]:
-    """mtassay's objects and the analysts'. One of ours with no comment was replaced by theirs."""
+    """mtassay's objects and the analysts'. Ours have comments, so one without is a replacement."""
     ((names,),) = connection.sql(f"SELECT {identifier(database)}.published_names()").fetchall()
     objects = _objects(connection, database)
     ours = [o for o in objects if o.schema == "main" and o.name in names and o.has_comment]

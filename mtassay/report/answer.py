@@ -1,4 +1,8 @@
-"""Writes the sentences that say which engine is best in a corpus, and how sure that is."""
+"""Turns a corpus's standings and tests into the written summary that opens reports and exports.
+
+It says which engine is best, whether its lead is significant, and what is unranked or unreliable.
+It adds the sentences of `corroboration` (do metrics and raters agree?) and `changes` (versions).
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,8 +18,6 @@ _MODEL_FLAGS = {"truncated": "too long for it", "copies_source": "left untransla
 
 @dataclass(frozen=True)
 class Answer:
-    """The summary that opens the report and the exports."""
-
     corpus: str
     headline: str
     # The best score, and whether its lead is significant.
@@ -41,6 +43,7 @@ class Answer:
 
 def answer(results: Results, corpus: str) -> Answer:
     (corpus_row,) = results.rows("corpora", corpus=corpus)
+    # Here `verdict` is a boolean: it marks the rows of the primary metric and reference.
     standings = results.rows("standings", corpus=corpus, verdict=True)
     ranked = [row for row in standings if row["rank"] is not None]
     left_out = list(_left_out(results, corpus_row, standings))

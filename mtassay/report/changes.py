@@ -26,6 +26,7 @@ def version_changes(results: Results, corpus: str) -> list[Change]:
 def _change(results: Results, gate: Row) -> Change:
     system, baseline, metric = gate["system"], gate["baseline"], gate["metric"]
     delta = "" if gate["delta"] is None else score(gate["delta"], metric, "+")
+    # In `gate_verdicts`, `verdict` is the gate status: passed, worse, lost, accepted or untested.
     if gate["verdict"] == "lost" or (gate["verdict"] == "accepted" and gate["lost_segments"]):
         lost = pluralise(gate["lost_segments"], "segment")
         return Change(system, "worse", delta, f"{system} lost {lost} that {baseline} translates.")

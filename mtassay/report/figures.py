@@ -1,4 +1,4 @@
-"""Loads the declarations of the report's sections and figures from `sections/*.toml`."""
+"""Loads the report's figures from `sections/*.toml`, and gives each one's rows and chart spec."""
 
 from functools import cache
 from importlib.resources import files

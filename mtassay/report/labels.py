@@ -1,4 +1,4 @@
-"""Replaces the codes in the published tables with readable labels, such as "wrong word"."""
+"""Relabels tables for readers: error classes, predictors, metrics and lists of tied engines."""
 
 from collections.abc import Callable, Mapping
 
@@ -28,10 +28,7 @@ _PREDICTORS = {"levenshtein": "character edits", "word_levenshtein": "word edits
 
 
 def with_labels(frames: Mapping[str, pa.Table]) -> dict[str, pa.Table]:
-    """Spell out error classes and predictors, shorten lists of ties, and label metrics.
-
-    Each column of metrics gains two more: `<column>_label` and `<column>_order`.
-    """
+    """Each column of metrics gains two more: `<column>_label` and `<column>_order`."""
     metric_rows = frames["metrics"].to_pylist()
     arrows = {row["metric"]: " ↑" if row["higher_is_better"] else " ↓" for row in metric_rows}
 

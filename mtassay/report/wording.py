@@ -1,4 +1,4 @@
-"""Formats metrics' names, scores, p-values and lists for the report's text."""
+"""Formats metrics' and references' names, captions, scores, p-values and lists for the report."""
 
 import re
 from collections.abc import Sequence
@@ -32,7 +32,6 @@ def axis_title(metric_row: Row) -> str:
 
 
 def caption(metric_row: Row) -> str:
-    """The caption of a score: its metric, direction, reference and signature."""
     reference = reference_name(metric_row["reference"])
     return f"{axis_title(metric_row)} against {reference}: {metric_row['signature']}"
 

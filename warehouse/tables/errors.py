@@ -1,4 +1,4 @@
-"""Tables of automatic error analysis: the edits from an output to the reference, by class."""
+"""Tables of the edits from output to reference: error classes, rates, changes and confusions."""
 
 from warehouse.columns import CORPUS, METRIC, REFERENCE, SEGMENT, SYSTEM
 from warehouse.schema import COUNT, INTEGER, NUMBER, TEXT, Column, Table, View, descriptions

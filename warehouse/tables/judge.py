@@ -1,4 +1,4 @@
-"""Tables of the judge, a classifier trained on human preferences: its accuracy and choices."""
+"""Tables of the judge, trained on human pairs: experiments, accuracy, features and rankings."""
 
 import pyarrow as pa
 

@@ -1,4 +1,4 @@
-"""Tables from pretrained models: Stanza's tags, and flags on learned metrics' scores."""
+"""Tables of Stanza's tokens, part-of-speech shares and tests, and flags on learned metrics."""
 
 import pyarrow as pa
 

@@ -1,4 +1,4 @@
-"""Tables of post-editing and human translation: time, edit effort and quality."""
+"""Tables of translators' and post-editors' time, edits and quality: trends and scorecards too."""
 
 from warehouse.columns import ARTICLE, CORPUS, SEGMENT, TRANSLATION_KEY, interval, with_interval
 from warehouse.schema import BOOL, COUNT, DATE, INTEGER, NUMBER, TEXT, Column, Table

@@ -1,4 +1,4 @@
-"""Tables of the reference-free quality checks: their findings, scores and grades."""
+"""Tables of the reference-free checks: findings, scores, grades and the segments to rework."""
 
 from dataclasses import replace
 

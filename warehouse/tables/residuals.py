@@ -1,4 +1,4 @@
-"""Tables of residuals: the differences between two engines' scores on each segment."""
+"""Tables of compared engines, their residuals (score differences by segment) and outliers."""
 
 import pyarrow as pa
 

@@ -1,4 +1,4 @@
-"""Tables of corpus scores, significance tests between engines, and the leaderboard."""
+"""Tables of metrics, corpus scores, paired tests, the leaderboard and metrics' disagreements."""
 
 from warehouse.columns import ENGINE, METRIC_COLUMNS, METRIC_KEY, PAIR, SEGMENT_COUNT
 from warehouse.schema import BOOL, INTEGER, NUMBER, TEXT, Column, Table, View

@@ -1,4 +1,4 @@
-"""Views that summarise other tables in the form that the report shows."""
+"""Views for the report: residual bands, ANOVA conclusions, engine groups and text similarity."""
 
 from warehouse.columns import METRIC_KEY
 from warehouse.schema import View

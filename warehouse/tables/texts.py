@@ -1,4 +1,4 @@
-"""Tables of what was read from a corpus's folder: segments, translations and human ratings."""
+"""Tables of what a corpus's folder holds: segments, systems, translations and human ratings."""
 
 from warehouse.columns import ARTICLE, CORPUS, SEGMENT, SYSTEM, TRANSLATION_COLUMNS, TRANSLATION_KEY
 from warehouse.schema import DATE, INTEGER, NUMBER, TEXT, Column, Table

@@ -1,4 +1,4 @@
-"""Tables of word statistics that need no metric. Case and punctuation are ignored."""
+"""Tables of word counts, similarity and accuracy by frequency, ignoring case and punctuation."""
 
 from warehouse.columns import CORPUS, ENGINE, SEGMENT
 from warehouse.schema import COUNT, INTEGER, NUMBER, TEXT, Column, Table

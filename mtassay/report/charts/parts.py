@@ -4,7 +4,7 @@ from typing import Any
 
 type Spec = dict[str, Any]
 
-# The parameter that holds a score's format.
+# The name of the Vega parameter that holds a score's number format.
 SCORE_FORMAT = "digits"
 
 

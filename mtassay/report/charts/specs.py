@@ -1,6 +1,6 @@
-"""Builds each kind of chart as a Vega-Lite specification, for the page and the exports alike.
+"""Builds Vega-Lite charts by kind: intervals, strips, lines, scatter, residuals and `heatmaps`.
 
-Whoever draws one supplies its `data`, and the `params` that `chart_parameters` returns.
+The page or export that draws one supplies its `data`, and `params` from `chart_parameters`.
 """
 
 from typing import Any
@@ -66,7 +66,7 @@ def intervals(
     if interval:
         whiskers = {"x": x | {"field": "low"}, "x2": {"field": "high"}, "color": colour}
         layers.insert(0, layer("rule", whiskers, strokeWidth=2))
-    # One segment has no interval.
+    # A score of a single segment has no interval, so both ends fall back on the value.
     bounds = [
         {"calculate": f"isValid(datum.{end}) ? datum.{end} : datum.{value}", "as": name}
         for end, name in zip(interval or (), ("low", "high"), strict=False)
@@ -128,7 +128,7 @@ def scatter(value: str, x: str, title: str, x_title: str) -> Spec:
 
 
 def residuals() -> Spec:
-    """A point for each segment, and a line for each row that has a `line`."""
+    """A point for each segment's residual; a row with a `line` (see BAND_LINES) draws a rule."""
     kinds = {"field": "kind", "type": "nominal"}
     domain = ["better", "worse", "within ± 2 SD"]
     y = _number_axis("residual") | {"axis": {"title": {"expr": "'Difference in ' + measure"}}}

@@ -1,4 +1,4 @@
-"""Renders one of the report's charts as an SVG or PNG file, for `mtassay export` and Dagster."""
+"""Renders a report chart, or two engines' residuals, as SVG or PNG for exports and Dagster."""
 
 import msgspec
 

@@ -1,4 +1,4 @@
-"""Writes the leaderboard, ANOVA and post-hoc tables as Markdown or LaTeX, for a paper."""
+"""Writes leaderboard, ANOVA and post-hoc tables as LaTeX, or as Markdown with the answer."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -47,7 +47,6 @@ class _Table:
 
 
 def markdown(results: Results, metric_rows: Sequence[Row]) -> str:
-    """The tables for each of these metric rows."""
     blocks = []
     for metric_row in metric_rows:
         blocks.append(f"## {_markdown(metric_row['corpus'])}")
@@ -66,7 +65,7 @@ def markdown(results: Results, metric_rows: Sequence[Row]) -> str:
 
 
 def latex(results: Results, metric_rows: Sequence[Row]) -> str:
-    """The same tables, as a file to `\\input`. A long table breaks across pages."""
+    """The tables, as a file to `\\input`. A long table breaks across pages."""
     lines = [r"% Needs \usepackage{booktabs,longtable}."]
     for metric_row in metric_rows:
         for table in _tables(results, metric_row):

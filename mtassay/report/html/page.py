@@ -1,6 +1,6 @@
-"""Assembles the report as one self-contained HTML file.
+"""Assembles the report as one self-contained HTML page: data, scripts, styles and Vega.
 
-The written answer is in the markup; the scripts draw everything else in the browser.
+The written answer and the grid of engines by corpus are in the markup; the scripts draw the rest.
 """
 
 from collections.abc import Iterator, Mapping

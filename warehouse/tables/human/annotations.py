@@ -1,4 +1,4 @@
-"""Tables of human error annotations. Engines are compared on the segments annotated for all."""
+"""Tables of marked errors' counts, scores and tests, on segments annotated for all engines."""
 
 from warehouse.columns import CORPUS, SYSTEM
 from warehouse.schema import BOOL, COUNT, INTEGER, NUMBER, TEXT, Column, Table
