@@ -1,4 +1,4 @@
-"""The data model of a corpus: its languages, systems and file paths. No file is read here."""
+"""The data model of corpora, their systems and file paths, and groups. No file is read here."""
 
 from dataclasses import dataclass
 from pathlib import Path

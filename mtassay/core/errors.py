@@ -1,4 +1,4 @@
-"""The library's exceptions: for bad input, and for results that cannot be computed."""
+"""Exceptions for bad input and for uncomputable or deferred results; hints for misspelt names."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches

@@ -1,4 +1,4 @@
-"""File helpers: listing folders, hashing contents, detecting changes and writing atomically."""
+"""File helpers: listing without stray files, hashing, change stamps, atomic writes, deleting."""
 
 import hashlib
 import os
@@ -72,7 +72,6 @@ def atomic_write(path: Path, *, durable: bool = True) -> Iterator[Path]:
 
 
 def remove(path: Path) -> None:
-    """Delete a file or a folder, if it is there."""
     if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path)
     else:

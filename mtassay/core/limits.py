@@ -1,4 +1,4 @@
-"""Input size limits that several packages share. Other limits are beside the code they guard."""
+"""Limits on a segment's length and a file's sentences. Others are beside the code they guard."""
 
 from pathlib import Path
 

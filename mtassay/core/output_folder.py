@@ -35,7 +35,6 @@ class OutputFolder:
             yield
 
     def is_busy(self) -> bool:
-        """Whether another run holds the lock."""
         try:
             with self._lock().acquire(blocking=False):
                 return False

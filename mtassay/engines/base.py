@@ -1,4 +1,4 @@
-"""The base class of live translation engines: batching, language codes and prompts."""
+"""The base class of live engines (batching, prompts, checking replies), and their factory."""
 
 import math
 import re
@@ -30,14 +30,14 @@ CHAT_PROMPT = (
 
 
 class Engine(ABC):
-    # The defaults of the settings of these names.
+    # Defaults for the three settings with the same names.
     batch_size: int
     concurrency: int = 1
     timeout: float = 60
     # What the vendor allows in one request.
     max_segments: ClassVar[float] = math.inf
     max_size: ClassVar[float] = math.inf
-    # The engine's codes for our languages, where they are not just the language without a region.
+    # The engine's language codes, where they differ from the base language (`pt` for `pt_BR`).
     codes: ClassVar[Mapping[str, str]] = {}
     # Batches stay below this many characters, so that a failure loses little.
     batch_characters: ClassVar[float] = math.inf

@@ -56,5 +56,5 @@ class Chat(ApiEngine):
         return [text]
 
     def is_throttled(self, response: httpx.Response) -> bool:
-        # An empty account answers 429 too.
+        # An account with no credit left also gets status 429.
         return too_many_requests(response) and "insufficient_quota" not in response.text

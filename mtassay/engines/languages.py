@@ -31,7 +31,6 @@ def engine_code(
 
 
 def chinese(simplified: str, traditional: str) -> dict[str, str]:
-    """An engine's codes for the two scripts of Chinese."""
     return {"zh": simplified} | dict.fromkeys(("zh_Hant", "zh_TW", "zh_HK", "zh_MO"), traditional)
 
 

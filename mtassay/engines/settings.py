@@ -1,4 +1,4 @@
-"""The sections `[engines.<name>]` and `[translation]` of `mtassay.toml`."""
+"""Validated settings: `[engines.<name>]`, and `[translation]` for probes and the budget."""
 
 import re
 import shlex

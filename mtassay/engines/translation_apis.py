@@ -1,4 +1,4 @@
-"""Translation engines for the web APIs of DeepL, Google, Microsoft and LibreTranslate."""
+"""Live engines for DeepL, Google, Microsoft and LibreTranslate, and the JSON API base class."""
 
 from abc import abstractmethod
 from collections.abc import Mapping
@@ -28,7 +28,7 @@ class ApiEngine(Engine):
     path: ClassVar[str]
     key_env: ClassVar[str]
     concurrency = 4
-    # Google recommends no more, and the others answer such a request in a moment too.
+    # Google's recommended maximum. The other services also answer this much quickly.
     batch_characters = 5000
 
     def __init__(self, settings: EngineSettings, folder: Path, stopped: Event) -> None:
@@ -69,7 +69,7 @@ class ApiEngine(Engine):
         return self.default_url
 
     def complete_path(self, given: str) -> str:
-        """The path to post to, however much of it the user's `url` has."""
+        """Append whatever part of the API's path the user's `url` lacks."""
         ends = (end for end, character in enumerate(f"{self.path}/") if character == "/")
         known = max(end for end in ends if given.endswith(self.path[:end]))
         return given + self.path[known:]
@@ -121,7 +121,7 @@ class DeepL(ApiEngine):
     def body(self, segments: list[str], pair: Pair) -> Any:
         return self.settings.options | {
             "text": segments,
-            # Only a target has variants.
+            # DeepL takes variants, such as en-GB, only for the target.
             "source_lang": self.code(pair.source).partition("-")[0].upper(),
             "target_lang": self.code(pair.target).upper(),
         }
@@ -158,8 +158,6 @@ class Google(ApiEngine):
 
 
 class Microsoft(ApiEngine):
-    """Translator, version 3.0."""
-
     default_url = "https://api.cognitive.microsofttranslator.com"
     path = "/translate"
     key_env = "AZURE_TRANSLATOR_KEY"

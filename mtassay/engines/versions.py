@@ -1,4 +1,4 @@
-"""Naming a live engine's versions so that the newest always sorts last."""
+"""Naming a live engine's versions, by label or date, to sort in order; recognising such names."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,7 @@
-"""Comparing an engine's newest version with a baseline: scores, lost and worst segments."""
+"""Picking the baselines of each engine's newest version, and comparing it with them.
+
+That gives both scores, a paired test of a decline, and the segments that were lost or fell most.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass

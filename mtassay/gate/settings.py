@@ -7,7 +7,7 @@ from mtassay.services.settings import check_url, check_variable
 class GateSettings(Section, frozen=True):
     # The smallest drop that fails, in points of a scale from 0 to 100.
     min_delta: float = 0.5
-    # For each engine, a version that the newest must not be worse than either.
+    # For each engine, a pinned version to test the newest against, besides the previous one.
     baselines: dict[str, str] = {}  # noqa: RUF012
     # Versions, as engine@version, whose failure is known and does not fail the gate.
     accepted: tuple[str, ...] = ()

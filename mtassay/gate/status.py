@@ -1,4 +1,4 @@
-"""Deciding each comparison's gate status, with Holm's correction over all corpora together."""
+"""Deciding each comparison's gate status and its reason, after Holm's correction over corpora."""
 
 import pandas as pd
 

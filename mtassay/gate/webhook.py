@@ -1,4 +1,4 @@
-"""Posting the gate's failures to a webhook, once each."""
+"""Posting the gate's failures to a webhook, once each: `history/told.json` lists those posted."""
 
 import html
 import logging

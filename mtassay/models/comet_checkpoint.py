@@ -1,4 +1,4 @@
-"""Finding a COMET checkpoint's files and settings, and loading it with unbabel-comet.
+"""Finding, validating, hashing and loading a COMET checkpoint, and running its own `predict`.
 
 This is the one module that patches unbabel-comet's and Lightning's loading. Their public way
 initialises a model at random and then reads a second copy of the weights into it, which takes
@@ -26,7 +26,7 @@ LAYOUT = hub.Layout("COMET model", ("hparams.yaml",), ("checkpoints/*.ckpt",))
 # These read source, output and reference as one sequence, so no text has an embedding of its own.
 JOINT = ("unified_metric", "xcomet_metric")
 REFERENCE_FREE = "referenceless_regression_metric"
-# unbabel-comet silently takes a transformation that it does not know for softmax.
+# Checked here because unbabel-comet silently treats an unknown transformation as softmax.
 KNOWN_VALUES = {
     "class_identifier": ("regression_metric", "ranking_metric", REFERENCE_FREE, *JOINT),
     "layer_transformation": ("softmax", "sparsemax", "sparsemax_patch"),
@@ -154,7 +154,7 @@ def _check_settings(settings: Mapping[str, Any], path: Path) -> None:
 
 
 def _load_memory_mapped(path: Path, **_: Any) -> Any:
-    """Half of the file is embeddings of tokens that a language pair never uses: leave it unread."""
+    """Map the file rather than read it: half is embeddings that a language pair never uses."""
     import torch
 
     return torch.load(path, map_location="cpu", weights_only=True, mmap=is_zipfile(path))

@@ -12,8 +12,7 @@ from unittest.mock import patch
 
 
 def import_comet() -> ModuleType:
-    """Import unbabel-comet, which a plain `import comet` cannot do."""
-    # It builds cache keys with `functools._HashedSeq`, which Python 3.14 replaced with a tuple.
+    """A plain import fails: cache keys use `functools._HashedSeq`, a tuple since Python 3.14."""
     with patch.object(functools, "_HashedSeq", tuple, create=True):
         return import_module("comet")
 

@@ -1,4 +1,7 @@
-"""Running an encoder over texts: each distinct text once, in batches of nearly equal length."""
+"""Embedding texts: tokenising, batching by length, and caching each distinct text's vector.
+
+It holds the base class of embedders, and the one that runs sentence-transformers models (LaBSE).
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence

@@ -20,7 +20,6 @@ from mtassay.models.store import remembered
 
 log = logging.getLogger(__name__)
 
-# The modules that show whether an extra is installed.
 EXTRAS = {
     "stanza": ("stanza",),
     "comet": ("comet", "entmax", "pytorch_lightning"),
@@ -134,7 +133,6 @@ def download_failure(what: str, error: Exception, remedy: str) -> Unavailable:
 
 
 def describe_error(error: Exception) -> str:
-    """Describe another library's error in a few words."""
     if status := getattr(getattr(error, "response", None), "status_code", None):
         return f"the server answered {status}"
     first_line = str(error).strip().partition("\n")[0].rstrip(".")

@@ -38,7 +38,7 @@ class Runtime:
     def of(cls, settings: ModelSettings, work: WorkOptions) -> Runtime:
         device = settings.device.strip().casefold()
         if device == "auto":
-            # With no effort, the answer must not depend on whether torch was asked earlier.
+            # At `Effort.NONE`, ignore the cached GPU check, so that earlier runs change nothing.
             asking = work.effort is not Effort.NONE
             has_gpu = asking and remembered(work.cache, gpu_environment(), lambda: _has_gpu(work))
             device = "cuda" if has_gpu else "cpu"
@@ -50,7 +50,6 @@ class Runtime:
         return CPU_BATCH_TOKENS if self.device == "cpu" else GPU_BATCH_TOKENS
 
     def prepare(self, module: torch.nn.Module) -> None:
-        """Put a model in evaluation mode, on this device and in this precision."""
         import torch
 
         module.eval().to(self.device, getattr(torch, self.precision))

@@ -1,4 +1,4 @@
-"""Finding a language's Stanza models, in the user's folder or on Stanza's hub.
+"""Finding a language's Stanza models in a folder, or downloading them from Stanza's hub.
 
 `default_folder` reads Stanza's private `_version.py`, because importing Stanza takes seconds,
 which even a run with nothing to do would pay.

@@ -1,4 +1,4 @@
-"""The on-disk cache of model results, keyed by input text, so that a model sees each text once."""
+"""On-disk caches: model results in Parquet shards, keyed by input text, and small JSON facts."""
 
 import hashlib
 import json
@@ -29,7 +29,7 @@ type Key = str | tuple[str, ...]
 
 KEY_BYTES = 16
 KEY = pa.binary(KEY_BYTES)
-# A shard is closed at either bound. The first is the most work that a killed run loses.
+# A shard is written on reaching either limit, so a killed run loses at most this many seconds.
 SHARD_SECONDS = 20
 SHARD_BYTES = 16 << 20
 
@@ -97,7 +97,7 @@ class Store:
     def _write_shard(self, tables: list[pa.Table]) -> None:
         rows = pa.concat_tables(tables)
         with self._lock:
-            # Another thread's value for the same texts may be in use, and differ by rounding.
+            # Keep what another thread has stored: it may be in use, and ours may round differently.
             rows = rows.filter(self._is_missing(rows["key"]))
             with atomic_write(self._folder / f"{uuid4().hex}.parquet", durable=False) as scratch:
                 pq.write_table(rows, scratch, write_page_checksum=True, write_statistics=False)

@@ -1,4 +1,6 @@
-"""Archiving each engine's output, so that an overwritten one remains as a dated former version.
+"""Archiving engines' outputs, and adding overwritten ones to a corpus as dated former versions.
+
+It records which judgements and post-edits were made on each, so that they stay with that version.
 
 history/outputs/<corpus>/ledger.json     the output snapshots, in order
 history/outputs/<corpus>/<sha256>.txt    copies of the files and folders
@@ -39,8 +41,6 @@ class OutputSnapshot(msgspec.Struct):
 
 
 class Archive:
-    """The archived outputs of one corpus."""
-
     def __init__(self, history: Path, corpus: str) -> None:
         self.folder = history / "outputs" / corpus
         self._ledger = self.folder / "ledger.json"

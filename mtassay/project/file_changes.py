@@ -13,7 +13,6 @@ from mtassay.project.settings import SETTINGS_FILE, read_settings
 
 
 def watched_paths(folder: Path) -> list[Path]:
-    """The corpora, the settings, and the files that the settings name."""
     paths = [folder / "corpora", folder / SETTINGS_FILE]
     with suppress(InputError):
         paths += read_settings(folder).named_files()

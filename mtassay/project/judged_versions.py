@@ -13,7 +13,7 @@ _NOT_IDENTIFYING = ["segment", "system", "ranking"]
 def bind_to_versions(
     rows: pd.DataFrame, segments: pd.DataFrame, former: Iterable[tuple[System, Collection[str]]]
 ) -> pd.DataFrame:
-    """Add each row's `identity`, and give a former version the rows that were made on it."""
+    """Add each row's `identity`, and move the rows that judged a former version to that version."""
     identities, systems = _identities(rows, segments), rows["system"].copy()
     for version, made_on_it in former:
         systems[identities.isin(made_on_it) & (systems == version.former_name)] = version.name

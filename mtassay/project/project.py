@@ -1,4 +1,7 @@
-"""Opening a project folder: reading its settings, and finding its corpora and groups."""
+"""Opening a project: its settings, its groups, and its corpora with their archived versions.
+
+It also checks that the corpora and systems which the settings name exist.
+"""
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -29,7 +32,6 @@ class Project:
 
 
 def open_project(folder: Path, out: Path | None = None) -> Project:
-    """Read the settings and find the corpora."""
     folder = folder.absolute()
     results = OutputFolder.of(folder, out)
     folders = natsorted(path for path in list_folder(folder / "corpora") if path.is_dir())

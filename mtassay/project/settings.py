@@ -25,7 +25,6 @@ from mtassay.statistics.settings import AnalysisSettings
 from mtassay.text.decoding import read_text
 
 SETTINGS_FILE = "mtassay.toml"
-# A pattern for each common mistake in TOML, and the hint that it gets.
 _TOML_HINTS = {
     r'^[^"]*+".*\\': "(write a path with / or in 'single quotes')",
     "[“”„‘’]": '(use straight quotes: ")',
@@ -57,7 +56,7 @@ class Settings(Section, frozen=True):
 
 
 def read_settings(folder: Path, languages: Sequence[str] = ()) -> Settings:
-    """The project's settings, or the defaults. The corpora's languages give the code page."""
+    """The project's settings, or the defaults. `languages` help to decode a non-UTF-8 file."""
     path = folder / SETTINGS_FILE
     if not path.exists():
         return Settings()

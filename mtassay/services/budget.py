@@ -15,7 +15,7 @@ def characters(texts: Iterable[str]) -> int:
 
 
 class Budget:
-    """The user's own limit applies to everything sent, and the default only to what is paid."""
+    """A limit that the user sets covers every call; the default covers only paid services."""
 
     def __init__(self, limit: int | None) -> None:
         self.covers_all = limit is not None

@@ -109,7 +109,7 @@ class Endpoint:
         raise TransientError(message, throttled, wait)
 
     def _should_give_up(self, state: RetryCallState) -> bool:
-        # Twice as many retries outlast the minute over which services count their rate limits.
+        # Rate limits are counted per minute; doubling the retries waits out that minute.
         allowed = self.retries * (2 if _failure(state).throttled else 1)
         return state.attempt_number > allowed
 
@@ -135,7 +135,6 @@ def _seconds_to_wait(state: RetryCallState) -> float:
 
 
 def _retry_after(response: httpx.Response) -> float | None:
-    """The header gives seconds, or a date."""
     asked = response.headers.get("Retry-After", "")
     try:
         return max(0.0, float(asked))

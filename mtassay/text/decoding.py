@@ -1,4 +1,4 @@
-"""Reading text files: detecting the encoding, normalising to NFC and splitting into lines."""
+"""Reading files and pipes as NFC text or lines: detecting encodings, checking sizes and counts."""
 
 import codecs
 import logging
@@ -125,10 +125,7 @@ def without_final_blanks(lines: list[str]) -> list[str]:
 def match_line_count(
     lines: list[str], count: int, path: Path | str, other: Path | str
 ) -> list[str]:
-    """Return the lines, checked to number `count` as in the file `other`, and not to be too long.
-
-    Extra blank lines at the end are dropped.
-    """
+    """Require `count` lines, as in `other`, and none too long. Extra final blanks are dropped."""
     if len(lines) < count or any(lines[count:]):
         raise InputError(f"has {len(lines):,} lines, but {other} has {count:,}", path)
     if max(map(len, lines), default=0) > MAX_SEGMENT_CHARACTERS:

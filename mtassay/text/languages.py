@@ -1,4 +1,4 @@
-"""Parsing language codes and pairs into our standard form: `sk`, `pt_BR`, `zh_Hans`."""
+"""Parsing language codes and pairs (`sk`, `en-pt_BR`), and choosing among a file's languages."""
 
 import re
 from collections.abc import Collection
@@ -65,7 +65,7 @@ def base_language(code: str) -> str:
     return code.replace("-", "_").partition("_")[0].lower()
 
 
-# Regions that people type in one letter case, and that are also the codes of rare languages.
+# Tags that could be misread as pairs when typed in one case: each region is also a language code.
 REGIONAL_TAGS = ("zh-tw", "zh-sg", "zh-mo", "pt-br", "de-ch", "fr-ch", "it-ch", "nl-be", "fr-be")
 
 

@@ -1,4 +1,4 @@
-"""Recognising Chinese and Japanese characters, which are written without spaces."""
+"""Recognising Chinese and Japanese characters, so that texts in them are joined with no space."""
 
 import re
 

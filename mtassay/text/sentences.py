@@ -1,4 +1,4 @@
-"""Splitting paragraphs into sentences."""
+"""Splitting paragraphs into sentences by rules and sentencex, and marking doubtful boundaries."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,8 +11,6 @@ from mtassay.text.scripts import space_between
 
 
 class Ending(IntEnum):
-    """The kind of boundary after a sentence."""
-
     # A full stop that may belong to an abbreviation or an ordinal number.
     DOUBTFUL = 0
     SENTENCE = 1
@@ -34,7 +32,6 @@ class SplitText:
 
 
 _CLOSERS = "\"'”“’‘»«›‹)\\]」』）"
-# The punctuation that can end a sentence.
 _STOPS, _WIDE_STOPS = ".!?…؟۔।॥։።။។;", "。！？"
 # Thai and Lao end a sentence with a space, as they do a phrase.
 _THAI = "\u0e00-\u0eff"

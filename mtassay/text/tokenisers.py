@@ -1,4 +1,4 @@
-"""Tokenising batches of text with sacrebleu's tokenisers, by word shape where possible."""
+"""Tokenising batches for BLEU and TER with sacrebleu's rules, by word shape where possible."""
 
 import re
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""Splitting texts into words, stored as arrays of vocabulary ids that kernels can read."""
+"""Splitting texts at whitespace, in kernels, into ragged arrays of word ids and a vocabulary."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,7 +28,6 @@ SPACE = ord(" ")
 
 
 def characters_of(texts: Sequence[str]) -> Ragged:
-    """Return a row of code points for each text."""
     offsets = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
     return Ragged(code_points("".join(texts)), offsets)
 
@@ -51,7 +50,6 @@ class Tokens:
 
     @cached_property
     def words(self) -> list[str]:
-        """The vocabulary as strings."""
         return from_code_points(self.spellings.ids).split()
 
     @cached_property

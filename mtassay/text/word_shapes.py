@@ -29,7 +29,7 @@ SYLLABLES = (HIRAGANA, KATAKANA, (FIRST_IDEOGRAPH, LAST_IDEOGRAPH), HANGUL)
 FIRST_UNMASKED = HANGUL[1] + 1
 FIRST_NON_ASCII = 0x80
 PRIVATE_USE = 0xE000
-# After these, ASCII letters have a meaning: &quot; <skipped> 's
+# In a word with one of these, ASCII letters stay unmasked, as rules match &quot; <skipped> 's
 AMPERSAND, LESS_THAN, APOSTROPHE = b"&<'"
 
 

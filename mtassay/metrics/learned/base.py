@@ -1,4 +1,7 @@
-"""The base class of the learned metrics, which caches each score by its texts and signature."""
+"""The base class of the learned metrics: scoring a batch, with caching, and the signature.
+
+It combines several references, and flags truncated texts and outputs that copy the source.
+"""
 
 import logging
 from abc import abstractmethod
@@ -31,8 +34,6 @@ HASH_DIGITS = 12
 
 @dataclass(frozen=True)
 class Assessment:
-    """A score and two warnings for each row of a batch."""
-
     scores: Floats
     # The model read only the beginning of the source, the output or a reference.
     truncated: Flags

@@ -1,4 +1,7 @@
-"""BERTScore (Zhang et al., 2020): F1 of tokens matched greedily by cosine, with no idf weights."""
+"""BERTScore (Zhang et al., 2020): F1 of tokens matched greedily by cosine, with no idf weights.
+
+It loads and runs the encoder, and gives the judge precision and recall, against the source too.
+"""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -98,7 +101,7 @@ class BertScore(ModelMetric):
             config.num_hidden_layers = self._layer
             encoder = AutoModel.from_pretrained(self._folder, config=config)
             self._runtime.prepare(encoder)
-            # bert-score uses the original tokenisers, which split rare characters otherwise.
+            # bert-score uses the original tokenisers, which split rare characters differently.
             options = {"add_prefix_space": True} if config.model_type == "roberta" else {}
             return AutoTokenizer.from_pretrained(self._folder, use_fast=False, **options), encoder
 

@@ -1,7 +1,7 @@
-"""The metric COMET (Rei et al., 2020), computed by unbabel-comet's model from cached embeddings.
+"""The metric COMET (Rei et al., 2020), and its self-check against unbabel-comet's `predict`.
 
-This fast path encodes each distinct text once, where the library's `predict` encodes the source
-and the reference again for every engine. On a checkpoint's first use, the two are compared.
+Most models score from cached embeddings, where `predict` encodes the source and reference again for
+every engine. Joint models, such as xCOMET, read rows whole. A checkpoint is checked on first use.
 """
 
 from collections.abc import Iterable, Iterator
@@ -189,5 +189,4 @@ class CometModel(Embedder):
 
 
 def _samples(rows: Iterable[Texts]) -> list[dict[str, str]]:
-    """Convert rows to unbabel-comet's input format."""
     return [dict(zip(ROLES, row, strict=False)) for row in rows]

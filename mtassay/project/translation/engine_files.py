@@ -1,6 +1,7 @@
-"""Writing a live engine's output files from its journal, and keeping them matched to the source.
+"""Writing a live engine's output files from its journal, and importing unknown files into it.
 
-The journal is in `out/translations/<engine>/<source>-<target>/`.
+It also reads the source's segments, to keep the files matched to them, and defines the state
+kept with the journal, in `out/translations/<engine>/<source>-<target>/`.
 """
 
 import hashlib
@@ -30,7 +31,7 @@ LINES, TABLE, EMPTY_TABLE = ".txt", ".jsonl", ".csv"
 class TaskState(JournalState):
     """What the journal of one engine and language pair records besides translations."""
 
-    # The oldest first; the last is the one that the engine now gives.
+    # Oldest first; the last is the engine's current version.
     versions: list[str] = []  # noqa: RUF012
     # A hash of the settings under which the last version was made.
     settings_hash: str = msgspec.field(default="", name="recipe")
@@ -57,7 +58,7 @@ class Source:
         self.corpus = corpus
         self.history = project.out.history
         self.settings = settings = project.settings
-        # Known without reading the source, and different whenever its segments may be.
+        # Computed without parsing the source; it changes whenever the segments could.
         self.stamp = fingerprint(
             corpus.source, settings.reading, settings.alignment, code_version()
         )
@@ -78,7 +79,6 @@ class Source:
 
     @cached_property
     def segment_keys(self) -> list[dict[str, object]]:
-        """The columns that identify each segment in a table."""
         columns = ["article", "sentence"] if self.corpus.source.is_dir() else ["segment"]
         values = zip(*(self.segments[column].tolist() for column in columns), strict=True)
         return [dict(zip(columns, key, strict=True)) for key in values]
@@ -95,7 +95,7 @@ class EngineFiles:
         self.source = source
         self.corpus = source.corpus
         self.journal = journal
-        # Both names are spelt as the user has spelt them, if the user has.
+        # Keep the user's spelling of the `engines` folder and of the engine, where they exist.
         folders = [
             p for p in list_folder(self.corpus.folder) if p.name.lower() in ("engines", "engine")
         ]

@@ -1,4 +1,7 @@
-"""Planning what to send to the live engines, and estimating its size for a dry run."""
+"""Planning what to send to live engines, which also rewrites their files to match the sources.
+
+A dry run writes nothing, and estimates each task's characters against the budget.
+"""
 
 from dataclasses import dataclass, field
 

@@ -1,4 +1,7 @@
-"""Running translation tasks: probing each live engine for change, and sending missing segments."""
+"""Running translation tasks in threads, within the budget, and writing their output files.
+
+A task probes its engine if due, begins a new version if it changed, and sends missing segments.
+"""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence

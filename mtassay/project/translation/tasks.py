@@ -1,6 +1,6 @@
-"""Translation tasks: a live engine's versions in one language pair, and what is left to translate.
+"""Translation tasks, one for each live engine and language pair. Nothing here calls an engine.
 
-Nothing here calls an engine.
+A task tracks versions, due probes and missing segments, and imports and writes its output files.
 """
 
 import re
@@ -114,7 +114,6 @@ class TranslationTask:
         return {text for outputs in self.outputs for text in outputs.source.texts if text}
 
     def missing(self) -> list[str]:
-        """The distinct segments that the current version has not translated."""
         return list(dict.fromkeys(t for out in self.outputs for t in out.missing(self.version)))
 
     def probe_set(self) -> list[str]:
