@@ -1,4 +1,4 @@
-"""The interface of a quality check: the context it is given, and the findings it yields.
+"""What a check is given (text, source look-ups, speller, glossary), and the findings it yields.
 
 A check is a function that takes a `CheckContext` and yields `RawFinding`s. If it cannot run, it
 raises `NotComputable`.

@@ -1,4 +1,4 @@
-"""Running the checks on one system of a corpus, and giving the results as data frames."""
+"""Running the checks on one system, giving frames of findings, scores, rework and totals."""
 
 from functools import lru_cache
 from itertools import compress

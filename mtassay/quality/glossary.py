@@ -1,4 +1,4 @@
-"""Reading a glossary file: source terms, and their required translations."""
+"""Reading a glossary (terms with translations, or only names), and working out its columns."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""An index of the words in many segments, so that a check tests each distinct word only once."""
+"""Indexing segments' words, markup masked, so that a check searches each distinct word once."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, KeysView, Sequence

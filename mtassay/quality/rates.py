@@ -1,4 +1,4 @@
-"""Error scores for each 100 words of groups of segments, with confidence intervals."""
+"""Scoring groups of segments: errors per 100 words with an interval, quality and grade."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The list of all quality checks, in the order in which they run.
+"""The list of all quality checks in running order, with their findings' kind and severity.
 
 To add a check, write a function in a module of `checks`, and give it a line here. The settings
 read this list, so it imports none of the checks.

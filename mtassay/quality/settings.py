@@ -1,4 +1,4 @@
-"""Settings of the quality checks."""
+"""The `[quality]` settings: the bar, weights, disabled checks, dictionaries and glossary."""
 
 from pathlib import Path
 from typing import Literal

@@ -43,5 +43,4 @@ class Span(NamedTuple):
         return _SENTENCE_START.match(self.before) is not None
 
     def shift(self, start: int = 0, end: int = 0) -> Span:
-        """Return this span with `start` and `end` added to its offsets."""
         return Span(self.row, self.start + start, self.end + end, self.line)

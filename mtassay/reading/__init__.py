@@ -1,4 +1,4 @@
-"""Reading users' files: corpus folders, articles, tables and exchange formats such as TMX.
+"""Reading users' corpus folders, articles, tables and formats such as TMX, and importing them.
 
 Decoding bytes is in `mtassay.text`, and matching an article's sentences in `mtassay.alignment`.
 """

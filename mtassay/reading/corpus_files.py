@@ -185,7 +185,6 @@ def _translations(
 
 
 def _key_columns(table: Table, segments: pd.DataFrame, systems: Sequence[System]) -> pd.DataFrame:
-    """The columns that judgements and errors share: `segment, system, rater`."""
     table.refuse((not name for name in table["system"]), "names no system")
     names = {typed: _system_name(typed, systems, table) for typed in dict.fromkeys(table["system"])}
     return pd.DataFrame(

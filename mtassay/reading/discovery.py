@@ -1,4 +1,4 @@
-"""Listing a corpus folder's source, references, engines and post-edits, without opening a file."""
+"""Building a `Corpus` from a folder's file names: its languages, parts, systems and versions."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,4 +1,4 @@
-"""The options of `mtassay import`: languages, encoding, and the role of each column or file."""
+"""Options for reading or importing: languages, encoding, and each column's or file's role."""
 
 from dataclasses import dataclass, field
 from pathlib import Path

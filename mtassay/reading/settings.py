@@ -1,4 +1,4 @@
-"""Settings for reading users' files."""
+"""The `[reading]` settings: the files' encoding, and whether to undo tokenisation and entities."""
 
 from mtassay.core.settings import Section
 

@@ -1,4 +1,4 @@
-"""Streaming an XML file's elements and extracting their text, with no entities and no network."""
+"""Streaming XML with no entities or network, and reading text around TMX and XLIFF inline tags."""
 
 import codecs
 import re

@@ -1,4 +1,4 @@
-"""Checking that names and brands are spelt as in the source."""
+"""Checking that names and brands are spelt as in the source, by an index of near spellings."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Checking for changed or lost numbers, allowing for each language's formats and units."""
+"""Checking for changed or lost numbers and wrong magnitudes, allowing for formats and units."""
 
 import re
 from collections import defaultdict
@@ -39,7 +39,7 @@ _find_fahrenheit = lru_cache(2)(re.compile(r"°\s?F|Fahrenheit|\d\s?F\b").search
 _CLOSE, _ROUGH = 0.01, 0.22
 _STEPS = (1000, 500, 100, 50, 10, 5, 1)
 _YEARS = re.compile(r"\d{4}[-–/]")
-# The most digits of a number, and numbers of a segment, that are compared.
+# At most this many digits of a number are compared, and this many numbers of a segment.
 _LONGEST = 30
 _HALF_DAY = 12
 _FREEZING, _DEGREE = 32, 1.8

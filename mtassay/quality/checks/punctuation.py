@@ -1,4 +1,4 @@
-"""Checking for stray punctuation: HTML escapes, marks inside words, and doubled marks."""
+"""Checking for HTML escapes, marks inside words, doubled marks and stray characters."""
 
 import html
 

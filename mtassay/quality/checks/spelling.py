@@ -11,13 +11,13 @@ from mtassay.quality.spelling.frequency_list import COMMON, FUNCTION_WORD
 from mtassay.quality.spelling.letters import normalise, strip_accents
 from mtassay.quality.spelling.typos import MIN_LOG_ODDS, Guess, guess_typo
 
-# The extra log10 odds that a word needs to be reported. For each tenfold use in the translation:
+# Extra log10 odds that a word needs to be reported. For each tenfold rise in how often it occurs:
 RECURRENCE, NAME_RECURRENCE = 2.0, 6.0
 # For being in a dictionary that accepts too much:
 IN_DICTIONARY = 2.5
 # For a capital, which mostly marks a name; unless there is a source, and it has no such name:
 CAPITAL, FIRST_CAPITAL, CAPITAL_NOT_IN_SOURCE = 5.0, 1.5, 0.5
-# Less where the frequency list has most names:
+# Taken off `CAPITAL` where the frequency list has most names:
 LISTED_NAMES = 1.5
 # For each letter that a word with a capital is shorter than this:
 NAME_LENGTH, LETTER = 7, 0.4

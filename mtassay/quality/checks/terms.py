@@ -1,4 +1,4 @@
-"""Checking that terms and names follow the user's glossary."""
+"""Checking that the user's glossary is followed: its translations used, its words spelt right."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Finding and opening spelling dictionaries: Hunspell's, or plain lists of words."""
+"""Finding a language's dictionaries (Hunspell's, or word lists), and looking words up in them."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""wordfreq's word lists, packed into arrays of hashes and kept in the user's cache folder.
+"""Packing and caching wordfreq's lists: word frequencies, plus common letters and endings.
 
 wordfreq's own look-up builds a dictionary on every start, which makes `mtassay check` on 1,000
 German lines take 60% longer.

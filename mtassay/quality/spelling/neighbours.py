@@ -42,7 +42,7 @@ class _Edits(NamedTuple):
 
     picks: NDArray[np.int16]
     far: Flags
-    # The edit is possible only if these two hold the same letter.
+    # Undoubling needs the same letter at these two indices; for other edits both are 0.
     doubled: Integers
     twin: Integers
     powers: NDArray[np.int64]

@@ -1,4 +1,4 @@
-"""A spell checker for one language: its dictionaries, plus rules for compounds and prefixes."""
+"""Telling whether a word exists in a language: by dictionary, as a compound, or with a prefix."""
 
 from collections.abc import Callable
 from functools import cache, cached_property, lru_cache, partial
@@ -99,7 +99,7 @@ class Speller:
         # Short parts are the quickest to look up.
         for cut in range(len(word) - _SHORTEST_PART, _SHORTEST_PART - 1, -1):
             head, tail = word[:cut], word[cut:]
-            # The last part must be a noun, or a noun and the word after it would pass.
+            # The last part must be a noun; otherwise a noun run into the next word would pass.
             if not zipf(tail) or (nouns and not (word[0].isupper() and tail.islower())):
                 continue
             ends = self.is_noun if nouns else self.knows_any_case

@@ -19,9 +19,9 @@ from mtassay.quality.spelling.word_frequencies import CACHE_SIZE, WordFrequencie
 MIN_LOG_ODDS = 4.0
 # The prior of each typo: its log probability, relative to a dropped, doubled or swapped letter.
 _WRONG_LETTER, _SECOND_TYPO, _LOST_SPACE = -1.2, -1.5, 1.2
-# The share of running words that are too rare for the frequency list.
+# The log10 of the share of running words that are too rare for the frequency list: 1 in 100.
 _NEW_WORDS = -2.0
-# Rare words have many rare neighbours by chance, so the meant word's frequency counts once more.
+# Extra log odds per Zipf unit of the meant word, as rare words have many rare neighbours by chance.
 _FREQUENCY_WEIGHT = 1.3
 # Frequency lists hold common typos too, this far below the words that they stand for. A short
 # word has more neighbours, and needs a wider gap.
@@ -53,8 +53,10 @@ _NO_CANDIDATE = _Candidate(-np.inf, "")
 @lru_cache(CACHE_SIZE)
 def guess_typo(speller: Speller, word: str, threshold: float) -> Guess:
     """Return the best correction of an unknown word. Gives up if `threshold` is out of reach."""
+    # `listed` is the word's Zipf value, or 0 if the frequency list does not have it.
     frequencies, listed = speller.frequencies, speller.zipf(word)
     others, split = Neighbours(word.casefold(), frequencies.letters), _best_split(speller, word)
+    # Listed words one typo away (`far` if it is a wrong or extra letter), and two typos away.
     found, twice = frequencies.listed_among(others), _two_edits_away(word, frequencies)
     if listed:
         # Most rare words have no neighbour common enough to be worth a dictionary look-up.
@@ -87,6 +89,7 @@ def _guess_unlisted(
         best = max(best, _best_unlisted(speller, word, others))
         return Guess(MIN_LOG_ODDS if best.meant else -np.inf, _match_case(best.meant, word))
     plausibility = frequencies.plausibility(word)
+    # The highest score that a correction from outside the frequency list can have.
     ceiling = _Candidate(frequencies.rarest - 1, "")
     upper_bound = max(_typo_log_odds(speller, each, plausibility) for each in (best, ceiling))
     if best < ceiling and upper_bound >= threshold:

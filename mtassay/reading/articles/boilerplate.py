@@ -113,7 +113,6 @@ class _Page:
 
 
 def _ancestry(elements: Iterable[Element]) -> set[Element]:
-    """These elements and their ancestors."""
     found = set()
     for element in elements:
         while element is not None and element not in found:

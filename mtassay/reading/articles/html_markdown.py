@@ -1,4 +1,4 @@
-"""Extracting blocks of plain text from HTML pages and Markdown files."""
+"""Extracting the running text from HTML and Markdown, without boilerplate or code blocks."""
 
 import codecs
 import re

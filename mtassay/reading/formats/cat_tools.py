@@ -1,4 +1,4 @@
-"""Reading the MT proposals, editors and editing times in XLIFF from Trados, Phrase and memoQ."""
+"""Reading an XLIFF segment's MT proposals, state and effort: standard, Trados, Phrase or memoQ."""
 
 import re
 from collections import defaultdict
@@ -155,7 +155,7 @@ def _read_memoq(record: History, unit: Element, parts: Parts) -> None:
 
 
 def _child(element: Element, name: str) -> Element | None:
-    """Several times as quick as `find`."""
+    """The first child with this name. Several times as quick as `find`."""
     for child in element[:]:
         if local_name(child.tag) == name:
             return child

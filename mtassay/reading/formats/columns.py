@@ -1,4 +1,4 @@
-"""Guessing what each column of a spreadsheet holds, from its header and then from its cells."""
+"""Guessing from headers and cells each spreadsheet column's role, system and language."""
 
 import re
 from dataclasses import dataclass, field

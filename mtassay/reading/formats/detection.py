@@ -1,4 +1,4 @@
-"""Choosing the reader for a file's format, for `import` and for commands that take single files."""
+"""Reading a file of any format by its suffix: as a corpus, or as source, references or outputs."""
 
 import logging
 from collections.abc import Iterable, Sequence

@@ -73,15 +73,15 @@ def _read_text(path: Path, options: ImportOptions) -> str:
 
 
 def _messages(text: str, path: Path, for_checking: bool) -> Iterator[tuple[str, str]]:
-    """Yield sources and translations. A fuzzy entry is only gettext's guess, so has none."""
+    """Yield sources and translations. A fuzzy translation is gettext's guess, so is left empty."""
     end = 0
     while entry := _ENTRY.match(text, end):
         end = entry.end()
         comments, source, plural, one, many = entry.groups()
         source = _join_strings(source)
-        # The flags above an obsolete entry are its own.
+        # Comments may include obsolete (#~) entries; only a flag after those is this entry's.
         fuzzy = source and "fuzzy" in comments and _FUZZY.search(comments.rpartition("#~")[2])
-        # The first form may hold a count that only the plural source has: in Russian it covers 21.
+        # A singular with a count (Russian uses it for 21 too) is checked against the plural source.
         if for_checking and plural and _PLACEHOLDER.search(one) and not _PLACEHOLDER.search(source):
             source = _join_strings(plural)
         yield source, "" if fuzzy else _join_strings(one)

@@ -1,4 +1,4 @@
-"""Reading TMX translation memories."""
+"""Reading one language pair of a TMX translation memory as a parallel corpus."""
 
 from collections import defaultdict
 from itertools import compress

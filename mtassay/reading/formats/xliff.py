@@ -1,4 +1,4 @@
-"""Reading XLIFF 1.2 and 2: each segment's source, target and MT proposals."""
+"""Reading XLIFF 1.2 and 2 as a parallel corpus, telling MT outputs, post-edits and others apart."""
 
 from collections.abc import Callable
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Writing an imported corpus, or new systems of one, to its folder: completely or not at all."""
+"""Writing an imported corpus, or new systems of one, all or nothing; old files are backed up."""
 
 import logging
 import shutil

@@ -1,4 +1,4 @@
-"""Importing files into a project, as a new corpus or as further systems of one."""
+"""Running an import: finding, opening and merging files, then writing or extending a corpus."""
 
 import logging
 from collections.abc import Sequence

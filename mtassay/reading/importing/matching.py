@@ -31,7 +31,7 @@ class SourceText:
 
     @cached_property
     def by_id(self) -> dict[Hashable, int]:
-        """Rows by article and id and, unless that is all that the ids are, by line number."""
+        """Rows by article and id; also by line number, unless there are ids but no articles."""
         rows = _row_index(_id_keys(self.base))
         if self.base.articles or not self.base.ids:
             rows |= _row_index(("", str(row + 1)) for row in range(len(self.base)))

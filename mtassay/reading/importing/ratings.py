@@ -1,4 +1,4 @@
-"""Reading filled rating sheets back into their corpus's judgements."""
+"""Checking filled rating sheets against their corpus, and adding them to its `judgements.csv`."""
 
 import csv
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Finalising an import's systems: linking each post-edit to its engine, and checking the names."""
+"""Tidying imported systems: dropping empty ones, linking post-edits to engines, checking names."""
 
 import logging
 from collections.abc import Collection

@@ -36,6 +36,7 @@ class ExpectedColumns:
 
     def header_row(self, top: list[Row]) -> int:
         """The first row with most known names, among those too wide to be a title."""
+        # Line number 0 marks a header that was supplied: JSON's keys, or the caller's own names.
         if top[0][0] == 0:
             return 0
         widths = [sum(bool(cell.strip()) for cell in cells) for _, cells in top]

@@ -1,4 +1,4 @@
-"""Reading a CSV, TSV, JSON Lines or Excel file into a `Table` of named text columns."""
+"""Reading CSV, TSV, JSON Lines or Excel into a `Table`, which parses columns and names bad rows."""
 
 import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
@@ -45,7 +45,6 @@ class Table:
         return self.columns[column] if column in self else [""] * len(self)
 
     def rows(self, *columns: str) -> Iterator[tuple[int, list[str]]]:
-        """Each row's line number, and its cells in these columns."""
         for line, *cells in zip(self.lines, *(self[name] for name in columns), strict=True):
             yield line, cells
 
