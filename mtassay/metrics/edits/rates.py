@@ -1,4 +1,4 @@
-"""Base classes of the edit-rate metrics: WER, PER, TER, TERp and CharacTER."""
+"""Base classes for edit rates (such as WER), and for metrics whose shift search has a limit."""
 
 from typing import ClassVar
 

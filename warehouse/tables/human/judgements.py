@@ -1,4 +1,4 @@
-"""Tables that analyse human ranks and scores: standings, rater agreement and error impact."""
+"""Tables of human ranks, their distribution, standings, rater agreement and error impact."""
 
 from dataclasses import replace
 
