@@ -16,10 +16,12 @@ from mtassay.core.arrays import Floats, Integers
 from mtassay.core.corpus import Corpus
 from mtassay.core.memo import Memo
 from mtassay.kernels.threads import parallel_map
+from mtassay.metrics.lexical.chrf import Chrf
 from mtassay.metrics.pairing import ALL, NONE, POST_EDIT, choose_primary_reference, original_of
 from mtassay.metrics.registry import all_metrics, metric_class
+from mtassay.statistics.evidence import Evidence, available_evidence, can_decide, choose_primary
 from mtassay.statistics.score_matrix import ScoreMatrix
-from mtassay.statistics.settings import AnalysisSettings
+from mtassay.statistics.settings import AUTO, AnalysisSettings
 
 
 class ScoreMatrices:
@@ -60,16 +62,42 @@ class ScoreMatrices:
         return sorted(self._references, key=lambda name: (name[0], order[name[1]]))
 
     @cached_property
-    def primary(self) -> tuple[str, str]:
-        """The primary reference and metric. With no reference, a metric that needs none."""
+    def reference(self) -> str:
+        """The reference of the analyses that need one, whatever the primary metric."""
         references = set(self._primary_of.values())
-        reference = references.pop() if len(references) == 1 else ALL
+        return references.pop() if len(references) == 1 else ALL
+
+    @cached_property
+    def deciding(self) -> list[tuple[str, str]]:
+        """The names of the matrices that `auto` chooses among."""
+        usable = {
+            name: metric_class(name[1])
+            for name in self._references
+            if name[0] in (self.reference, NONE)
+        }
+        deciding = [name for name, metric in usable.items() if can_decide(metric)]
+        lexical = [name for name, metric in usable.items() if metric.evidence == "lexical"]
+        # Where `[scoring] metrics` leaves chrF out, its first lexical metric stands in.
+        return deciding if {*deciding} & {*lexical} else deciding + lexical[:1]
+
+    @cached_property
+    def evidence(self) -> list[Evidence]:
+        """Each kind of evidence, the strongest first, with the engines that it covers and lacks."""
+        newest = self._systems.loc[self._systems["age"] == 0, "system"]
+        return available_evidence(map(self.__getitem__, self.deciding), newest)
+
+    @cached_property
+    def primary(self) -> tuple[str, str]:
+        """The reference and metric that rank the engines. There may be no such matrix."""
         metric = self._analysis.metric
+        if metric == AUTO:
+            strongest = choose_primary(self.evidence)
+            return strongest.name if strongest else (self.reference, Chrf.name)
         if (NONE, metric) in self or not metric_class(metric).needs_reference:
             return NONE, metric
-        if reference == NONE:
+        if self.reference == NONE:
             return next((name for name in self.names if name[0] == NONE), (NONE, metric))
-        return reference, metric
+        return self.reference, metric
 
     def __iter__(self) -> Iterator[ScoreMatrix]:
         return (self[name] for name in self.names)

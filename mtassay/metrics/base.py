@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from mtassay.metrics.batch import Batch
     from mtassay.metrics.settings import ScoringSettings
     from mtassay.models.settings import ModelSettings
+    from mtassay.statistics.score_matrix import EvidenceKind
 
 
 # The number of references where it differs between segments.
@@ -49,7 +50,9 @@ class Metric(ABC):
     higher_is_better: ClassVar[bool]
     # The usual range of scores. It sets the decimals shown, and the unit of the gate's `min_delta`.
     scale: ClassVar[tuple[float, float]] = (0, 100)
-    evidence: ClassVar[Literal["people", "learned", "lexical", "checks"]] = "lexical"
+    evidence: ClassVar[EvidenceKind] = "lexical"
+    # Of one kind of evidence, `auto` takes the highest. At 0, a metric decides only when named.
+    priority: ClassVar[int] = 0
     # Only cheap metrics are scored unasked.
     cost: ClassVar[Literal["cheap", "slow", "paid"]] = "cheap"
     needs_reference: ClassVar[bool] = True

@@ -21,7 +21,7 @@ from mtassay.metrics.settings import ScoringSettings
 from mtassay.models.settings import ModelSettings
 from mtassay.quality.settings import QualitySettings
 from mtassay.reading.settings import ReadingSettings
-from mtassay.statistics.settings import AnalysisSettings
+from mtassay.statistics.settings import AUTO, AnalysisSettings
 from mtassay.text.decoding import read_text
 
 SETTINGS_FILE = "mtassay.toml"
@@ -71,7 +71,7 @@ def read_settings(folder: Path, languages: Sequence[str] = ()) -> Settings:
     try:
         written = _normalise_keys(parsed, inspect.type_info(Settings), ())
         settings = msgspec.convert(written, Settings, dec_hook=existing_file, strict=False)
-        return _with_primary_metric(settings, "metric" in written.get("analysis", {}))
+        return _with_primary_metric(settings)
     except ValueError as error:
         raise InputError(str(error).replace("`$.", "`"), path) from error
 
@@ -131,18 +131,17 @@ def _unknown_setting(key: str, name: str, fields: Iterable[str]) -> str:
     return unknown_name("setting", key, fields)
 
 
-def _with_primary_metric(settings: Settings, chosen: bool) -> Settings:
+def _with_primary_metric(settings: Settings) -> Settings:
     """Normalise the metrics' names, and make sure that the primary metric is among them."""
-    primary = canonical(settings.analysis.metric)
+    primary = settings.analysis.metric
+    primary = AUTO if primary.strip().casefold() == AUTO else canonical(primary)
     scoring = settings.scoring
     if scoring.metrics is not None:
         metrics = tuple(dict.fromkeys(map(canonical, scoring.metrics)))
         if not metrics:
             raise ValueError("[scoring] metrics is empty")
-        if primary not in metrics:
-            if chosen:
-                raise ValueError(f"[analysis] metric is '{primary}', which [scoring] metrics lacks")
-            primary = metrics[0]
+        if primary not in (AUTO, *metrics):
+            raise ValueError(f"[analysis] metric is '{primary}', which [scoring] metrics lacks")
         scoring = msgspec.structs.replace(scoring, metrics=metrics)
     analysis = msgspec.structs.replace(settings.analysis, metric=primary)
     return msgspec.structs.replace(settings, scoring=scoring, analysis=analysis)

@@ -71,7 +71,7 @@ def standings(
     `scores` and `tests` are this matrix's `system_scores` and, if there are any, `comparisons`.
     """
     newest = matrix.systems["age"].to_numpy() == 0
-    ranked = matrix.covering[newest[matrix.covering]]
+    ranked = matrix.ranked
     common = matrix.scored[ranked].all(axis=0)
     if not common.any():
         ranked = ranked[:0]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import Protocol
+from typing import Literal, Protocol
 
 import numpy as np
 import pandas as pd
@@ -18,13 +18,23 @@ MIN_COVERAGE = 0.9
 # How many of each engine's newest versions are analysed.
 ANALYSED_VERSIONS = 2
 
+type EvidenceKind = Literal["people", "learned", "lexical", "checks"]
+
 
 class MetricFormula(Protocol):
     """What the analyses need of a metric. Every subclass of `Metric` has it."""
 
     name: str
+    label: str
     higher_is_better: bool
+    scale: tuple[float, float]
+    evidence: EvidenceKind
+    priority: int
     cap: float | None
+
+    def point(self) -> float: ...
+
+    def decimals(self) -> int: ...
 
     def corpus_scores(self, totals: Floats) -> Floats: ...
 
@@ -82,6 +92,11 @@ class ScoreMatrix:
     def covering(self) -> Integers:
         """Those of `tested` that have enough segments to be compared on the ones common to all."""
         return self.tested[self.coverage[self.tested] >= MIN_COVERAGE]
+
+    @property
+    def ranked(self) -> Integers:
+        """Those of `covering` that are their engine's newest version."""
+        return self.covering[self.systems["age"].to_numpy()[self.covering] == 0]
 
     @property
     def direction(self) -> int:

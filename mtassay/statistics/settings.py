@@ -2,11 +2,14 @@
 
 from mtassay.core.settings import Section
 
+AUTO = "auto"
+
 
 class AnalysisSettings(Section, frozen=True):
     """`[analysis]`."""
 
-    metric: str = "chrf"
+    # `auto` means the strongest evidence that covers every engine, in each corpus and group.
+    metric: str = AUTO
     # None means `all` where a corpus has several references, and else its only one.
     reference: str | None = None
     # None means the first engine by name.

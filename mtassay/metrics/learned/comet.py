@@ -50,6 +50,7 @@ XCOMET_FLOAT16_TOLERANCE = 0.1
 
 class Comet(ModelMetric):
     name = "comet"
+    priority = 20
     extra = "comet"
 
     @classmethod

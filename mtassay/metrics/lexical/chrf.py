@@ -26,6 +26,7 @@ class Chrf(LexicalMetric):
     name = "chrf"
     label = "chrF"
     higher_is_better = True
+    priority = 1
     default_word_order: ClassVar[int] = 0
 
     @property
@@ -88,6 +89,7 @@ class Chrf(LexicalMetric):
 class ChrfPlusPlus(Chrf):
     name = "chrf++"
     label = "chrF++"
+    priority = 0
     default_word_order = 2
 
 
