@@ -21,6 +21,7 @@ from mtassay.project.judged_versions import bind_to_versions
 from mtassay.reading import corpus_files
 from mtassay.reading.formats import output_artifacts
 from mtassay.reading.settings import ReadingSettings
+from mtassay.statistics.dependence import describe_dependence
 from warehouse.tables.texts import ERROR_ANNOTATIONS, JUDGEMENTS, SEGMENTS, SYSTEMS, TRANSLATIONS
 
 ALL_ROLES: tuple[Role, ...] = ("source", "reference", "engine", "post_edit")
@@ -33,9 +34,11 @@ def segments(corpus: Corpus, reading: ReadingSettings) -> pd.DataFrame:
     if corpus.source.is_dir():
         from mtassay.alignment.corpus import source_segments
 
-        return source_segments(corpus.source, language, encoding).assign(domain=None)
-    lines = corpus_files.read_segments(corpus.source, corpus.docs, language, encoding)
-    return lines.assign(paragraph=None)
+        rows = source_segments(corpus.source, language, encoding).assign(domain=None)
+    else:
+        rows = corpus_files.read_segments(corpus.source, corpus.docs, language, encoding)
+        rows = rows.assign(paragraph=None)
+    return rows.join(describe_dependence(rows["source"], corpus.target_language))
 
 
 @table_asset(SYSTEMS, files=(TRANSLATION_FILES,))

@@ -19,6 +19,7 @@ from mtassay.kernels.threads import parallel_map
 from mtassay.metrics.lexical.chrf import Chrf
 from mtassay.metrics.pairing import ALL, NONE, POST_EDIT, choose_primary_reference, original_of
 from mtassay.metrics.registry import all_metrics, metric_class
+from mtassay.statistics.dependence import DEPENDENCE_COLUMNS
 from mtassay.statistics.evidence import Evidence, available_evidence, can_decide, choose_primary
 from mtassay.statistics.score_matrix import ScoreMatrix
 from mtassay.statistics.settings import AUTO, AnalysisSettings
@@ -144,7 +145,8 @@ class ScoreMatrices:
 
     @cached_property
     def _segment_frame(self) -> pd.DataFrame:
-        return self._segments.read().select(["corpus", "segment", "domain", "article"]).to_pandas()
+        columns = ["corpus", "segment", "domain", "article", *DEPENDENCE_COLUMNS]
+        return self._segments.read().select(columns).to_pandas()
 
     @cached_property
     def _first_columns(self) -> dict[str, int]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mtassay.core.arrays import Flags, Floats, Integers
+from mtassay.core.arrays import Flags, Floats
 from mtassay.metrics.edits.weighted_beam import CLASSES
 from mtassay.statistics.resampling import difference_in, score_with_interval
-from mtassay.statistics.units import Units, article_codes
+from mtassay.statistics.units import Clusters, Units
 
 ERRORS = CLASSES[1:]
 _STATISTICS = ["reference_words", *CLASSES]
@@ -19,7 +19,7 @@ _STATISTICS = ["reference_words", *CLASSES]
 class ErrorCounts:
     """The error counts against one choice of references, for a corpus or a group of corpora."""
 
-    articles: Integers
+    clusters: Clusters
     # For each engine, segments × (reference words, then CLASSES); zeros where it has no counts.
     counts: dict[str, np.ndarray]
 
@@ -27,7 +27,7 @@ class ErrorCounts:
     def by_reference(
         cls, counts: pd.DataFrame, segments: pd.DataFrame
     ) -> Iterator[tuple[str, ErrorCounts]]:
-        key, articles = ["corpus", "segment"], article_codes(segments)
+        key, clusters = ["corpus", "segment"], Clusters.of(segments)
         index = pd.MultiIndex.from_frame(segments[key])
         for reference, rows in counts.groupby("reference"):
             by_system = {}
@@ -35,11 +35,11 @@ class ErrorCounts:
                 table = np.zeros((len(index), len(_STATISTICS)), np.int32)
                 table[index.get_indexer(pd.MultiIndex.from_frame(own[key]))] = own[_STATISTICS]
                 by_system[str(system)] = table
-            yield str(reference), cls(articles, by_system)
+            yield str(reference), cls(clusters, by_system)
 
     def profile(self, system: str) -> dict[str, object]:
         """A row for each class, over the engine's own segments."""
-        units = Units.of(self.articles, self._has_counts(system))
+        units = Units.of(self.clusters, self._has_counts(system))
         totals = units.totals(self.counts[system])
         rate, low, high = score_with_interval(totals, _rates)
         return {
@@ -62,7 +62,7 @@ class ErrorCounts:
         both = np.hstack([self.counts[system], self.counts[baseline]])
         after, before = (side[:, -len(ERRORS) :] for side in np.hsplit(both[shared], 2))
         persisted = np.minimum(before, after).sum(axis=0)
-        totals = Units.of(self.articles, shared).totals(both)
+        totals = Units.of(self.clusters, shared).totals(both)
         change = difference_in(lambda side: _rates(side)[..., -len(ERRORS) :])
         delta, low, high = score_with_interval(totals, change)
         return {

@@ -15,7 +15,6 @@ from mtassay.core.corpus import Corpus, System
 from mtassay.gate.settings import GateSettings
 from mtassay.statistics.resampling import Alternative, randomisation_test
 from mtassay.statistics.score_matrix import ScoreMatrix
-from mtassay.statistics.units import Units, article_codes
 
 # An aligner leaves out a few merged or doubtful sentences of any version; more are a loss.
 _UNALIGNED_SHARE = 0.1
@@ -90,7 +89,7 @@ def compare_scores(matrix: ScoreMatrix, system: str, baseline: str) -> dict[str,
     shared = np.asarray(matrix.scored[rows].all(axis=0))
     if len(rows) < 2 or not shared.any():
         return None
-    units = Units.of(article_codes(matrix.segments), shared)
+    ((units, _),) = matrix.pair_units(np.array(rows))
     new, old = (units.totals(matrix.statistics[row]) for row in rows)
     formula = matrix.metric.corpus_scores
     score, baseline_score = formula(np.stack([new.sum(axis=0), old.sum(axis=0)]))

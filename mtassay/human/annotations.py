@@ -14,7 +14,7 @@ from mtassay.human.mqm_weights import UNRATED, ErrorWeights, category_path
 from mtassay.statistics.corrections import holm
 from mtassay.statistics.resampling import TIE_TOLERANCE, bootstrap_interval, ratio
 from mtassay.statistics.score_matrix import segment_rows
-from mtassay.statistics.units import Units, article_codes
+from mtassay.statistics.units import Clusters, Units
 
 EVERY_CATEGORY = "(all)"
 # An engine is left out of the comparison if it would leave the others fewer segments than this.
@@ -33,7 +33,7 @@ class Annotations:
     ) -> None:
         annotated = readings.index.to_frame(index=False)
         codes, self.systems = pd.factorize(annotated["system"], sort=True)
-        self.articles = article_codes(segments)
+        self.clusters = Clusters.of(segments)
         # Systems × segments.
         self.read = np.zeros((len(self.systems), len(segments)), bool)
         self.read[codes, segment_rows(annotated, segments)] = True
@@ -76,14 +76,14 @@ class Annotations:
                 "Testing the marked errors needs two engines that were read on the same segments.",
                 "Annotate the same segments for each engine.",
             )
-        units = Units.of(self.articles, self.shared)
+        units = Units.of(self.clusters, self.shared)
         marks = self.marks[self.marks["shared"] & self.marks["system_id"].isin(engines)]
         paths = {name: [EVERY_CATEGORY, *category_path(name)] for name in set(marks["category"])}
         marks = marks[["row", "system_id", "amount"]].assign(category=marks["category"].map(paths))
         rows = []
         for category, own in marks.explode("category").groupby("category"):
             cells = own["row"], np.searchsorted(engines, own["system_id"])
-            amounts = csr_array((own["amount"], cells), (len(self.articles), len(engines)))
+            amounts = csr_array((own["amount"], cells), (len(self.clusters), len(engines)))
             totals = (units.members @ amounts).toarray()
             sums, names = totals.sum(axis=0), self.systems[engines]
             rows.append(
@@ -100,7 +100,7 @@ class Annotations:
         penalties = np.bincount(marks["row"], marks["amount"] * marks["weight"], len(read))
         marked = np.bincount(marks["row"], minlength=len(read))
         used = read & self.shared
-        units = Units.of(self.articles, used)
+        units = Units.of(self.clusters, used)
         totals = units.totals(np.column_stack([penalties, read]))
         low, high = map(float, bootstrap_interval(totals, ratio))
         return {

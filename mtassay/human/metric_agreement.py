@@ -30,7 +30,7 @@ def agreement_frames(pairs: Preferences, matrices: Iterable[ScoreMatrix]) -> Ite
         if rows:
             frame = pd.DataFrame(rows)
             best = taus[frame["kendall_tau"].fillna(-1).argmax()]
-            units = Units.of(pairs.articles, np.any([tau[:, 1] > 0 for tau in taus], axis=0))
+            units = Units.of(pairs.clusters, np.any([tau[:, 1] > 0 for tau in taus], axis=0))
             beside_best = (units.totals(np.hstack([tau, best])) for tau in taus)
             tau_gaps = [with_intervals(["tau_gap"], t, difference_in(ratio)) for t in beside_best]
             yield frame.join(pd.DataFrame(tau_gaps))

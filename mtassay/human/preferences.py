@@ -11,7 +11,7 @@ from mtassay.core.arrays import Flags, Floats, Integers
 from mtassay.human.pairs import human_pairs
 from mtassay.statistics.resampling import Score, score_with_interval, seeded_permutation
 from mtassay.statistics.score_matrix import segment_rows
-from mtassay.statistics.units import Units, article_codes, group_sum_matrix
+from mtassay.statistics.units import Clusters, Units, group_sum_matrix
 
 log = logging.getLogger(__name__)
 
@@ -32,8 +32,7 @@ class Preferences:
     # Whether the pair is from a ranking screen, and if so its rater's number, or NO_RATER.
     ranked: Flags
     rater: Integers
-    # Each segment's article code.
-    articles: Integers
+    clusters: Clusters
     # The mean human score, by segment row and system index.
     means: pd.Series
 
@@ -50,8 +49,8 @@ class Preferences:
         pieces = [_to_arrays(human_pairs(batch)) for _, batch in batches]
         row, a, b, preference, ranked, rater = map(np.concatenate, zip(*pieces, strict=True))
         means = coded.groupby(["segment", "system"])["score"].mean().dropna()
-        articles = article_codes(segments)
-        return cls(pd.Index(systems), row, a, b, preference, ranked, rater, articles, means)
+        clusters = Clusters.of(segments)
+        return cls(pd.Index(systems), row, a, b, preference, ranked, rater, clusters, means)
 
     def __len__(self) -> int:
         return len(self.row)
@@ -66,23 +65,23 @@ class Preferences:
 
     def by_segment(self, *statistics: np.ndarray) -> Floats:
         """Segments × the sum of each statistic over the segment's pairs."""
-        return np.column_stack([np.bincount(self.row, s, len(self.articles)) for s in statistics])
+        return np.column_stack([np.bincount(self.row, s, len(self.clusters)) for s in statistics])
 
     @property
     def judged(self) -> Flags:
-        return np.bincount(self.row, minlength=len(self.articles)) > 0
+        return np.bincount(self.row, minlength=len(self.clusters)) > 0
 
     @property
     def units(self) -> Units:
-        return Units.of(self.articles, self.judged)
+        return Units.of(self.clusters, self.judged)
 
 
 def estimate_row(
-    name: str, articles: Integers, rows: Integers, statistics: Floats, score: Score
+    name: str, clusters: Clusters, rows: Integers, statistics: Floats, score: Score
 ) -> dict[str, object]:
     """Score statistics that belong to the segments `rows`, with an interval, as table columns."""
-    units = Units.of(articles, np.bincount(rows, minlength=len(articles)) > 0)
-    totals = units.totals(group_sum_matrix(rows, len(articles)) @ statistics)
+    units = Units.of(clusters, np.bincount(rows, minlength=len(clusters)) > 0)
+    totals = units.totals(group_sum_matrix(rows, len(clusters)) @ statistics)
     value, low, high = score_with_interval(totals, score)
     return {name: value, "ci_low": low, "ci_high": high, "unit": units.name}
 

@@ -55,7 +55,7 @@ def standings(pairs: Preferences, ranks: pd.DataFrame) -> pd.DataFrame:
         statistics = np.column_stack([wins, np.ones(len(own))])
         rows.append(
             {"system": system, "pairs": len(own)}
-            | estimate_row("win_share", own.articles, own.row, statistics, ratio)
+            | estimate_row("win_share", own.clusters, own.row, statistics, ratio)
             | {"mean_rank": mean_ranks.get(system), "mean_score": mean_scores.get(index)}
         )
     return pd.DataFrame(rows)

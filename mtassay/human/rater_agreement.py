@@ -14,7 +14,7 @@ from mtassay.human.pair_texts import PairTexts
 from mtassay.human.pairs import A_BETTER, B_BETTER, TIE
 from mtassay.human.preferences import NO_RATER, Preferences, estimate_row
 from mtassay.statistics.score_matrix import segment_rows
-from mtassay.statistics.units import group_sum_matrix
+from mtassay.statistics.units import Clusters, group_sum_matrix
 
 type Row = dict[str, object]
 
@@ -28,7 +28,7 @@ def rater_agreement(
     if len(ranked):
         # Rating tools show identical outputs once, so a tie between them is nobody's judgement.
         ranked = ranked.where(PairTexts(translations, segments, pairs.systems, {}).differ(ranked))
-    return pd.DataFrame([*_rank_rows(ranked), *_score_rows(scores, segments, pairs.articles)])
+    return pd.DataFrame([*_rank_rows(ranked), *_score_rows(scores, segments, pairs.clusters)])
 
 
 def _rank_rows(pairs: Preferences) -> Iterator[Row]:
@@ -48,7 +48,7 @@ def _rank_rows(pairs: Preferences) -> Iterator[Row]:
         if (used := counts[:, 1] > 0).any():
             statistics = np.column_stack([counts / 2, votes[:, 0], used])[used]
             agreeing, comparisons = statistics[:, :2].sum(axis=0)
-            yield estimate_row("agreement", pairs.articles, pairs.row[used], statistics, _kappa) | {
+            yield estimate_row("agreement", pairs.clusters, pairs.row[used], statistics, _kappa) | {
                 "judgement": "rank",
                 "raters": raters,
                 "coefficient": "kappa",
@@ -65,7 +65,7 @@ def _kappa(totals: Floats) -> Floats:
     return (agreeing / comparisons - chance) / (1 - chance)
 
 
-def _score_rows(scores: pd.DataFrame, segments: pd.DataFrame, articles: Integers) -> Iterator[Row]:
+def _score_rows(scores: pd.DataFrame, segments: pd.DataFrame, clusters: Clusters) -> Iterator[Row]:
     """Krippendorff's interval alpha. Between raters, each rater's first score counts."""
     rows, values = segment_rows(scores, segments), scores["score"].to_numpy(float)
     items = _factorize(rows, pd.factorize(scores["system"])[0])
@@ -79,7 +79,7 @@ def _score_rows(scores: pd.DataFrame, segments: pd.DataFrame, articles: Integers
             sizes, sums = _group_sums(groups[chosen], moments[:, :2]).T
             disagreement = (centred - sums / sizes) ** 2 * sizes / (sizes - 1)
             statistics = np.column_stack([disagreement, moments])
-            yield estimate_row("agreement", articles, rows[chosen], statistics, _alpha) | {
+            yield estimate_row("agreement", clusters, rows[chosen], statistics, _alpha) | {
                 "judgement": "score",
                 "raters": raters,
                 "coefficient": "alpha",

@@ -25,7 +25,7 @@ class SoftAccuracy:
     def __init__(self, pairs: Preferences, units: Units) -> None:
         self.units, self.rows = units, pairs.row
         self.pair_ids, names = pd.factorize(pairs.a.astype(np.int64) * len(pairs.systems) + pairs.b)
-        self.shape = len(names), len(pairs.articles)
+        self.shape = len(names), len(pairs.clusters)
         # A pair that was judged on several screens counts once in its segment.
         cells = pd.factorize(self.pair_ids * self.shape[1] + pairs.row)[0]
         self.weights = 1 / np.bincount(cells)[cells]
@@ -69,7 +69,7 @@ def _human_gaps(pairs: Preferences) -> Floats:
     """Score differences or, if any pair is ranked, wins and losses, which all pairs have."""
     if pairs.ranked.any():
         return pairs.preference.astype(float)
-    scores = np.full((len(pairs.systems), len(pairs.articles)), np.nan)
+    scores = np.full((len(pairs.systems), len(pairs.clusters)), np.nan)
     index = pairs.means.index
     scores[index.get_level_values("system"), index.get_level_values("segment")] = pairs.means
     return pairs.gaps(scores)

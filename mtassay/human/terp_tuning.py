@@ -88,7 +88,7 @@ def _usable_pairs(pairs: Preferences, texts: PairTexts) -> Preferences:
 
 
 def _folds(pairs: Preferences) -> tuple[Integers, str]:
-    articles = pairs.articles[pairs.row]
+    articles = pairs.clusters.articles[pairs.row]
     by_article = len(set(articles) - {NO_GROUP}) >= MIN_HELD_OUT_ARTICLES
     groups = np.where(by_article & (articles != NO_GROUP), articles, NO_GROUP - pairs.row)
     distinct, positions = np.unique(groups, return_inverse=True)

@@ -15,6 +15,7 @@ from mtassay.judge.features.examples import Examples, TrainingSet, concatenate
 from mtassay.judge.features.extraction import available_measures, extract_examples
 from mtassay.judge.features.outputs import Outputs
 from mtassay.judge.settings import BASELINES, FOLDS, GROUPS, JudgeSettings
+from mtassay.statistics.dependence import DEPENDENCE_COLUMNS
 from mtassay.statistics.units import MIN_ARTICLES, NO_GROUP, article_codes
 
 CROSS_VALIDATION, SPLIT = "cv10", "split70"
@@ -91,7 +92,9 @@ def usable_pairs(
         first, second = judged.strings[rows, a], judged.strings[rows, b]
         pairs = pairs.assign(
             corpus=corpus,
-            article=judged.segments["article"].to_numpy()[rows],
+            **judged.segments.filter(["article", *DEPENDENCE_COLUMNS])
+            .iloc[rows]
+            .set_axis(pairs.index),
             source=judged.sources.to_numpy(False)[rows],
             a_preferred=pairs["preference"] == A_BETTER,
         )[judged.present[rows, a] & judged.present[rows, b] & (first != second)]

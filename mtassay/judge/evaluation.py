@@ -8,7 +8,7 @@ import pandas as pd
 
 from mtassay.core.arrays import Floats
 from mtassay.statistics.resampling import difference_in, with_intervals
-from mtassay.statistics.units import Units, article_codes, group_sum_matrix
+from mtassay.statistics.units import Clusters, Units, group_sum_matrix
 
 SCORES = ("accuracy", "precision_a", "recall_a", "precision_b", "recall_b", "mcc", "kendall_tau")
 # People chose a or b; the model chose a, neither or b.
@@ -53,4 +53,4 @@ def _totals(pairs: pd.DataFrame, *predictions: Floats) -> Floats:
     codes = pairs.groupby(["corpus", "segment"], sort=False).ngroup().to_numpy().astype(np.intp)
     segments = pairs.drop_duplicates(["corpus", "segment"])
     by_segment = group_sum_matrix(codes, len(segments)) @ np.hstack(outcomes)
-    return Units.of(article_codes(segments)).totals(by_segment)
+    return Units.of(Clusters.of(segments)).totals(by_segment)

@@ -16,7 +16,7 @@ from mtassay.judge.features.outputs import Outputs
 from mtassay.judge.models.model import learner_of, probabilities, train
 from mtassay.judge.settings import DEFAULT, JudgeSettings
 from mtassay.statistics.resampling import ratio, with_intervals
-from mtassay.statistics.units import Units, article_codes
+from mtassay.statistics.units import Clusters, Units
 
 
 @dataclass(frozen=True)
@@ -59,12 +59,12 @@ class Utilities:
 
     def ranking(self) -> pd.DataFrame:
         """Each system's mean probability of being preferred, over segments and rivals."""
-        articles, rows = article_codes(self.outputs.segments), []
+        clusters, rows = Clusters.of(self.outputs.segments), []
         for column, system in enumerate(self.outputs.systems):
             wins = probabilities(self.values[:, [column]] - np.delete(self.values, column, axis=1))
             rivals = np.isfinite(wins).sum(axis=1)
             if rivals.any():
-                units = Units.of(articles, rivals > 0)
+                units = Units.of(clusters, rivals > 0)
                 totals = units.totals(np.column_stack([np.nansum(wins, axis=1), rivals]))
                 estimate = with_intervals(["win_probability"], totals, ratio)
                 rows.append({"system": system, "segments": units.rows, **estimate})

@@ -12,6 +12,7 @@ from mtassay.metrics.lexical.ter import Ter
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.quality.conventions import conventions_of
 from mtassay.quality.lines import count_words
+from mtassay.statistics.dependence import DEPENDENCE_COLUMNS
 from mtassay.text.languages import base_language
 from mtassay.text.tokens import Tokens, characters_of
 
@@ -48,7 +49,7 @@ def human_work(
     work = (
         work[(work["role"] == "post_edit") | ((work["role"] == "reference") & recorded)]
         .merge(before, how="left", on=["segment", "parent"], suffixes=("", "_before"))
-        .merge(segments[["segment", "article", "source"]])
+        .merge(segments.filter(["segment", "article", "source", *DEPENDENCE_COLUMNS]))
     )
     reviews = work["parent"].isin(systems.loc[systems["role"] == "post_edit", "system"])
     from_scratch = work["role"] == "reference"

@@ -13,7 +13,7 @@ from mtassay.post_editing.effort import BREAK, OK, SECONDS_PER_HOUR
 from mtassay.quality.rates import error_rates
 from mtassay.quality.scores import per_100_words
 from mtassay.statistics.resampling import with_intervals
-from mtassay.statistics.units import Units, article_codes
+from mtassay.statistics.units import Clusters, Units
 
 ALL = "all"
 # Nobody is called better or worse than the others on fewer segments.
@@ -104,7 +104,7 @@ def _intervals(own: pd.DataFrame) -> dict[str, float]:
     sums = _summable_columns(own).join(after)
     columns = ["timed_words", "timed_seconds", "edits", "edited_words"]
     columns += ["error_score", "own_words", "error_score_before", "own_words_before"]
-    totals = Units.of(article_codes(own)).totals(sums[columns].fillna(0).to_numpy(float))
+    totals = Units.of(Clusters.of(own)).totals(sums[columns].fillna(0).to_numpy(float))
 
     def measures(totals: np.ndarray) -> np.ndarray:
         words, seconds, edits, edited, errors, length, errors_before, length_before = totals.T

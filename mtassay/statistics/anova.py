@@ -1,6 +1,8 @@
 """Repeated-measures ANOVA of segment scores by engine, vendor and approach.
 
 Post-hoc t-tests then sort the engines into homogeneous groups, within which none differ.
+These classic tests take distinct segments to be independent. `p_clustered` repeats each test on
+the totals of the resampling units, and so allows for articles and neighbouring lines.
 """
 
 from collections import defaultdict
@@ -15,8 +17,10 @@ import pandas as pd
 
 from mtassay.core.arrays import Flags, Floats
 from mtassay.core.errors import NotComputable
+from mtassay.statistics.dependence import is_autocorrelated
 from mtassay.statistics.repeated_measures import paired_t_tests, repeated_anova
 from mtassay.statistics.score_matrix import MIN_COVERAGE, ScoreMatrix
+from mtassay.statistics.units import Units, group_sum_matrix
 
 FACTORS = ("vendor", "approach")
 INTERACTION = ":".join(FACTORS)
@@ -34,9 +38,13 @@ class AnovaDesign:
     names: np.ndarray
     # The rows of each cell's engines.
     cells: dict[Cell, list[int]]
-    # Engines × segments, and which of those scores were capped.
+    # Engines × distinct segments: the repeats of a segment are averaged.
     table: Floats
+    # Engines × segments: which scores were capped.
     capped: Flags
+    # Engines × resampling units, and what those are.
+    totals: Floats
+    unit: str
     direction: int
 
     @classmethod
@@ -49,27 +57,36 @@ class AnovaDesign:
                 "Add a second engine, or the missing translations.",
             )
         common = matrix.scored[rows].all(axis=0)
-        if common.sum() < 2:
+        distinct, first_of = matrix.clusters.distinct(common)
+        if len(distinct) < 2:
             raise NotComputable(
-                f"ANOVA needs two segments that every engine has a score on against "
+                f"ANOVA needs two distinct segments that every engine has a score on against "
                 f"{matrix.reference}.",
                 "Add segments, or the missing translations.",
             )
         vendors, approaches = (matrix.labels(factor, rows) for factor in FACTORS)
-        table, capped = matrix.apply_cap(matrix.scores[rows].compress(common, axis=1))
+        scores, capped = matrix.apply_cap(np.where(common, matrix.scores[rows], 0))
+        lines = scores[:, matrix.clusters.independent(common)]
+        units = Units.of(matrix.clusters, common, is_autocorrelated(lines - lines.mean(axis=0)))
+        table, totals = scores.compress(common, axis=1), units.totals(scores.T).T
+        if len(distinct) < len(first_of):
+            table = (group_sum_matrix(first_of, len(distinct)) @ table.T).T / np.bincount(first_of)
         cells = defaultdict(list)
         for row, cell in enumerate(zip(vendors, approaches, strict=True)):
             cells[cell].append(row)
-        return cls(matrix.names[rows], dict(cells), table, capped, matrix.direction)
+        names, capped = matrix.names[rows], capped[:, common]
+        return cls(names, dict(cells), table, capped, totals, units.name, matrix.direction)
 
     def anova(self) -> tuple[pd.DataFrame, list[NotComputable]]:
         """A row for each effect that the engines' metadata allows, and why others are missing."""
         rows, skipped = [], []
         shared = dict.fromkeys(_OPTIONAL_COLUMNS, np.nan)
-        shared |= {"segments": self.table.shape[1], "capped": int(self.capped.any(axis=0).sum())}
+        shared |= {"segments": self.capped.shape[1], "capped": int(self.capped.any(axis=0).sum())}
         for effect in EFFECTS:
             try:
-                rows.append({"effect": effect, **shared, **self._test(effect)})
+                test = self._test(effect, self.table)
+                clustered = {"p_clustered": self._test(effect, self.totals)["p_gg"]}
+                rows.append({"effect": effect, **shared, **test, **clustered, "unit": self.unit})
             except NotComputable as reason:
                 skipped.append(reason.with_traceback(None))
         return pd.DataFrame(rows), skipped
@@ -77,7 +94,12 @@ class AnovaDesign:
     @cached_property
     def post_hoc(self) -> pd.DataFrame:
         a, b = np.triu_indices(len(self.names), 1)
-        return paired_t_tests(self.table).assign(system_a=self.names[a], system_b=self.names[b])
+        return paired_t_tests(self.table).assign(
+            system_a=self.names[a],
+            system_b=self.names[b],
+            p_clustered=paired_t_tests(self.totals)["p_bonferroni"],
+            unit=self.unit,
+        )
 
     def homogeneous_groups(self, alpha: float) -> pd.DataFrame:
         """Group the engines whose post-hoc tests find no difference, starting from the best."""
@@ -96,13 +118,15 @@ class AnovaDesign:
             }
         )
 
-    def _test(self, effect: str) -> dict[str, Any]:
+    def _test(self, effect: str, table: Floats) -> dict[str, Any]:
         if effect == "system":
             levels = ", ".join(self.names)
-            return {**repeated_anova(self.table), "levels": levels, "confounded": None}
-        return self._interaction() if effect == INTERACTION else self._main_effect(effect)
+            return {**repeated_anova(table), "levels": levels, "confounded": None}
+        return (
+            self._interaction(table) if effect == INTERACTION else self._main_effect(effect, table)
+        )
 
-    def _main_effect(self, factor: str) -> dict[str, Any]:
+    def _main_effect(self, factor: str, table: Floats) -> dict[str, Any]:
         axis = FACTORS.index(factor)
         cells = [cell for cell in self.cells if cell[axis]]
         levels = sorted({str(cell[axis]) for cell in cells})
@@ -118,16 +142,16 @@ class AnovaDesign:
             level_rows = [self.cells[cell] for cell in cells if cell[axis] == level]
             # With every cell filled, weighting the cells alike keeps the other factor out.
             if crossed:
-                return np.mean([self.table[rows].mean(axis=0) for rows in level_rows], axis=0)
-            return self.table[np.concatenate(level_rows)].mean(axis=0)
+                return np.mean([table[rows].mean(axis=0) for rows in level_rows], axis=0)
+            return table[np.concatenate(level_rows)].mean(axis=0)
 
         test = repeated_anova(np.array([mean_of(level) for level in levels]))
         return {**test, "levels": ", ".join(levels), "confounded": not crossed}
 
-    def _interaction(self) -> dict[str, Any]:
+    def _interaction(self, table: Floats) -> dict[str, Any]:
         vendors, approaches = _largest_grid(self.cells)
         cells = product(vendors, approaches)
-        means = np.array([self.table[self.cells[cell]].mean(axis=0) for cell in cells])
+        means = np.array([table[self.cells[cell]].mean(axis=0) for cell in cells])
         test = repeated_anova(means.reshape(len(vendors), len(approaches), -1))
         levels = " × ".join(map(", ".join, (vendors, approaches)))
         return {**test, "levels": levels, "confounded": False}

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mtassay.core.arrays import Flags, Integers
+from mtassay.core.arrays import Integers
 from mtassay.core.errors import NotComputable
 from mtassay.statistics.corrections import holm
 from mtassay.statistics.resampling import randomisation_tests, score_with_interval
-from mtassay.statistics.score_matrix import MIN_COVERAGE, ScoreMatrix, pairs_by_overlap
+from mtassay.statistics.score_matrix import MIN_COVERAGE, ScoreMatrix
 from mtassay.statistics.units import Units
 
 # The columns of a corpus score with its interval.
@@ -21,21 +21,18 @@ RANK_DECIMALS = 9
 def system_scores(matrix: ScoreMatrix) -> pd.DataFrame:
     """Each system's score on its own segments."""
     rows = []
-    # Consecutive systems usually have the same segments, and so the same units.
-    last_units: dict[bytes, Units] = {}
     for row in np.flatnonzero(matrix.coverage).tolist():
         own = matrix.scored[row]
-        if (pattern := own.tobytes()) not in last_units:
-            last_units = {pattern: Units.of(matrix.articles, own)}
+        units = matrix.units(row, own)
         scores = matrix.scores[row, own]
         rows.append(
             {
                 "system": matrix.names[row],
-                **_estimate(matrix, row, last_units[pattern]),
+                **_estimate(matrix, row, units),
                 "mean": scores.mean(),
                 "sd": scores.std(ddof=1) if len(scores) > 1 else np.nan,
                 "coverage": matrix.coverage[row],
-                "unit": last_units[pattern].name,
+                "unit": units.name,
                 "own_reference": matrix.own_reference[row],
                 "signature": matrix.systems["signature"].iat[row],
             }
@@ -47,8 +44,8 @@ def comparisons(matrix: ScoreMatrix, alpha: float) -> pd.DataFrame:
     """A randomisation test of each pair of engines, on the segments that the pair shares."""
     records = [
         record
-        for shared, pairs in pairs_by_overlap(matrix.scored[matrix.tested])
-        for record in _compare(matrix, shared, matrix.tested[pairs])
+        for units, pairs in matrix.pair_units(matrix.tested)
+        for record in _compare(matrix, units, pairs)
     ]
     if not records:
         raise NotComputable(
@@ -76,11 +73,10 @@ def standings(
     if not common.any():
         ranked = ranked[:0]
     own = {record["system"]: record for record in scores.to_dict("records")}
-    units = Units.of(matrix.articles, common)
     entries: list[dict] = [own[name] for name in matrix.names[ranked]]
     for row, entry in zip(ranked, entries, strict=True):
         if entry["segments"] > common.sum():
-            entry |= _estimate(matrix, row, units)
+            entry |= _estimate(matrix, row, matrix.units(row, common))
     unranked = [
         {"system": matrix.names[row], "own_reference": matrix.own_reference[row]}
         | own.get(matrix.names[row], {"segments": 0, "coverage": 0.0})
@@ -97,8 +93,7 @@ def _estimate(matrix: ScoreMatrix, row: int, units: Units) -> dict[str, Any]:
     return dict(zip(ESTIMATE, (score, low, high, units.rows), strict=True))
 
 
-def _compare(matrix: ScoreMatrix, shared: Flags, pairs: Integers) -> list[tuple]:
-    units = Units.of(matrix.articles, shared)
+def _compare(matrix: ScoreMatrix, units: Units, pairs: Integers) -> list[tuple]:
     rows, positions = np.unique(pairs, return_inverse=True)
     totals = np.stack([units.totals(matrix.statistics[row]) for row in rows])
     scores = matrix.metric.corpus_scores(totals.sum(axis=1))

@@ -2,7 +2,7 @@
 
 The functions take additive statistics, and the function that turns their sum into a score:
 
-    units = Units.of(article_codes(segments))
+    units = Units.of(Clusters.of(segments))
     low, high = bootstrap_interval(units.totals(statistics), metric.corpus_scores)
     p = randomisation_test(units.totals(new), units.totals(old), metric.corpus_scores, "less")
 

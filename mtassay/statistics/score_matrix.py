@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from mtassay.core.arrays import Flags, Floats, Integers
-from mtassay.statistics.units import article_codes
+from mtassay.statistics.dependence import is_autocorrelated
+from mtassay.statistics.units import Clusters, Units
 
 # An engine with less than this share of the segments is not ranked: too few would be common to all.
 MIN_COVERAGE = 0.9
@@ -48,8 +49,8 @@ class ScoreMatrix:
     # A row for each engine version: system, engine, version, age, vendor, approach, signature,
     # and own_reference, which is true if the shared reference is this engine's own post-edit.
     systems: pd.DataFrame
-    # A row for each source segment: corpus, segment, domain, article, reference_words.
-    # Articles of different corpora are different articles, whatever their names.
+    # A row for each source segment: corpus, segment, domain, article, reference_words, and
+    # what `Clusters.of` reads. Articles of different corpora differ, whatever their names.
     segments: pd.DataFrame
     # Systems × segments; NaN where a system has no score.
     scores: Floats
@@ -69,8 +70,12 @@ class ScoreMatrix:
         return self.systems["own_reference"].to_numpy(bool)
 
     @cached_property
+    def clusters(self) -> Clusters:
+        return Clusters.of(self.segments)
+
+    @property
     def articles(self) -> Integers:
-        return article_codes(self.segments)
+        return self.clusters.articles
 
     @cached_property
     def reference_words(self) -> Integers:
@@ -101,6 +106,22 @@ class ScoreMatrix:
     @property
     def direction(self) -> int:
         return 1 if self.metric.higher_is_better else -1
+
+    def units(self, row: int, used: Flags) -> Units:
+        """The units for an interval of one system's score on some of its segments."""
+        scores = self.apply_cap(self.scores[row, self.clusters.independent(used)])[0]
+        return Units.of(self.clusters, used, is_autocorrelated(scores))
+
+    def pair_units(self, rows: Integers) -> Iterator[tuple[Units, Integers]]:
+        """Every pair of these rows that shares a segment, grouped by the units for its test."""
+        for shared, positions in pairs_by_overlap(self.scored[rows]):
+            used, positions = np.unique(positions, return_inverse=True)
+            lines = self.clusters.independent(shared)
+            scores = self.apply_cap(self.scores[np.ix_(rows[used], lines)])[0]
+            found = np.array([is_autocorrelated(scores[a] - scores[b]) for a, b in positions])
+            for autocorrelated in np.unique(found).tolist():
+                pairs = rows[used][positions[found == autocorrelated]]
+                yield Units.of(self.clusters, shared, autocorrelated), pairs
 
     def labels(self, column: str, rows: Integers) -> list[str | None]:
         """Some systems' vendor or approach; None where it is unknown."""

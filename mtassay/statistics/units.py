@@ -1,6 +1,14 @@
-"""Numbers articles, and sums rows into resampling units: articles if enough, else segments."""
+"""Divides segments into the units that tests and intervals resample: articles, blocks or segments.
+
+    units = Units.of(Clusters.of(segments), used)
+    totals = units.totals(statistics)
+
+A unit holds the segments that may depend on each other, so that the units do not.
+"""
 
 from dataclasses import dataclass
+from heapq import heapify, heappush, heapreplace
+from math import isqrt
 from typing import Literal, Self
 
 import numpy as np
@@ -8,9 +16,17 @@ import pandas as pd
 from scipy.sparse import csc_array
 
 from mtassay.core.arrays import Flags, Floats, Integers
+from mtassay.statistics.dependence import NO_KEY, REACH, describe_dependence
 from mtassay.statistics.resampling import MAX_UNITS, seeded_permutation
 
+# With fewer units than this, no p-value could survive the correction for many pairs.
 MIN_ARTICLES = 20
+# Fewer lines would not make that many blocks of two.
+MIN_BLOCKED_LINES = 2 * MIN_ARTICLES
+# A block is never split within this share of its length from either end.
+BLOCK_MARGIN = 0.1
+# Repeats that can add at most this share to a variance are ignored: most test sets have a few.
+NEGLIGIBLE_REPEATS = 0.05
 NO_GROUP = -1
 
 
@@ -33,28 +49,92 @@ def group_sum_matrix(groups: Integers, count: int) -> csc_array:
 
 
 @dataclass(frozen=True)
+class Clusters:
+    """What ties segments together. Each array has a value for each row of a table of segments."""
+
+    articles: Integers
+    # Equal for repeats of one source.
+    sources: Integers
+    # The segment's number, offset so that the corpora of a group lie far apart.
+    lines: Integers
+    # How closely the segment follows on from the one before; NaN outside running text.
+    cohesion: Floats
+
+    @classmethod
+    def of(cls, segments: pd.DataFrame) -> Self:
+        """Read `article` and, where the frame has them, `corpus`, `segment` and `source`.
+
+        The columns of `describe_dependence` stand in for `source`, and save reading it again.
+        """
+        rows = np.arange(len(segments))
+        lines = segments["segment"].to_numpy(np.int64) if "segment" in segments else rows
+        if "corpus" in segments:
+            lines = lines + (pd.factorize(segments["corpus"])[0].astype(np.int64) << 32)
+        if "source_key" in segments:
+            described = segments
+        elif "source" in segments:
+            described = describe_dependence(segments["source"])
+        else:
+            return cls(article_codes(segments), rows, lines, np.full(len(rows), np.nan))
+        keys = described["source_key"].to_numpy(np.int64)
+        sources = np.where(keys == NO_KEY, -1 - rows, pd.factorize(keys)[0])
+        return cls(article_codes(segments), sources, lines, described["cohesion"].to_numpy(float))
+
+    def __len__(self) -> int:
+        return len(self.articles)
+
+    def distinct(self, used: Flags | None = None) -> tuple[Integers, Integers]:
+        """Return the first row of each distinct source in use, and each used row's among those."""
+        rows = np.arange(len(self)) if used is None else np.flatnonzero(used)
+        codes, _ = pd.factorize(self.sources[rows])
+        if np.square(np.bincount(codes)).sum() <= (1 + NEGLIGIBLE_REPEATS) * len(rows):
+            return rows, np.arange(len(rows))
+        return rows[np.unique(codes, return_index=True)[1]], codes
+
+    def independent(self, used: Flags | None = None) -> Integers:
+        """Return the distinct rows that would be units of their own, if there are enough to block.
+
+        Nothing is known against them, so only their scores can show that neighbours are alike.
+        """
+        rows, _ = self.distinct(used)
+        rows = rows[~self.in_articles(rows) & np.isnan(self.cohesion[rows])]
+        return rows if len(rows) >= MIN_BLOCKED_LINES else rows[:0]
+
+    def in_articles(self, rows: Integers) -> Flags:
+        """Which rows are resampled by their article: none, unless there are enough articles."""
+        named = self.articles[rows] != NO_GROUP
+        return named & (np.count_nonzero(np.bincount(self.articles[rows][named])) >= MIN_ARTICLES)
+
+
+@dataclass(frozen=True)
 class Units:
-    name: Literal["article", "segment"]
+    name: Literal["article", "block", "segment"]
     members: csc_array
 
     @classmethod
-    def of(cls, articles: Integers, used: Flags | None = None) -> Self:
-        """Divide rows by their `article_codes`. Rows that are not `used` are ignored entirely."""
-        rows = np.arange(len(articles)) if used is None else np.flatnonzero(used)
-        codes = articles[rows]
-        by_article = np.count_nonzero(np.bincount(codes[codes != NO_GROUP])) >= MIN_ARTICLES
-        if by_article:
-            # A row with no article is a unit of its own.
-            units, _ = pd.factorize(np.where(codes == NO_GROUP, -1 - rows, codes))
-        else:
-            units = np.arange(len(rows))
-        count = int(units.max(initial=-1)) + 1
-        if count > MAX_UNITS:
-            units = seeded_permutation(count)[units] % MAX_UNITS
-        groups = np.full(len(articles), NO_GROUP)
-        groups[rows] = units
-        members = group_sum_matrix(groups, min(count, MAX_UNITS))
-        return cls("article" if by_article else "segment", members)
+    def of(
+        cls, clusters: Clusters, used: Flags | None = None, autocorrelated: bool = False
+    ) -> Self:
+        """Divide the rows into units. Rows that are not `used` are ignored entirely.
+
+        A repeat joins the unit of its first occurrence. Lines outside the articles go in blocks
+        if they are running text, or if the caller found their scores `autocorrelated`.
+        """
+        rows, first_of = clusters.distinct(used)
+        in_articles = clusters.in_articles(rows)
+        blocked = ~in_articles & (autocorrelated | ~np.isnan(clusters.cohesion[rows]))
+        codes = np.where(in_articles, clusters.articles[rows], -1 - rows)
+        name: Literal["article", "block", "segment"] = "segment"
+        if np.count_nonzero(blocked) >= MIN_BLOCKED_LINES:
+            codes[blocked] = len(clusters) + _blocks(clusters, rows[blocked])
+            name = "block"
+        units, distinct = pd.factorize(codes)
+        if len(distinct) > MAX_UNITS:
+            units = seeded_permutation(len(distinct))[units] % MAX_UNITS
+        groups = np.full(len(clusters), NO_GROUP)
+        groups[slice(None) if used is None else used] = units[first_of]
+        members = group_sum_matrix(groups, min(len(distinct), MAX_UNITS))
+        return cls("article" if in_articles.any() else name, members)
 
     def totals(self, statistics: Floats) -> Floats:
         """Sum rows × statistics into units × statistics."""
@@ -64,3 +144,30 @@ class Units:
     def rows(self) -> int:
         """How many rows are in use."""
         return self.members.nnz
+
+
+def _blocks(clusters: Clusters, rows: Integers) -> Integers:
+    """Number the rows' blocks. The longest is split where its cohesion is least, until enough.
+
+    A block also ends with its article or corpus, and where a sample skips many lines.
+    """
+    order = np.argsort(clusters.lines[rows], kind="stable")
+    rows = rows[order]
+    apart = (np.diff(clusters.lines[rows]) > REACH) | (np.diff(clusters.articles[rows]) != 0)
+    starts = np.concatenate([[True], apart])
+    cohesion = np.nan_to_num(clusters.cohesion[rows])
+    bounds = np.append(np.flatnonzero(starts), len(rows))
+    # A heap of (minus the length, the start), so that the longest block is on top.
+    blocks = list(zip((-np.diff(bounds)).tolist(), bounds.tolist(), strict=False))
+    heapify(blocks)
+    # Both the number of blocks and their length grow with the text.
+    while len(blocks) < max(MIN_ARTICLES, isqrt(len(rows) // 2)):
+        start, end = blocks[0][1], blocks[0][1] - blocks[0][0]
+        margin = max(1, int(BLOCK_MARGIN * (end - start)))
+        gaps = np.arange(start + margin, end - margin + 1)
+        weakest = gaps[cohesion[gaps] == cohesion[gaps].min()]
+        cut = int(weakest[np.abs(2 * weakest - start - end).argmin()])
+        starts[cut] = True
+        heapreplace(blocks, (start - cut, start))
+        heappush(blocks, (cut - end, cut))
+    return starts.cumsum()[np.argsort(order)]

@@ -2,12 +2,13 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
 from mtassay.statistics import resampling
 from mtassay.statistics.resampling import bootstrap_interval, randomisation_test, ratio
-from mtassay.statistics.units import Units
+from mtassay.statistics.units import Clusters, Units
 
 
 def means(values):
@@ -31,7 +32,7 @@ def test_p_is_near_scipys_exact_test(rng, alternative):
 def test_a_true_null_is_rejected_one_time_in_twenty(rng, articles, length):
     codes = np.repeat(np.arange(articles), length)
     outputs = rng.normal(size=(2, len(codes))) + 2 * rng.normal(size=(2, articles))[:, codes]
-    units = Units.of(codes)
+    units = Units.of(Clusters.of(pd.DataFrame({"article": codes})))
 
     def p_after_swapping():
         swapped = (rng.random(articles) < 0.5)[codes]
@@ -56,7 +57,7 @@ def test_the_interval_is_near_scipys(rng):
 
 def test_intervals_cover_the_truth_when_articles_differ(rng):
     codes = np.repeat(np.arange(60), 20)
-    units = Units.of(codes)
+    units = Units.of(Clusters.of(pd.DataFrame({"article": codes})))
     samples = (rng.normal(size=60)[codes] + rng.normal(size=len(codes)) for _ in range(400))
     intervals = np.array([bootstrap_interval(units.totals(means(s)), ratio) for s in samples])
     assert 0.91 < np.mean((intervals[:, 0] < 0) & (intervals[:, 1] > 0)) < 0.98

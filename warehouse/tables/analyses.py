@@ -11,6 +11,8 @@ from warehouse.columns import (
 )
 from warehouse.schema import BOOL, INTEGER, NUMBER, TEXT, Column, Table
 
+_UNIT = Column("unit", TEXT, "What p_clustered takes to be independent: article, block or segment.")
+
 ANOVA = Table(
     "anova",
     "One row for each effect, metric and reference: a repeated-measures ANOVA of segment means "
@@ -38,6 +40,8 @@ ANOVA = Table(
         ),
         SEGMENT_COUNT,
         Column("capped", INTEGER, "On how many of the segments an engine's score was capped."),
+        Column("p_clustered", NUMBER, "p_gg with each unit as one subject: the one to trust."),
+        _UNIT,
     ),
     key=(*METRIC_KEY, "effect"),
 )
@@ -54,6 +58,8 @@ POST_HOC = Table(
         Column("df", INTEGER, "The degrees of freedom."),
         Column("p_raw", NUMBER, "The two-sided p-value of this pair alone."),
         Column("p_bonferroni", NUMBER, "p_raw times the number of pairs, at most 1."),
+        Column("p_clustered", NUMBER, "p_bonferroni of a test on the units: the one to trust."),
+        _UNIT,
     ),
     key=(*METRIC_KEY, "system_a", "system_b"),
 )

@@ -75,7 +75,7 @@ ERROR_PROFILE = Table(
         Column("rate", NUMBER, "That total per 100 reference words."),
         *_INTERVAL,
         Column("segments", INTEGER, "The segments counted."),
-        Column("unit", TEXT, "What the interval resamples: article or segment."),
+        Column("unit", TEXT, "What the interval resamples: article, block or segment."),
     ),
     key=(*_ENGINE_KEY, "kind"),
 )

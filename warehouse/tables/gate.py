@@ -18,7 +18,7 @@ _MEASURED = (
     Column("delta", NUMBER, "score − baseline_score."),
     Column("segments", INTEGER, "How many scored segments the two share."),
     Column("lost_segments", INTEGER, "How many the baseline translates and the newest does not."),
-    Column("unit", TEXT, "What the test resampled: article or segment."),
+    Column("unit", TEXT, "What the test resampled: article, block or segment."),
     Column("p_raw", NUMBER, "The one-sided p-value of a decline, by approximate randomisation."),
 )
 _KEY = ("corpus", "system", "against")

@@ -3,6 +3,7 @@
 from warehouse.columns import ARTICLE, CORPUS, SEGMENT, TRANSLATION_KEY, interval, with_interval
 from warehouse.schema import BOOL, COUNT, DATE, INTEGER, NUMBER, TEXT, Column, Table
 from warehouse.tables.quality import BELOW_BAR, ERROR_RATE, GRADES
+from warehouse.tables.texts import DEPENDENCE
 
 TRANSLATOR = Column("translator", TEXT, "Who did the work, where that is known.")
 TASK = Column("task", TEXT, "translation (from scratch), post_edit, or review (of a post-edit).")
@@ -68,6 +69,7 @@ HUMAN_WORK = Table(
         Column("own_words", INTEGER, "The words of the person's text."),
         Column("own_words_before", INTEGER, "The words of the text that was edited."),
         Column("passed", BOOL, "Whether the person's text reaches [quality] min_quality."),
+        *DEPENDENCE,
     ),
     key=EFFORT.key,
     published=False,

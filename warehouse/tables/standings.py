@@ -8,7 +8,7 @@ _INTERVAL = (
     Column("ci_high", NUMBER, "The upper end of the 95% bootstrap interval; NULL for one segment."),
 )
 _UNIT = Column(
-    "unit", TEXT, "What was resampled: article where there are at least 20, and else segment."
+    "unit", TEXT, "What was resampled: article, block (of neighbouring lines) or segment."
 )
 _COVERAGE = Column(
     "coverage", NUMBER, "Of the segments that any engine has a score on, this one's share, 0 to 1."

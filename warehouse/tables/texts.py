@@ -1,7 +1,13 @@
 """Tables of what a corpus's folder holds: segments, systems, translations and human ratings."""
 
 from warehouse.columns import ARTICLE, CORPUS, SEGMENT, SYSTEM, TRANSLATION_COLUMNS, TRANSLATION_KEY
-from warehouse.schema import DATE, INTEGER, NUMBER, TEXT, Column, Table
+from warehouse.schema import COUNT, DATE, INTEGER, NUMBER, TEXT, Column, Table
+
+# What `mtassay.statistics.units` needs to know of a segment, besides its article.
+DEPENDENCE = (
+    Column("source_key", COUNT, "A hash that the repeats of a source share.", published=False),
+    Column("cohesion", NUMBER, "How closely it follows the lines before it.", published=False),
+)
 
 SEGMENTS = Table(
     "segments",
@@ -14,6 +20,7 @@ SEGMENTS = Table(
         Column("sentence", INTEGER, "The segment's number in its article, from 1."),
         Column("paragraph", INTEGER, "Its paragraph in an article's file.", published=False),
         Column("source", TEXT, "The source text."),
+        *DEPENDENCE,
     ),
     key=("corpus", "segment"),
 )

@@ -50,7 +50,7 @@ class Outputs:
 
         return cls(
             language,
-            segments.select(["segment", "article"]).to_pandas(),
+            segments.drop_columns("source").to_pandas(),
             segments["source"].combine_chunks(),
             tuple(map(texts, references)),
             {system: texts(system) for system in engines},

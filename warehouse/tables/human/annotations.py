@@ -55,7 +55,7 @@ ANNOTATION_TESTS = Table(
         Column("p_value", NUMBER, "p_raw after Holm's correction across the categories."),
         Column("fewest", TEXT, "The engine with the fewest such errors, unless several tie."),
         Column("most", TEXT, "The engine with the most, unless several tie."),
-        Column("unit", TEXT, "What the test takes to be independent: article or segment."),
+        Column("unit", TEXT, "What the test takes to be independent: article, block or segment."),
     ),
     key=("corpus", "category"),
 )

@@ -7,7 +7,7 @@ from warehouse.columns import CORPUS, REFERENCE, SEGMENT, SYSTEM
 from warehouse.schema import COUNT, INTEGER, NUMBER, TEXT, Column, Table
 
 _CI_HIGH = Column("ci_high", NUMBER, "The upper end of that interval.")
-UNIT = Column("unit", TEXT, "The resampling unit: article or segment.")
+UNIT = Column("unit", TEXT, "The resampling unit: article, block or segment.")
 RESAMPLED_INTERVAL = (
     Column("ci_low", NUMBER, "The lower end of its 95% interval."),
     _CI_HIGH,
