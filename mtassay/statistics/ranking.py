@@ -7,7 +7,9 @@ import pandas as pd
 
 from mtassay.core.arrays import Integers
 from mtassay.core.errors import NotComputable
+from mtassay.statistics.agreement import COEFFICIENTS, agreement
 from mtassay.statistics.corrections import holm
+from mtassay.statistics.power import difference_deviations, standard_errors, tie_power
 from mtassay.statistics.resampling import randomisation_tests, score_with_interval
 from mtassay.statistics.score_matrix import MIN_COVERAGE, ScoreMatrix
 from mtassay.statistics.units import Units
@@ -16,14 +18,16 @@ from mtassay.statistics.units import Units
 ESTIMATE = ["score", "ci_low", "ci_high", "segments"]
 # Scores that agree to this many decimals share a rank.
 RANK_DECIMALS = 9
+AGREEMENT_DECIMALS = 4
 
 
 def system_scores(matrix: ScoreMatrix) -> pd.DataFrame:
     """Each system's score on its own segments."""
     rows = []
     for row in np.flatnonzero(matrix.coverage).tolist():
-        units = matrix.completed.units(row, matrix.completed.scored[row])
-        scores = matrix.scores[row, matrix.scored[row]]
+        own = matrix.scored[row]
+        units = matrix.units(row, own)
+        scores = matrix.scores[row, own]
         rows.append(
             {
                 "system": matrix.names[row],
@@ -41,7 +45,6 @@ def system_scores(matrix: ScoreMatrix) -> pd.DataFrame:
 
 def comparisons(matrix: ScoreMatrix, alpha: float) -> pd.DataFrame:
     """A randomisation test of each pair of engines, on the segments that the pair shares."""
-    matrix = matrix.completed
     records = [
         record
         for units, pairs in matrix.pair_units(matrix.tested)
@@ -53,11 +56,14 @@ def comparisons(matrix: ScoreMatrix, alpha: float) -> pd.DataFrame:
             "Add a second engine's translation of the same source.",
         )
     columns = ["system_a", "system_b", "delta", "p_raw", "unit", "segments"]
-    frame = pd.DataFrame(sorted(records), columns=columns)
+    frame = pd.DataFrame(sorted(records), columns=[*columns, "standard_error", "deviation"])
     frame["p_value"] = holm(frame["p_raw"])
     better = frame["system_a"].where(frame["delta"] * matrix.direction > 0, frame["system_b"])
     frame["winner"] = better.where(frame["p_value"] < alpha)
-    return frame
+    coefficients = COEFFICIENTS.get(matrix.metric.evidence)
+    chance = agreement(frame["delta"], frame["standard_error"], frame["deviation"], coefficients)
+    frame["agreement"] = chance.round(AGREEMENT_DECIMALS)
+    return frame.join(tie_power(frame, alpha))
 
 
 def standings(
@@ -69,14 +75,14 @@ def standings(
     """
     newest = matrix.systems["age"].to_numpy() == 0
     ranked = matrix.ranked
-    common = matrix.completed.scored[ranked].all(axis=0)
+    common = matrix.scored[ranked].all(axis=0)
     if not common.any():
         ranked = ranked[:0]
     own = {record["system"]: record for record in scores.to_dict("records")}
     entries: list[dict] = [own[name] for name in matrix.names[ranked]]
     for row, entry in zip(ranked, entries, strict=True):
-        if matrix.completed.scored[row].sum() > common.sum():
-            entry |= _estimate(matrix, row, matrix.completed.units(row, common))
+        if entry["segments"] > common.sum():
+            entry |= _estimate(matrix, row, matrix.units(row, common))
     unranked = [
         {"system": matrix.names[row], "own_reference": matrix.own_reference[row]}
         | own.get(matrix.names[row], {"segments": 0, "coverage": 0.0})
@@ -88,10 +94,9 @@ def standings(
 
 
 def _estimate(matrix: ScoreMatrix, row: int, units: Units) -> dict[str, Any]:
-    totals = units.totals(matrix.completed.statistics[row])
-    segments = int(units.totals(matrix.scored[row].astype(float)).sum())
+    totals = units.totals(matrix.statistics[row])
     score, low, high = score_with_interval(totals, matrix.metric.corpus_scores).tolist()
-    return dict(zip(ESTIMATE, (score, low, high, segments), strict=True))
+    return dict(zip(ESTIMATE, (score, low, high, units.rows), strict=True))
 
 
 def _compare(matrix: ScoreMatrix, units: Units, pairs: Integers) -> list[tuple]:
@@ -99,10 +104,13 @@ def _compare(matrix: ScoreMatrix, units: Units, pairs: Integers) -> list[tuple]:
     totals = np.stack([units.totals(matrix.statistics[row]) for row in rows])
     scores = matrix.metric.corpus_scores(totals.sum(axis=1))
     p_values = randomisation_tests(totals, positions, matrix.metric.corpus_scores)
+    errors = standard_errors(totals, positions, matrix.metric.corpus_scores)
+    capped, _ = matrix.apply_cap(matrix.scores[rows][:, matrix.scored[rows].all(axis=0)])
+    deviations = difference_deviations(capped, positions)
     names = matrix.names[rows]
     return [
-        (names[a], names[b], scores[a] - scores[b], p, units.name, units.rows)
-        for (a, b), p in zip(positions, p_values, strict=True)
+        (names[a], names[b], scores[a] - scores[b], p, units.name, units.rows, *spread)
+        for (a, b), p, *spread in zip(positions, p_values, errors, deviations, strict=True)
     ]
 
 

@@ -67,6 +67,24 @@ COMPARISONS = Table(
         Column("winner", TEXT, "The better of the two if p_value is under alpha; NULL for a tie."),
         _UNIT,
         SEGMENT_COUNT,
+        Column("standard_error", NUMBER, "The jackknife standard error of delta, over the units."),
+        Column(
+            "agreement",
+            NUMBER,
+            "The chance, 0.5 to 0.99, that a thorough human evaluation would order the pair as "
+            "delta does; NULL for one unit, or for a metric whose evidence is checks.",
+        ),
+        Column(
+            "detectable",
+            NUMBER,
+            "For a tie, the true difference that this many segments would show four times in five.",
+        ),
+        Column(
+            "segments_needed",
+            INTEGER,
+            "For a tie, about how many segments in all would settle it, if delta is the true "
+            "difference; NULL if none would.",
+        ),
     ),
     key=(*METRIC_KEY, "system_a", "system_b"),
 )
