@@ -1,37 +1,38 @@
 """The asset that aligns the sentences of translated articles with the source."""
 
+from typing import Annotated
+
 import pyarrow as pa
 
 from assets.building.declaration import (
-    LINK_FILES,
-    REFERENCE_FILES,
-    TRANSLATION_FILES,
     CheckFailure,
     Results,
     Scope,
     table_asset,
 )
+from assets.building.sources import LINK_FILES, REFERENCE_FILES, SOURCE_FILES, TRANSLATION_FILES
 from mtassay.alignment.settings import AlignmentSettings
 from mtassay.core.corpus import Corpus, System
 from mtassay.reading.settings import ReadingSettings
 from resources.cluster import Compute
 from warehouse.tables.alignment import ALIGNED_SENTENCES, ALIGNMENT_LINKS
+from warehouse.tables.texts import SEGMENTS
 
 
 @table_asset(
     ALIGNMENT_LINKS,
     ALIGNED_SENTENCES,
+    stage="texts",
     scope=Scope.SYSTEM,
-    files=(TRANSLATION_FILES, REFERENCE_FILES, LINK_FILES),
     checks={
         "well_aligned": "Each folder has the source's articles and no others, nine in ten "
         "segments get a row, and the corrections still fit the text."
     },
 )
 def alignment_links(
-    corpus: Corpus,
-    system: System,
-    segments: pa.Table,
+    corpus: Annotated[Corpus, SOURCE_FILES, REFERENCE_FILES, LINK_FILES],
+    system: Annotated[System, REFERENCE_FILES, TRANSLATION_FILES],
+    segments: Annotated[pa.Table, SEGMENTS],
     alignment: AlignmentSettings,
     reading: ReadingSettings,
     compute: Compute,

@@ -1,6 +1,7 @@
 """Assets for corpus scores, rankings, paired tests, ANOVA, metric correlations and residuals."""
 
 from collections.abc import Iterator
+from typing import Annotated
 
 import pandas as pd
 import pyarrow as pa
@@ -21,6 +22,7 @@ from warehouse.tables.analyses import ANOVA, CORRELATIONS, HOMOGENEOUS_GROUPS, N
 from warehouse.tables.residuals import COMPARED_PAIRS, RESIDUAL_SERIES
 from warehouse.tables.slices import ARTICLE_SCORES, DOMAIN_SCORES, LENGTH_SCORES
 from warehouse.tables.standings import COMPARISONS, METRICS, STANDINGS, SYSTEM_SCORES
+from warehouse.tables.texts import SYSTEMS
 
 
 @table_asset(
@@ -81,13 +83,17 @@ def segment_means(score_matrices: ScoreMatrices, analysis: AnalysisSettings) -> 
 
 
 @table_asset(COMPARED_PAIRS, scope=Scope.CORPUS_AND_GROUP)
-def compared_pairs(systems: pd.DataFrame, analysis: AnalysisSettings) -> pd.DataFrame:
+def compared_pairs(
+    systems: Annotated[pd.DataFrame, SYSTEMS], analysis: AnalysisSettings
+) -> pd.DataFrame:
     """Choose the pairs of engines to compare segment by segment."""
     return pairs.compared_pairs(systems[systems["role"] == "engine"], analysis)
 
 
 @table_asset(RESIDUAL_SERIES, scope=Scope.CORPUS_AND_GROUP)
-def segment_residuals(score_matrices: ScoreMatrices, compared_pairs: pd.DataFrame) -> Results:
+def segment_residuals(
+    score_matrices: ScoreMatrices, compared_pairs: Annotated[pd.DataFrame, COMPARED_PAIRS]
+) -> Results:
     """Subtract each baseline's segment scores from its partner's."""
     if compared_pairs.empty:
         raise NotComputable("Residuals need two engines.", "Add a second engine or version.")

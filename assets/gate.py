@@ -1,10 +1,13 @@
 """Assets for the regression gate: tests of engines' new versions, gate statuses and the webhook."""
 
-import dagster as dg
+from typing import Annotated
+
 import pandas as pd
 
-from assets.building.declaration import CheckFailure, Results, Scope, table_asset
+from assets.building.declaration import CheckFailure, Results, Scope, table_asset, warehouse_asset
+from assets.building.inputs import Warehouse
 from assets.building.score_matrices import ScoreMatrices
+from assets.building.sources import TRANSLATION_FILES
 from assets.building.stored_rows import StoredRows
 from mtassay.core.corpus import Corpus
 from mtassay.gate.comparison import compare_versions, list_comparisons
@@ -14,16 +17,17 @@ from mtassay.gate.webhook import describe, notify
 from mtassay.statistics.settings import AnalysisSettings
 from warehouse.files import reading
 from warehouse.tables.gate import GATE_SEGMENTS, GATE_VERDICTS, VERSION_TESTS
+from warehouse.tables.texts import SEGMENTS, SYSTEMS, TRANSLATIONS
 
 NO_REGRESSION = "no_regression"
 
 
 @table_asset(VERSION_TESTS, GATE_SEGMENTS)
 def version_tests(
-    corpus: Corpus,
+    corpus: Annotated[Corpus, SYSTEMS, TRANSLATION_FILES],
     score_matrices: ScoreMatrices,
-    segments: pd.DataFrame,
-    translations: StoredRows,
+    segments: Annotated[pd.DataFrame, SEGMENTS],
+    translations: Annotated[StoredRows, TRANSLATIONS],
     gate: GateSettings,
 ) -> Results:
     """Test each engine's newest version against the one before, and against its pinned one."""
@@ -48,7 +52,9 @@ def version_tests(
     severe=True,
 )
 def gate_verdicts(
-    version_tests: pd.DataFrame, gate: GateSettings, analysis: AnalysisSettings
+    version_tests: Annotated[pd.DataFrame, VERSION_TESTS],
+    gate: GateSettings,
+    analysis: AnalysisSettings,
 ) -> Results:
     """Correct for multiple tests over all engines and corpora, and give each a gate status."""
     statuses = add_statuses(version_tests, gate, analysis.alpha)
@@ -57,14 +63,12 @@ def gate_verdicts(
     yield from (CheckFailure(NO_REGRESSION, describe(failure)) for failure in failures)
 
 
-@dg.asset(deps=["warehouse"], group_name="gate", required_resource_keys={"build"})
-def gate_alarm(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
+@warehouse_asset("webhook")
+def gate_alarm(warehouse: Warehouse, gate: GateSettings) -> dict[str, int]:
     """Post each new failure of the gate to the webhook, if there is one."""
-    build = context.resources.build
-    project = build.project
-    with reading(project.out) as connection:
+    with reading(warehouse.out) as connection:
         failed = connection.sql("FROM gate_verdicts WHERE NOT passed")
         failures = failed.to_arrow_table().to_pylist()
-    if not build.pending:
-        notify(failures, project.settings.gate, project.out.history)
-    return dg.MaterializeResult(metadata={"failures": len(failures)})
+    if not warehouse.pending:
+        notify(failures, gate, warehouse.out.history)
+    return {"failures": len(failures)}

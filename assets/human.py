@@ -1,9 +1,12 @@
 """Assets for human ranks, metric and rater agreement, error impact, TERp tuning and MQM scores."""
 
+from typing import Annotated
+
 import pandas as pd
 import pyarrow.compute as pc
 
 from assets.building.declaration import Results, Scope, table_asset
+from assets.building.inputs import PrimaryReference
 from assets.building.score_matrices import ScoreMatrices
 from assets.building.stored_rows import StoredRows
 from mtassay.core.corpus import Corpus
@@ -22,6 +25,7 @@ from mtassay.human.settings import HumanSettings
 from mtassay.metrics.pairing import original_of, reference_sets
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.statistics.settings import AnalysisSettings
+from warehouse.tables.errors import ERROR_COUNTS
 from warehouse.tables.human.annotations import (
     ANNOTATION_COUNTS,
     ANNOTATION_SCORES,
@@ -37,11 +41,15 @@ from warehouse.tables.human.judgements import (
     RATER_AGREEMENT,
 )
 from warehouse.tables.human.metrics import METRIC_AGREEMENT, TUNED_COSTS, TUNING
+from warehouse.tables.texts import ERROR_ANNOTATIONS, JUDGEMENTS, SEGMENTS, SYSTEMS, TRANSLATIONS
 
 
 @table_asset(HUMAN_RANKS)
 def human_ranks(
-    corpus: Corpus, judgements: pd.DataFrame, error_counts: StoredRows, primary_reference: str
+    corpus: Annotated[Corpus, SYSTEMS],
+    judgements: Annotated[pd.DataFrame, JUDGEMENTS],
+    error_counts: Annotated[StoredRows, ERROR_COUNTS],
+    primary_reference: PrimaryReference,
 ) -> Results:
     """List people's ranks, taking them from scores where there are none."""
     if len(judgements):
@@ -54,8 +62,8 @@ def human_ranks(
 
 @table_asset(ERROR_IMPACT, ERROR_MODELS, ERROR_THRESHOLDS, scope=Scope.CORPUS_AND_GROUP)
 def error_impact(
-    judgements: StoredRows,
-    human_ranks: pd.DataFrame,
+    judgements: Annotated[StoredRows, JUDGEMENTS],
+    human_ranks: Annotated[pd.DataFrame, HUMAN_RANKS],
     human: HumanSettings,
     analysis: AnalysisSettings,
 ) -> Results:
@@ -82,10 +90,10 @@ def error_impact(
     scope=Scope.CORPUS_AND_GROUP,
 )
 def metric_agreement(
-    judgements: pd.DataFrame,
-    human_ranks: pd.DataFrame,
-    segments: pd.DataFrame,
-    translations: StoredRows,
+    judgements: Annotated[pd.DataFrame, JUDGEMENTS],
+    human_ranks: Annotated[pd.DataFrame, HUMAN_RANKS],
+    segments: Annotated[pd.DataFrame, SEGMENTS],
+    translations: Annotated[StoredRows, TRANSLATIONS],
     score_matrices: ScoreMatrices,
 ) -> Results:
     """Rank engines by human preference, and measure how well metrics and raters agree with it."""
@@ -111,11 +119,11 @@ def metric_agreement(
 
 @table_asset(TUNING, TUNED_COSTS)
 def tuning(
-    corpus: Corpus,
-    judgements: pd.DataFrame,
-    segments: pd.DataFrame,
-    translations: StoredRows,
-    primary_reference: str,
+    corpus: Annotated[Corpus, SYSTEMS],
+    judgements: Annotated[pd.DataFrame, JUDGEMENTS],
+    segments: Annotated[pd.DataFrame, SEGMENTS],
+    translations: Annotated[StoredRows, TRANSLATIONS],
+    primary_reference: PrimaryReference,
     scoring: ScoringSettings,
     human: HumanSettings,
 ) -> Results:
@@ -140,11 +148,11 @@ def tuning(
 
 @table_asset(ANNOTATION_SCORES, ANNOTATION_COUNTS, ANNOTATION_TESTS, scope=Scope.CORPUS_AND_GROUP)
 def annotation_scores(
-    error_annotations: pd.DataFrame,
-    judgements: pd.DataFrame,
-    segments: pd.DataFrame,
-    systems: pd.DataFrame,
-    translations: StoredRows,
+    error_annotations: Annotated[pd.DataFrame, ERROR_ANNOTATIONS],
+    judgements: Annotated[pd.DataFrame, JUDGEMENTS],
+    segments: Annotated[pd.DataFrame, SEGMENTS],
+    systems: Annotated[pd.DataFrame, SYSTEMS],
+    translations: Annotated[StoredRows, TRANSLATIONS],
     human: HumanSettings,
 ) -> Results:
     """Count and weigh the errors that people marked, and test whether the engines differ."""

@@ -1,34 +1,39 @@
 """Assets that read a corpus's files: segments, systems, translations, judgements, error marks."""
 
-from dataclasses import asdict
+from typing import Annotated
 
 import pandas as pd
 
 from assets.building.declaration import (
-    JUDGEMENT_FILES,
-    SOURCE_FILES,
-    TRANSLATION_FILES,
     CheckFailure,
     Results,
     Scope,
     table_asset,
 )
+from assets.building.inputs import FormerVersions
+from assets.building.sources import (
+    JUDGEMENT_FILES,
+    LINK_FILES,
+    REFERENCE_FILES,
+    SETTINGS,
+    SOURCE_FILES,
+    TRANSLATION_FILES,
+)
 from assets.building.stored_rows import StoredRows
 from mtassay.core.corpus import SOURCE, Corpus, Role, System
-from mtassay.core.output_folder import OutputFolder
-from mtassay.project.archive import Archive
 from mtassay.project.judged_versions import bind_to_versions
 from mtassay.reading import corpus_files
 from mtassay.reading.formats import output_artifacts
 from mtassay.reading.settings import ReadingSettings
 from mtassay.statistics.dependence import describe_dependence
+from warehouse.tables.alignment import ALIGNED_SENTENCES
 from warehouse.tables.texts import ERROR_ANNOTATIONS, JUDGEMENTS, SEGMENTS, SYSTEMS, TRANSLATIONS
 
 ALL_ROLES: tuple[Role, ...] = ("source", "reference", "engine", "post_edit")
 
 
-@table_asset(SEGMENTS, files=(SOURCE_FILES,))
-def segments(corpus: Corpus, reading: ReadingSettings) -> pd.DataFrame:
+@table_asset(SEGMENTS, stage="texts")
+def segments(corpus: Annotated[Corpus, SOURCE_FILES], reading: ReadingSettings) -> pd.DataFrame:
     """Read the source's lines, or split its articles into sentences."""
     language, encoding = corpus.source_language, reading.encoding
     if corpus.source.is_dir():
@@ -41,26 +46,33 @@ def segments(corpus: Corpus, reading: ReadingSettings) -> pd.DataFrame:
     return rows.join(describe_dependence(rows["source"], corpus.target_language))
 
 
-@table_asset(SYSTEMS, files=(TRANSLATION_FILES,))
-def systems(corpus: Corpus) -> pd.DataFrame:
+@table_asset(SYSTEMS, stage="texts")
+def systems(
+    corpus: Annotated[Corpus, REFERENCE_FILES, TRANSLATION_FILES, LINK_FILES, SETTINGS["engines"]],
+    reading: ReadingSettings,
+) -> pd.DataFrame:
     """List the references, the engines' versions and the post-edits."""
+    if corpus.links:
+        from mtassay.alignment.io.corrections_file import check_named_systems
+
+        check_named_systems(corpus, reading.encoding)
     return pd.DataFrame(
-        {**asdict(system), "system": system.name, "age": system.age if system.engine else None}
+        {**vars(system), "system": system.name, "age": system.age if system.engine else None}
         for system in corpus.systems
     )
 
 
 @table_asset(
     TRANSLATIONS,
+    stage="texts",
     scope=Scope.SYSTEM,
-    files=(TRANSLATION_FILES,),
     checks={"plain_text": "No translation looks tokenised or holds HTML entities."},
 )
 def translations(
-    corpus: Corpus,
-    system: System,
-    segments: pd.DataFrame,
-    aligned_sentences: pd.DataFrame,
+    corpus: Annotated[Corpus, SOURCE_FILES],
+    system: Annotated[System, REFERENCE_FILES, TRANSLATION_FILES],
+    segments: Annotated[pd.DataFrame, SEGMENTS],
+    aligned_sentences: Annotated[pd.DataFrame, ALIGNED_SENTENCES],
     reading: ReadingSettings,
 ) -> Results:
     """Read a file or a table of translations, or take the aligned sentences of articles."""
@@ -80,23 +92,22 @@ def translations(
     yield TRANSLATIONS.rows(frame)
 
 
-@table_asset(JUDGEMENTS, ERROR_ANNOTATIONS, files=(JUDGEMENT_FILES,))
+@table_asset(JUDGEMENTS, ERROR_ANNOTATIONS, stage="texts")
 def judgements(
-    corpus: Corpus, segments: pd.DataFrame, reading: ReadingSettings, out: OutputFolder
+    corpus: Annotated[Corpus, JUDGEMENT_FILES, SYSTEMS],
+    segments: Annotated[pd.DataFrame, SEGMENTS],
+    reading: ReadingSettings,
+    former: FormerVersions,
 ) -> Results:
     """Read people's ranks, scores and error marks, each tied to the version that they saw."""
-    archive = Archive(out.history, corpus.name)
-    former = [
-        (version, archive.judgement_ids(snapshot))
-        for version, snapshot in archive.former_versions(corpus)
-    ]
+    judged = [(version, former.archive.judgement_ids(seen)) for version, seen in former.snapshots]
     for table, path, read in (
         (JUDGEMENTS, corpus.judgements, corpus_files.read_judgements),
         (ERROR_ANNOTATIONS, corpus.errors, corpus_files.read_errors),
     ):
         if path:
             rows = read(path, segments, corpus.systems, corpus.target_language, reading.encoding)
-            rows = bind_to_versions(rows, segments, former)
+            rows = bind_to_versions(rows, segments, judged)
             yield table.rows(rows.assign(number=range(1, len(rows) + 1)))
 
 

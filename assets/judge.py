@@ -1,8 +1,12 @@
 """The asset that trains a judge on human preferences, validates it, and applies it to outputs."""
 
+from typing import Annotated
+
 import pandas as pd
 
 from assets.building.declaration import CheckFailure, Results, table_asset
+from assets.building.inputs import FirstPass, PrimaryReference
+from assets.building.sources import METRIC_MODELS
 from assets.building.stored_rows import StoredRows
 from mtassay.core.corpus import Corpus
 from mtassay.core.errors import NotComputable, Pending
@@ -30,6 +34,8 @@ from resources.cluster import Compute
 from resources.models import Models
 from warehouse.schema import Rows
 from warehouse.tables import judge as tables
+from warehouse.tables.residuals import COMPARED_PAIRS
+from warehouse.tables.texts import JUDGEMENTS, SEGMENTS, SYSTEMS, TRANSLATIONS
 
 _FEATURES = [feature for measure in MEASURES for feature in measure.features]
 
@@ -46,16 +52,16 @@ _FEATURES = [feature for measure in MEASURES for feature in measure.features]
     checks={"beats_chrf": "The default judge agrees with people significantly better than chrF."},
 )
 def judge_evaluation(
-    corpus: Corpus,
-    segments: StoredRows,
-    translations: StoredRows,
-    systems: pd.DataFrame,
-    judgements: pd.DataFrame,
-    compared_pairs: pd.DataFrame,
-    primary_reference: str,
+    corpus: Annotated[Corpus, SYSTEMS],
+    segments: Annotated[StoredRows, SEGMENTS],
+    translations: Annotated[StoredRows, TRANSLATIONS],
+    systems: Annotated[pd.DataFrame, SYSTEMS],
+    judgements: Annotated[pd.DataFrame, JUDGEMENTS],
+    compared_pairs: Annotated[pd.DataFrame, COMPARED_PAIRS],
+    primary_reference: PrimaryReference,
     judge: JudgeSettings,
-    model_metrics: Models,
-    first_pass: bool,
+    model_metrics: Annotated[Models, METRIC_MODELS],
+    first_pass: FirstPass,
     compute: Compute,
 ) -> Results:
     """Train and validate the default judge and each experiment, and rate all compared outputs."""

@@ -1,14 +1,16 @@
 """Assets for COMET, BERTScore and LaBSE scores, Stanza's tags, and tests of parts of speech."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 from itertools import product
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from assets.building.declaration import CheckFailure, Results, Scope, table_asset
+from assets.building.inputs import FirstPass, Pairings
+from assets.building.sources import METRIC_MODELS, TAGGERS
 from assets.building.stored_rows import StoredRows
 from assets.ingest import ALL_ROLES, locate_text
 from assets.scores import score_table_rows
@@ -23,16 +25,17 @@ from resources.cluster import Compute
 from resources.models import Models
 from warehouse.tables.models import MODEL_FLAGS, POS_COMPOSITION, POS_TESTS, TOKENS
 from warehouse.tables.scores import MODEL_SCORES
+from warehouse.tables.texts import SEGMENTS, SYSTEMS, TRANSLATIONS
 
 
-@table_asset(TOKENS, POS_COMPOSITION, scope=Scope.SYSTEM, roles=ALL_ROLES)
+@table_asset(TOKENS, POS_COMPOSITION, stage="scores", scope=Scope.SYSTEM, roles=ALL_ROLES)
 def tokens(
     corpus: Corpus,
     system: System,
-    segments: StoredRows,
-    translations: StoredRows,
-    tagger: Models,
-    first_pass: bool,
+    segments: Annotated[StoredRows, SEGMENTS],
+    translations: Annotated[StoredRows, TRANSLATIONS],
+    tagger: Annotated[Models, TAGGERS],
+    first_pass: FirstPass,
     compute: Compute,
 ) -> Results:
     """Tag the source or a translation with Stanza, and count its parts of speech."""
@@ -47,7 +50,9 @@ def tokens(
 
 
 @table_asset(POS_TESTS)
-def pos_tests(corpus: Corpus, pos_composition: pd.DataFrame) -> pd.DataFrame:
+def pos_tests(
+    corpus: Annotated[Corpus, SYSTEMS], pos_composition: Annotated[pd.DataFrame, POS_COMPOSITION]
+) -> pd.DataFrame:
     """Test each engine's parts of speech against each human reference's."""
     tags = dict(iter(pos_composition.groupby("system")))
     references, engines = (
@@ -64,6 +69,7 @@ def pos_tests(corpus: Corpus, pos_composition: pd.DataFrame) -> pd.DataFrame:
 @table_asset(
     MODEL_SCORES,
     MODEL_FLAGS,
+    stage="scores",
     scope=Scope.SYSTEM,
     roles=("engine",),
     checks={
@@ -73,26 +79,24 @@ def pos_tests(corpus: Corpus, pos_composition: pd.DataFrame) -> pd.DataFrame:
 )
 def model_scores(
     corpus: Corpus,
-    read_pairings: Callable[[], list[Pairing]],
-    model_metrics: Models,
-    first_pass: bool,
+    pairings: Pairings,
+    model_metrics: Annotated[Models, METRIC_MODELS],
+    first_pass: FirstPass,
     compute: Compute,
 ) -> Results:
     """Score an engine with COMET and the encoder metrics, against each choice of references."""
     for name in model_metrics.metrics:
         try:
             metric = model_metrics.metric(name, model_metrics.work(first_pass, compute))
-            pairings = [
-                p for p in read_pairings() if metric.reads_references == (p.reference != NONE)
-            ]
-            for pairing in pairings:
-                yield from _scores(metric, pairing, judged=corpus.judgements is not None)
+            usable = [p for p in pairings.all if metric.reads_references == (p.reference != NONE)]
+            for pairing in usable:
+                yield from _scores(metric, pairing, model_metrics.has_judgements(corpus.name))
         except NotComputable as skip:
             if name in model_metrics.requested and not isinstance(skip, Pending):
                 raise InputError(f"the settings ask for {name}. {skip}") from skip
             yield skip
             continue
-        if not pairings:
+        if not usable:
             yield NotComputable(
                 f"There is no reference, so there are no {name} scores.",
                 "Add a human translation to references/, or use labse or a reference-free COMET.",

@@ -1,5 +1,7 @@
 """Assets for post-editing: effort, time savings, and translators' scorecards and trends."""
 
+from typing import Annotated
+
 import pandas as pd
 
 from assets.building.declaration import Results, Scope, table_asset
@@ -20,24 +22,26 @@ from warehouse.tables.post_editing import (
     TIME_SAVINGS,
     TRENDS,
 )
+from warehouse.tables.quality import QUALITY
+from warehouse.tables.texts import SEGMENTS, SYSTEMS, TRANSLATIONS
 
 
 @table_asset(EFFORT, HUMAN_WORK)
 def effort(
-    corpus: Corpus,
-    segments: pd.DataFrame,
-    systems: pd.DataFrame,
-    translations: StoredRows,
-    quality: StoredRows,
+    corpus: Annotated[Corpus, SYSTEMS],
+    segments: Annotated[pd.DataFrame, SEGMENTS],
+    systems: Annotated[pd.DataFrame, SYSTEMS],
+    translations: Annotated[StoredRows, TRANSLATIONS],
+    quality: Annotated[StoredRows, QUALITY],
     scoring: ScoringSettings,
-    checker: QualitySettings,
+    settings: QualitySettings,
 ) -> Results:
     """Measure what each post-edit changed, and how long it took."""
     human = systems[systems["role"] != "engine"]
     names = [*human["system"], *human["parent"].dropna()]
     texts, scores = (rows.of(names).read().to_pandas() for rows in (translations, quality))
     work = human_work(segments, systems, texts, scores, scoring, corpus.target_language)
-    yield HUMAN_WORK.rows(work.assign(period=summaries.periods(work["date"], checker.period)))
+    yield HUMAN_WORK.rows(work.assign(period=summaries.periods(work["date"], settings.period)))
     yield EFFORT.rows(work[work["task"] != TRANSLATION])
     if not corpus.with_role("post_edit"):
         yield NotComputable("There are no post-edits.", "Add some under post_edits/.")
@@ -51,7 +55,9 @@ def effort(
     TIME_SAVINGS,
     scope=Scope.CORPUS_AND_GROUP,
 )
-def effort_summaries(human_work: pd.DataFrame, score_matrices: ScoreMatrices) -> Results:
+def effort_summaries(
+    human_work: Annotated[pd.DataFrame, HUMAN_WORK], score_matrices: ScoreMatrices
+) -> Results:
     """Summarise the work by engine, translator, article and period; relate time to effort."""
     if human_work.empty:
         return

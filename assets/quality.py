@@ -1,12 +1,16 @@
 """Assets for reference-free quality checks: findings, quality scores and segments to rework."""
 
+from typing import Annotated
+
 import pandas as pd
 
 from assets.building.declaration import CheckFailure, Results, Scope, table_asset
+from assets.building.sources import DICTIONARIES
 from mtassay.core.corpus import Corpus, System
 from mtassay.core.errors import NotComputable
 from mtassay.quality.frames import assess
 from mtassay.quality.settings import QualitySettings
+from warehouse.tables.models import TOKENS
 from warehouse.tables.quality import (
     ARTICLE_QUALITY,
     CHECKS_NOT_RUN,
@@ -16,22 +20,30 @@ from warehouse.tables.quality import (
     SYSTEM_QUALITY,
     UNFIT,
 )
+from warehouse.tables.texts import SEGMENTS, TRANSLATIONS
 
 
 @table_asset(
-    QUALITY, FINDINGS, CHECKS_NOT_RUN, ARTICLE_QUALITY, SYSTEM_QUALITY, UNFIT, scope=Scope.SYSTEM
+    QUALITY,
+    FINDINGS,
+    CHECKS_NOT_RUN,
+    ARTICLE_QUALITY,
+    SYSTEM_QUALITY,
+    UNFIT,
+    stage="scores",
+    scope=Scope.SYSTEM,
 )
 def quality_checks(
     corpus: Corpus,
     system: System,
-    segments: pd.DataFrame,
-    translations: pd.DataFrame,
-    tokens: pd.DataFrame,
-    checker: QualitySettings,
+    segments: Annotated[pd.DataFrame, SEGMENTS],
+    translations: Annotated[pd.DataFrame, TRANSLATIONS],
+    tokens: Annotated[pd.DataFrame, TOKENS],
+    settings: Annotated[QualitySettings, DICTIONARIES],
 ) -> Results:
     """Run the quality checks on a translation, and score its segments and articles."""
     rows = translations.merge(segments[["segment", "article", "source"]], on="segment")
-    found = assess(rows, tokens, (corpus.source_language, corpus.target_language), checker)
+    found = assess(rows, tokens, (corpus.source_language, corpus.target_language), settings)
     yield QUALITY.rows(found.segments)
     yield FINDINGS.rows(found.findings)
     yield CHECKS_NOT_RUN.rows(found.not_run)
@@ -41,7 +53,9 @@ def quality_checks(
 
 
 @table_asset(REWORK, checks={"above_the_bar": "Every segment reaches [quality] min_quality."})
-def rework(unfit: pd.DataFrame, checks_not_run: pd.DataFrame) -> Results:
+def rework(
+    unfit: Annotated[pd.DataFrame, UNFIT], checks_not_run: Annotated[pd.DataFrame, CHECKS_NOT_RUN]
+) -> Results:
     """List the segments below the quality bar, and say which checks could not run."""
     yield REWORK.rows(unfit)
     if len(unfit):

@@ -6,9 +6,9 @@ from itertools import islice, product
 
 import dagster as dg
 
-from assets.building.build import Build
+from assets.building.declaration import warehouse_asset
+from assets.building.inputs import Warehouse
 from mtassay.core.files import atomic_write
-from mtassay.core.fingerprint import code_version
 from mtassay.report.answer import answer
 from mtassay.report.export.images import render_figure
 from mtassay.report.figures import figures
@@ -25,21 +25,14 @@ _MAX_PLOTS = 12
 _MEMORY_LIMIT = "512MB"
 
 
-@dg.asset(
-    deps=["warehouse"],
-    required_resource_keys={"build"},
-    group_name="publishing",
-    code_version=code_version(),
-    kinds={"html"},
-)
-def report(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
+@warehouse_asset("html")
+def report(warehouse: Warehouse) -> dict[str, dg.MetadataValue]:
     """out/report/index.html: the answer, the figures and the segments, in one file."""
-    build: Build = context.resources.build
-    out = build.project.out
+    out = warehouse.out
     with reading(out) as connection:
         connection.execute(f"SET memory_limit = '{_MEMORY_LIMIT}'")
         connection.execute("SET temp_directory = ?", [str(out.cache / ".spill")])
-        results = read_results(connection, build.project.folder.resolve().name)
+        results = read_results(connection, warehouse.project_name)
         texts = read_texts(connection)
     with atomic_write(out.report) as scratch:
         scratch.write_text(page(results, texts), encoding="utf-8")
@@ -48,7 +41,7 @@ def report(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
         "megabytes": dg.MetadataValue.float(out.report.stat().st_size / 1e6),
         "answer": dg.MetadataValue.json({c: answer(results, c).headline for c in results.corpora}),
     }
-    return dg.MaterializeResult(metadata=metadata | dict(islice(_plots(results), _MAX_PLOTS)))
+    return metadata | dict(islice(_plots(results), _MAX_PLOTS))
 
 
 def _plots(results: Results) -> Iterator[tuple[str, dg.MetadataValue]]:

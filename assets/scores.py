@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from assets.building.declaration import CheckFailure, Results, Scope, table_asset
-from assets.building.stored_rows import StoredRows
+from assets.building.inputs import Pairings, ScoreRows
 from mtassay.core.corpus import Corpus, System
 from mtassay.core.errors import NotComputable
 from mtassay.diagnosis.edit_rows import score_and_classify
 from mtassay.metrics.edits.search_limits import limited_rows
 from mtassay.metrics.learned.base import ModelMetric
-from mtassay.metrics.pairing import NONE, POST_EDIT, Pairing, reference_sets
+from mtassay.metrics.pairing import NONE, POST_EDIT, Pairing
 from mtassay.metrics.registry import default_metrics, metric_class
 from mtassay.metrics.settings import ScoringSettings
 from resources.cluster import Compute
@@ -25,31 +26,30 @@ _EDIT_TABLES = (ERROR_COUNTS, EDITS, CONFUSIONS, LIMITED_SCORES)
 @table_asset(
     LEXICAL_SCORES,
     *_EDIT_TABLES,
+    stage="scores",
     scope=Scope.SYSTEM,
     roles=("engine",),
     checks={"within_limit": "Every search for shifts ended within its work limit."},
 )
 def lexical_scores(
     corpus: Corpus,
-    system: System,
-    pairings: list[Pairing],
+    pairings: Pairings,
     scoring: ScoringSettings,
     compute: Compute,
 ) -> Results:
     """Score an engine and classify its errors, against each choice of references."""
     named = scoring.metrics or default_metrics()
     metrics = [name for name in named if not issubclass(metric_class(name), ModelMetric)]
-    if len(pairings) == 1:
+    if len(pairings.references) == 1:
         yield NotComputable(
             "There is no reference, so there are no lexical scores or error classes.",
             "Add a human translation to references/, or labse to [scoring] metrics.",
         )
-    choices = reference_sets(corpus, system, scoring.references)
-    for pairing in pairings:
+    for pairing in pairings.all:
         reference, wanted = pairing.reference, pairing.metrics(metrics)
         if reference == NONE and not wanted:
             continue
-        names = [text.name for text in choices[reference]]
+        names = list(pairings.references[reference])
         scores, edits = compute(
             score_and_classify, pairing.rows, names, wanted, scoring, corpus.target_language
         )
@@ -74,11 +74,10 @@ def lexical_scores(
             )
 
 
-@table_asset(SEGMENT_SCORES, scope=Scope.SYSTEM, roles=("engine",))
-def segment_scores(lexical_scores: StoredRows, model_scores: StoredRows) -> pa.Table:
-    """Bring lexical and model scores together: from here on, every metric is treated alike."""
-    columns = SEGMENT_SCORES.schema.names
-    return pa.concat_tables([lexical_scores.read(columns), model_scores.read(columns)])
+@table_asset(SEGMENT_SCORES, stage="scores", scope=Scope.SYSTEM, roles=("engine",))
+def segment_scores(system: System, scores: ScoreRows) -> pa.Table:
+    """Bring the scores of every metric together, without their statistics."""
+    return scores.read(SEGMENT_SCORES.schema.names).filter(pc.field("system") == system.name)
 
 
 def score_table_rows(table: Table, pairing: Pairing, scores: pa.Table) -> Iterator[Rows]:

@@ -1,23 +1,26 @@
 """Assets that count each text's words, those an engine gets right, and those human texts share."""
 
 from functools import lru_cache
+from typing import Annotated
 
 from assets.building.declaration import Results, Scope, table_asset
+from assets.building.inputs import References
 from assets.building.stored_rows import StoredRows
 from assets.ingest import ALL_ROLES, locate_text
 from mtassay.core.corpus import Corpus, System
 from mtassay.core.errors import NotComputable
 from mtassay.statistics.word_counts import TokenisedText, WordAccuracy, composition, similarity
+from warehouse.tables.texts import SEGMENTS, SYSTEMS, TRANSLATIONS
 from warehouse.tables.words import SIMILARITY, TEXT_COMPOSITION, WORD_ACCURACY
 
 
-@table_asset(TEXT_COMPOSITION, WORD_ACCURACY, scope=Scope.SYSTEM, roles=ALL_ROLES)
+@table_asset(TEXT_COMPOSITION, WORD_ACCURACY, stage="scores", scope=Scope.SYSTEM, roles=ALL_ROLES)
 def word_counts(
     corpus: Corpus,
     system: System,
-    segments: StoredRows,
-    translations: StoredRows,
-    references: dict[str, StoredRows],
+    segments: Annotated[StoredRows, SEGMENTS],
+    translations: Annotated[StoredRows, TRANSLATIONS],
+    references: References,
 ) -> Results:
     """Describe a text, and find which of the references' words an engine gets right."""
     text = _text(*locate_text(corpus, system, segments, translations))
@@ -28,7 +31,9 @@ def word_counts(
 
 
 @table_asset(SIMILARITY)
-def human_similarity(corpus: Corpus, translations: StoredRows) -> Results:
+def human_similarity(
+    corpus: Annotated[Corpus, SYSTEMS], translations: Annotated[StoredRows, TRANSLATIONS]
+) -> Results:
     """Compare the words of each pair of human texts."""
     names = sorted(system.name for system in corpus.with_role("reference"))
     names += sorted(system.name for system in corpus.with_role("post_edit"))

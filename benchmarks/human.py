@@ -10,8 +10,7 @@ from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 from assets import human
 from assets.building.build import Build
-from assets.building.declaration import AssetDeclaration
-from assets.building.inputs import resolve
+from assets.building.declaration import TableAsset
 from benchmarks.harness import DATA, Result, cpu_seconds
 from mtassay.human.error_impact import RankRegression
 from mtassay.human.metric_agreement import HumanPairs
@@ -37,12 +36,12 @@ def _build(name: str, out: Path) -> Build:
     return Build(open_project(DATA / name, out / name))
 
 
-def _inputs(asset: AssetDeclaration, build: Build) -> dict:
+def _inputs(asset: TableAsset, build: Build) -> dict:
     [partition] = build.partitions(asset)
-    return {name: resolve(each, build, partition).load() for name, each in asset.parameters.items()}
+    return asset.arguments(build, partition)
 
 
-def _asset(asset: AssetDeclaration, build: Build, corpus: str) -> Result:
+def _asset(asset: TableAsset, build: Build, corpus: str) -> Result:
     inputs = _inputs(asset, build)
     return Result(asset.name, corpus, cpu_seconds(lambda: list(asset.function(**inputs)), 2))
 

@@ -14,7 +14,7 @@ from scipy import stats
 
 import mtassay
 from assets import analyses
-from assets.building.declaration import AssetDeclaration
+from assets.building.declaration import TableAsset
 from assets.building.score_matrices import ScoreMatrices
 from benchmarks.harness import WMT16, Result, cpu_seconds, lines
 from mtassay.metrics.registry import default_metrics
@@ -162,7 +162,7 @@ def analyse(matrices: ScoreMatrices) -> None:
     )
 
 
-def run(asset: AssetDeclaration, *inputs: object) -> None:
+def run(asset: TableAsset, *inputs: object) -> None:
     for item in asset.function(*inputs):
         if isinstance(item, Rows):
             item.to_arrow(corpus="news")

@@ -1,21 +1,25 @@
-"""The sensor that translates and evaluates when files change, and the schedule of engine probes."""
+"""The sensors that observe the inputs and evaluate on a change, and the schedule of probes."""
 
 import time
 import warnings
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 import dagster as dg
 
+from assets.building.materialising import FIRST_PASS_TAG
+from assets.building.observing import changed, observations, try_to_read
 from mtassay.core.errors import InputError
-from mtassay.core.fingerprint import code_version, fingerprint
+from mtassay.core.fingerprint import fingerprint
+from mtassay.core.installation import installation_version
 from mtassay.core.output_folder import OutputFolder
 from mtassay.engines.settings import TranslationSettings
 from mtassay.project import file_changes
 from mtassay.project.project import Project
 from mtassay.project.settings import read_settings
 from mtassay.project.translation.tasks import translation_tasks
-from pipelines.jobs import EVALUATION, evaluation_tags
+from pipelines.jobs import EVALUATION
 from pipelines.retention import delete_old_runs
 from pipelines.translation_job import translation_config, translation_job
 from resources.engines import EnginesResource
@@ -30,9 +34,12 @@ QUIET_SECONDS = 9
 OPEN_FILE_SECONDS = 600
 # A run that was launched this long ago and does not hold the lock has been killed.
 START_SECONDS = 60
-# A step is given up after this many killed runs.
-MAX_KILLED_RUNS = 3
+# A step whose runs are killed is given up after this many.
+MAX_TRIES = 3
 STEP_TAG = "mtassay/step"
+# A hash of the files and the code that a run was started for.
+STATE_TAG = "mtassay/state"
+_OUTCOMES = {dg.DagsterRunStatus.FAILURE: "failed", dg.DagsterRunStatus.CANCELED: "was cancelled"}
 # A run's hundreds of events are in the UI; the terminal gets what went wrong.
 _QUIET: dict[str, object] = {"loggers": {"console": {"config": {"log_level": "WARNING"}}}}
 _IN_PROGRESS = [
@@ -52,7 +59,7 @@ def definitions(project: ProjectResource) -> dg.Definitions:
         timing = read_settings(Path(project.folder)).translation
     return dg.Definitions(
         jobs=[translation_job],
-        sensors=[changed_files],
+        sensors=[changed_files, observe_inputs],
         schedules=[_probe_schedule(timing.cron, timing.timezone)] if timing.cron else [],
         resources={"engines": EnginesResource(project=project)},
     )
@@ -80,37 +87,46 @@ def _probe_schedule(cron: str, timezone: str) -> dg.ScheduleDefinition:
     return probe_engines
 
 
+@dg.sensor(minimum_interval_seconds=TICK_SECONDS, default_status=dg.DefaultSensorStatus.RUNNING)
+def observe_inputs(
+    context: dg.SensorEvaluationContext, project: ProjectResource
+) -> dg.SensorResult:
+    """Records each change of a file, setting, model or dictionary, so that the assets that read it
+    show as out of date. It starts no run."""
+    if events := list(changed(context.instance, observations(try_to_read(project)))):
+        names = ", ".join(event.asset_key.to_user_string() for event in events)
+        return dg.SensorResult(asset_events=[*events], skip_reason=f"Changed: {names}.")
+    return dg.SensorResult(skip_reason="No input has changed since it was last observed.")
+
+
 @dg.sensor(
     jobs=[translation_job, EVALUATION],
     minimum_interval_seconds=TICK_SECONDS,
     default_status=dg.DefaultSensorStatus.RUNNING,
+    description="Once the project's files stop changing, translates what is new, then evaluates.",
 )
 def changed_files(
     context: dg.SensorEvaluationContext, project: ProjectResource
 ) -> dg.RunRequest | dg.SkipReason:
-    """Once the project's files stop changing, translate what is new, and then evaluate."""
-    try:
-        paths = file_changes.watched_paths(Path(project.folder))
-        files = file_changes.snapshot(paths)
-        quiet = _seconds_unchanged(context, files)
-        if quiet < QUIET_SECONDS:
-            return dg.SkipReason("Waiting for the files to stop changing.")
-        opened = project.read()
-        step = _next_step(context.instance, opened, files)
-    except (InputError, OSError) as error:
-        return dg.SkipReason(str(error))
-    if step is None:
-        return dg.SkipReason("Nothing has changed since the last run.")
+    paths = file_changes.watched_paths(Path(project.folder))
+    files = file_changes.snapshot(paths)
+    quiet = _seconds_unchanged(context, files)
+    if quiet < QUIET_SECONDS:
+        return dg.SkipReason("Waiting for the files to stop changing.")
+    # Wrong settings raise an error here, which Dagster shows as a failed tick.
+    opened = project.read()
     if _is_busy(context.instance, opened):
         return dg.SkipReason("Waiting for a run to end.")
+    state = fingerprint(files, installation_version())
+    step = _next_step(context.instance, opened, state)
+    if isinstance(step, dg.SkipReason):
+        return step
     if quiet < OPEN_FILE_SECONDS and (path := file_changes.open_for_writing(paths)):
         return dg.SkipReason(f"{path} is still open for writing.")
     delete_old_runs(context.instance, opened.out)
-    tags = {STEP_TAG: _step_tag(step, files)}
-    if step == "translation":
-        return dg.RunRequest(job_name=translation_job.name, tags=tags, run_config=_QUIET)
-    tags |= evaluation_tags(context.instance, opened, first_pass=step == "evaluation")
-    return dg.RunRequest(job_name=EVALUATION.name, tags=tags, run_config=_QUIET)
+    tags = {STEP_TAG: step, STATE_TAG: state}
+    tags |= {FIRST_PASS_TAG: "true"} if step == "evaluation" else {}
+    return dg.RunRequest(job_name=_job_of(step), tags=tags, run_config=_QUIET)
 
 
 def _seconds_unchanged(context: dg.SensorEvaluationContext, files: str) -> float:
@@ -121,27 +137,40 @@ def _seconds_unchanged(context: dg.SensorEvaluationContext, files: str) -> float
     return time.time() - float(since)
 
 
-def _next_step(instance: dg.DagsterInstance, project: Project, files: str) -> str | None:
-    """Each step is tried once on the same files, so that an error does not start run after run."""
-
-    def untried(step: str) -> bool:
-        runs = instance.get_runs(dg.RunsFilter(tags={STEP_TAG: _step_tag(step, files)}))
-        return len(runs) < MAX_KILLED_RUNS and not any(run.is_finished for run in runs)
-
-    behind = (
-        not task.is_up_to_date() or task.url_changed()
-        for task in translation_tasks(project, read_only=True)
-    )
-    if any(behind) and untried("translation"):
+def _next_step(instance: dg.DagsterInstance, project: Project, state: str) -> str | dg.SkipReason:
+    """The step to run now, or why there is none."""
+    tasks = translation_tasks(project, read_only=True)
+    behind = any(not task.is_up_to_date() or task.url_changed() for task in tasks)
+    untranslated = behind and _given_up(instance, "translation", state)
+    if behind and not untranslated:
         return "translation"
-    if not is_finished(project):
-        return "evaluation" if untried("evaluation") else None
     manifest = last_manifest(project.out)
-    return "models" if manifest and manifest.pending and untried("models") else None
+    if manifest is None or not is_finished(project):
+        return _given_up(instance, "evaluation", state) or "evaluation"
+    if manifest.pending:
+        return _given_up(instance, "models", state) or "models"
+    if manifest.errors:
+        return dg.SkipReason("Waiting for this to be mended: " + " ".join(manifest.errors))
+    return untranslated or dg.SkipReason("Nothing has changed since the last run.")
 
 
-def _step_tag(step: str, files: str) -> str:
-    return f"{step}-{fingerprint(files, code_version())}"
+def _given_up(instance: dg.DagsterInstance, step: str, state: str) -> dg.SkipReason | None:
+    """Why a step is not repeated on the same files, where it would start run after run."""
+    newest = instance.get_runs(dg.RunsFilter(job_name=_job_of(step)), limit=2 * MAX_TRIES)
+    # Files may return to an earlier state. Runs from before the last change say nothing of now.
+    since_change = takewhile(lambda run: run.tags.get(STATE_TAG) == state, newest)
+    tries = [run for run in since_change if run.tags[STEP_TAG] == step]
+    outcome = _OUTCOMES.get(tries[0].status) if tries else None
+    if outcome is None and len(tries) < MAX_TRIES:
+        return None
+    return dg.SkipReason(
+        f"The results are out of date: the {_job_of(step)} run {tries[0].run_id[:8]} "
+        f"{outcome or 'did not get them done'}. Launch the job again, or change a file."
+    )
+
+
+def _job_of(step: str) -> str:
+    return translation_job.name if step == "translation" else EVALUATION.name
 
 
 def _is_busy(instance: dg.DagsterInstance, project: Project) -> bool:

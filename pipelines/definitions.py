@@ -5,15 +5,14 @@ from pathlib import Path
 
 import dagster as dg
 
-from assets.building.dagster_assets import build_resource, dagster_asset, file_specs
-from assets.building.declaration import AssetDeclaration, declared
-from assets.publishing import publishing_asset
+from assets.building.declaration import declared
+from assets.building.materialising import evaluation_assets
+from assets.building.observing import observable_sources
 from mtassay.core.output_folder import OutputFolder
 from pipelines import automation
 from pipelines.jobs import EVALUATION
 from resources.cluster import ClusterResource
 from resources.project import ProjectResource
-from resources.versioned import create_resources
 
 
 def build_definitions(
@@ -22,19 +21,9 @@ def build_definitions(
     folder = project.absolute()
     resource = ProjectResource(folder=str(folder), out=str(OutputFolder.of(folder, out).folder))
     evaluation = dg.Definitions(
-        assets=[
-            *file_specs(),
-            *map(dagster_asset, declared(AssetDeclaration)),
-            publishing_asset(),
-            *declared(dg.AssetsDefinition),
-        ],
+        assets=[observable_sources(), evaluation_assets(), *declared(dg.AssetsDefinition)],
         jobs=[EVALUATION],
-        resources={
-            "project": resource,
-            "cluster": ClusterResource(scheduler=scheduler),
-            "build": build_resource,
-            **create_resources(),
-        },
+        resources={"project": resource, "cluster": ClusterResource(scheduler=scheduler)},
         executor=dg.in_process_executor,
     )
     return dg.Definitions.merge(evaluation, automation.definitions(resource))

@@ -19,19 +19,34 @@ _MANAGED = "# mtassay rewrites this file, unless you remove this line.\n"
 _PATTERN_OR_URL_SYNTAX = re.compile(r"[*?\[%]")
 # Dagster's own messages are in the UI; the terminal gets our progress and results.
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+_SETTINGS = {
+    "telemetry": {"enabled": False},
+    # Dagster's sign-up dialog.
+    "nux": {"enabled": False},
+    "retention": TICK_RETENTION,
+    # Capturing a run's output would start four more processes, only to record progress bars.
+    "compute_logs": {
+        "module": "dagster._core.storage.noop_compute_log_manager",
+        "class": "NoOpComputeLogManager",
+    },
+}
 
 
 def dagster_home(out: OutputFolder) -> Path:
     """DAGSTER_HOME if it is set, and else a folder in `out` that has telemetry off."""
-    if chosen := os.environ.get("DAGSTER_HOME"):
-        return Path(chosen)
-    home = _plain_path(out.dagster)
-    file, wanted = out.dagster / "dagster.yaml", _MANAGED + yaml.safe_dump(_settings(home))
-    found = file.read_text(encoding="utf-8") if file.exists() else _MANAGED
-    if found != wanted and found.startswith(_MANAGED):
+    chosen = os.environ.get("DAGSTER_HOME")
+    file = Path(chosen or out.dagster, "dagster.yaml")
+    found = file.read_text(encoding="utf-8") if file.exists() else ""
+    wanted = found
+    if found.startswith(_MANAGED) or not (chosen or found):
+        wanted = _MANAGED + yaml.safe_dump(_SETTINGS)
+    # Format version 1 named a subclass of Dagster's event log, which wrote the same files.
+    wanted = wanted.replace("pipelines.event_log", "dagster._core.storage.event_log")
+    wanted = wanted.replace("PooledEventLog", "SqliteEventLogStorage")
+    if wanted != found:
         with atomic_write(file) as scratch:
             scratch.write_text(wanted, encoding="utf-8")
-    return home
+    return Path(chosen) if chosen else _plain_path(out.dagster)
 
 
 def open_instance(out: OutputFolder) -> dg.DagsterInstance:
@@ -51,25 +66,6 @@ def _plain_path(folder: Path) -> Path:
     return link
 
 
-def _settings(home: Path) -> dict[str, object]:
-    return {
-        "telemetry": {"enabled": False},
-        # Dagster's sign-up dialog.
-        "nux": {"enabled": False},
-        "retention": TICK_RETENTION,
-        "event_log_storage": {
-            "module": "pipelines.event_log",
-            "class": "PooledEventLog",
-            "config": {"base_dir": str(home / "history" / "runs")},
-        },
-        # Capturing a run's output would start four more processes, only to record progress bars.
-        "compute_logs": {
-            "module": "dagster._core.storage.noop_compute_log_manager",
-            "class": "NoOpComputeLogManager",
-        },
-    }
-
-
 def execute(
     job: dg.JobDefinition,
     instance: dg.DagsterInstance,
@@ -80,7 +76,7 @@ def execute(
     try:
         config = {**_QUIET, **(run_config or {})}
         return job.execute_in_process(config, instance=instance, tags=tags)
-    except dg.DagsterError as error:
+    except (dg.DagsterError, dg.Failure) as error:
         if isinstance(error.__cause__, InputError | OSError):
             raise error.__cause__ from None
         raise

@@ -5,11 +5,9 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
-from assets.building.build import Build
-from assets.building.declaration import assets_by_table
-from assets.building.inputs import resolve
+from assets.building.build import Build, CorpusFailed
 from assets.building.partition import Partition
-from assets.judge import encoder_metrics, judged_outputs
+from assets.judge import encoder_metrics, judge_evaluation, judged_outputs
 from mtassay.core.corpus import Corpus
 from mtassay.core.errors import InputError, NotComputable, unknown_name
 from mtassay.judge.dataset import PairDataset, require_enough, usable_pairs
@@ -17,7 +15,6 @@ from mtassay.judge.features.encoders import Encoders, with_encoder_scores
 from mtassay.judge.saved import Judge
 from mtassay.judge.settings import BASELINES, ENCODER, Experiment
 from mtassay.project.project import Project
-from resources.models import Models
 
 log = logging.getLogger("mtassay.judge")
 
@@ -25,7 +22,8 @@ log = logging.getLogger("mtassay.judge")
 def train_judge(project: Project, label: str, names: Sequence[str]) -> Judge:
     """Train on the named corpora, or on all with judgements. The caller holds the lock."""
     settings, experiment = project.settings.judge, _experiment(project, label)
-    build, models = Build(project), Models(project)
+    build = Build(project)
+    models = build.models
     corpora = _corpora(project, names)
     work = models.work(False, build.workers.compute)
     metrics = encoder_metrics(models, work) if ENCODER in experiment.groups else []
@@ -77,11 +75,8 @@ def _corpora(project: Project, names: Sequence[str]) -> list[Corpus]:
 
 
 def _inputs(build: Build, corpus: Corpus) -> dict[str, Any]:
-    parameters = inspect.signature(judged_outputs).parameters
-    for asset in filter(None, map(assets_by_table().get, parameters)):
-        build.make(asset, [p for p in build.partitions(asset) if p.name == corpus.name])
-    if corpus.name in build.errors:
-        raise build.errors[corpus.name]
-    return {
-        name: resolve(each, build, Partition.of(corpus)).load() for name, each in parameters.items()
-    }
+    try:
+        arguments = judge_evaluation.arguments(build, Partition.of(corpus))
+    except CorpusFailed:
+        raise build.errors[corpus.name] from None
+    return {name: arguments[name] for name in inspect.signature(judged_outputs).parameters}

@@ -4,6 +4,7 @@ A dry run says what would be sent. Dagster takes a second to import, so it loads
 """
 
 import logging
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -69,16 +70,21 @@ def _evaluate(project: Project, scheduler: str | None) -> list[RunManifest]:
     if not project.corpora:
         raise InputError("\n".join(map(str, project.errors.values())))
     share_one_heap()
+    import dagster as dg
+
+    from assets.building.materialising import FIRST_PASS_TAG
     from pipelines.definitions import build_definitions
     from pipelines.instance import execute, open_instance
-    from pipelines.jobs import EVALUATION, evaluation_tags
+    from pipelines.jobs import EVALUATION
 
     definitions = build_definitions(project.folder, project.out.folder, scheduler)
     job = definitions.resolve_job_def(EVALUATION.name)
     manifests = []
     with open_instance(project.out) as instance:
         for first_pass in (True, False):
-            execute(job, instance, evaluation_tags(instance, project, first_pass=first_pass))
+            # The run fails if a corpus is broken. The manifest then has the errors.
+            with suppress(dg.Failure):
+                execute(job, instance, {FIRST_PASS_TAG: "true"} if first_pass else {})
             manifest = last_manifest(project.out)
             assert manifest is not None
             manifests.append(manifest)

@@ -3,6 +3,8 @@
 import dagster as dg
 from pydantic import Field
 
+from assets.building.observing import observation, try_to_read
+from assets.building.sources import TRANSLATION_FILES
 from resources.engines import EnginesResource
 
 
@@ -16,6 +18,7 @@ def call_engines(
 ) -> None:
     """Probe the engines for change, and translate what is missing from their current versions."""
     outcomes, failures = engines.update(config.probe)
+    files = observation(TRANSLATION_FILES, try_to_read(engines.project))
     for outcome in outcomes:
         task = outcome.task
         metadata: dict[str, str | int | bool] = {
@@ -27,7 +30,7 @@ def call_engines(
             "changed": outcome.changed,
             "files written": ", ".join(map(str, outcome.files)) or "none",
         }
-        context.log_event(dg.AssetObservation("translation_files", metadata=metadata))
+        context.log_event(files.with_metadata({**files.metadata, **metadata}))
     if failures:
         raise dg.Failure("\n".join(failures), allow_retries=False)
 

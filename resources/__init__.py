@@ -1,4 +1,4 @@
-"""Dagster resources: the project, the Dask cluster, live engines, models and dictionaries.
+"""What a run works with: the project, the Dask cluster, live engines and pretrained models.
 
 They hold configuration and provide library objects. What computes a table belongs in `assets`.
 """

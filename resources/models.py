@@ -1,13 +1,9 @@
-"""Resources that provide the Stanza tagger and the model metrics, each looked up once in a run."""
+"""The Stanza tagger and the model metrics, each looked up once in a run, and their versions."""
 
 from collections.abc import Callable
 from pathlib import Path
 from threading import Lock
-from typing import ClassVar
 
-from pydantic import PrivateAttr
-
-from mtassay.core.corpus import Corpus
 from mtassay.core.errors import NotComputable
 from mtassay.core.memo import Memo
 from mtassay.metrics.learned.base import ModelMetric
@@ -18,7 +14,6 @@ from mtassay.models.runtime import gpu_environment
 from mtassay.models.tagging import Tagger
 from mtassay.project.project import Project
 from resources.cluster import Compute, DaskWorkers
-from resources.versioned import VersionedResource
 
 
 class Models:
@@ -60,8 +55,32 @@ class Models:
         scoring = self.project.settings.scoring
         return self._find_once(name, work, lambda: build(scoring, None, self.settings, work))
 
-    def paths(self, name: str) -> list[Path]:
-        return self._classes[name].model_paths(self.settings, self.local_only)
+    def tagger_versions(self, *languages: str) -> object:
+        return [_identity(self.tagger, language, self.local_only) for language in languages]
+
+    def metric_versions(self) -> object:
+        found = [_identity(self.metric, name, self.local_only) for name in self.metrics]
+        # A model that is yet to be downloaded has no hash, and detecting the float precision is
+        # slow. So the settings and the GPU behind them count too.
+        return found, self.requested, self.project.settings.models, gpu_environment()
+
+    def tagger_paths(self) -> list[Path]:
+        if not (self.settings.is_on("stanza") and hub.is_installed("stanza")):
+            return []
+        named = self.settings.stanza
+        return [
+            hub.watched_path(named) if isinstance(named, str) else stanza_files.default_folder()
+        ]
+
+    def metric_paths(self) -> list[Path]:
+        classes = [self._classes[name] for name in self.metrics]
+        return [
+            path for each in classes for path in each.model_paths(self.settings, self.local_only)
+        ]
+
+    def has_judgements(self, corpus: str) -> bool:
+        """Whether a judge will need the models' features. This decides only when they are made."""
+        return self.project.corpora[corpus].judgements is not None
 
     def _find_once[Model: Pretrained](
         self, name: str, work: WorkOptions, find: Callable[[], Model]
@@ -73,54 +92,6 @@ class Models:
         if isinstance(found, NotComputable):
             raise found
         return found
-
-
-class _ProvidesModels:
-    """A mixin, because every subclass of `VersionedResource` is registered as a resource."""
-
-    _models: Models | None
-
-    def provide(self, project: Project, corpus: Corpus | None = None) -> Models:
-        if self._models is None or self._models.project is not project:
-            self._models = Models(project)
-        return self._models
-
-
-class TaggerResource(_ProvidesModels, VersionedResource):
-    """Stanza's models for each language, from its hub or from the folder named in the settings."""
-
-    name: ClassVar[str] = "tagger"
-    _models: Models | None = PrivateAttr(None)
-
-    def cache_key(self, project: Project, corpus: Corpus) -> object:
-        models = self.provide(project)
-        languages = (corpus.source_language, corpus.target_language)
-        return [_identity(models.tagger, language, models.local_only) for language in languages]
-
-    def watched_paths(self, project: Project) -> list[Path]:
-        settings = self.provide(project).settings
-        if not (settings.is_on("stanza") and hub.is_installed("stanza")):
-            return []
-        named = isinstance(settings.stanza, str)
-        return [hub.watched_path(str(settings.stanza)) if named else stanza_files.default_folder()]
-
-
-class ModelMetricsResource(_ProvidesModels, VersionedResource):
-    """COMET, BERTScore and LaBSE, as far as the settings ask for them."""
-
-    name: ClassVar[str] = "model_metrics"
-    _models: Models | None = PrivateAttr(None)
-
-    def cache_key(self, project: Project, corpus: Corpus) -> object:
-        models = self.provide(project)
-        # Detecting the float precision is slow, so the key holds the settings and GPU behind it.
-        found = [_identity(models.metric, name, models.local_only) for name in models.metrics]
-        # A model that is yet to be downloaded has no hash, so the settings must be there too.
-        return found, models.requested, project.settings.models, gpu_environment()
-
-    def watched_paths(self, project: Project) -> list[Path]:
-        models = self.provide(project)
-        return [path for name in models.metrics for path in models.paths(name)]
 
 
 def _model_or_error[Model](find: Callable[[], Model]) -> Model | NotComputable:

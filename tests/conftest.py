@@ -72,7 +72,7 @@ def frame_of():
     def frame(project, table, out=None):
         build = Build(open_project(project, out))
         asset = assets_by_table()[table]
-        shards = build.make(asset, build.partitions(asset)).values()
+        shards = build.make(asset).values()
         for error in build.errors.values():
             raise error
         declared = next(each for each in asset.tables if each.name == table)

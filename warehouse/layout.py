@@ -1,15 +1,12 @@
 """Creates the declared tables and views in an empty database, with comments and two macros."""
 
-import re
-from collections.abc import Mapping, Sequence
-from graphlib import TopologicalSorter
+from collections.abc import Mapping
 
 from warehouse import catalog
 from warehouse.files import FORMAT_VERSION
-from warehouse.schema import Table, View
+from warehouse.lineage import view_lineage
 from warehouse.sql import Connection, identifier, literal
 
-_READ_RELATION = re.compile(r"\b(?:FROM|JOIN)\s+(\w+)", re.IGNORECASE)
 _MACROS = {
     "format_version": "The version of this warehouse's format.",
     "published_names": "The objects that mtassay made. Later runs keep all others.",
@@ -17,9 +14,12 @@ _MACROS = {
 
 
 def create_schema(connection: Connection) -> None:
-    tables, views = catalog.published_tables(), _in_dependency_order(catalog.views())
+    tables, views = catalog.published_tables(), [catalog.views()[name] for name in view_lineage()]
     for table in tables:
-        create_table(connection, table)
+        columns = table.published_columns
+        empty = table.schema.empty_table().select(columns)
+        connection.from_arrow(empty).create(identifier(table.name))
+        _comment(connection, "TABLE", table.name, table.description, columns)
     for view in views:
         connection.execute(f"CREATE VIEW {identifier(view.name)} AS {view.query}")
         _comment(connection, "VIEW", view.name, view.description, view.columns)
@@ -30,23 +30,9 @@ def create_schema(connection: Connection) -> None:
         _comment(connection, "MACRO", name, description, {})
 
 
-def create_table(connection: Connection, table: Table) -> None:
-    columns = table.published_columns
-    connection.from_arrow(table.schema.empty_table().select(columns)).create(identifier(table.name))
-    _comment(connection, "TABLE", table.name, table.description, columns)
-
-
 def _comment(
     connection: Connection, kind: str, name: str, description: str, columns: Mapping[str, str]
 ) -> None:
     targets = {f"COLUMN {identifier(name)}.{identifier(c)}": text for c, text in columns.items()}
     targets[f"{kind} {identifier(name)}"] = description
     connection.execute(";".join(f"COMMENT ON {t} IS {literal(d)}" for t, d in targets.items()))
-
-
-def _in_dependency_order(views: Mapping[str, View]) -> Sequence[View]:
-    sources = {
-        name: sorted((views.keys() - {name}) & set(_READ_RELATION.findall(view.query)))
-        for name, view in views.items()
-    }
-    return [views[name] for name in TopologicalSorter(sources).static_order()]

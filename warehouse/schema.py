@@ -4,9 +4,11 @@ Arrow schemas, SQL, comments in the warehouse and docs/tables.md all derive from
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
+import duckdb
 import pandas as pd
 import pyarrow as pa
 
@@ -28,6 +30,16 @@ class Column:
     description: str
     # False for a column that only other assets need: it stays in the cache.
     published: bool = True
+
+    @property
+    def sql_type(self) -> str:
+        return _sql_type(self.type)
+
+
+@cache
+def _sql_type(kind: pa.DataType) -> str:
+    with duckdb.connect() as connection:
+        return str(connection.from_arrow(pa.table({"value": pa.array([], kind)})).types[0])
 
 
 def descriptions(*columns: Column) -> dict[str, str]:
@@ -58,6 +70,11 @@ class Table:
         """The descriptions of these columns, for a view that passes them on."""
         known = descriptions(*self.columns)
         return {name: known[name] for name in names}
+
+    def only(self, *names: str) -> Table:
+        """The table with just its key and these columns, for an asset that reads no others."""
+        columns = {column.name: column for column in self.columns}
+        return replace(self, columns=tuple(columns[n] for n in dict.fromkeys((*self.key, *names))))
 
     def rows(self, frame: Frame, **constants: object) -> Rows:
         """Rows for this table; `constants` fill columns that hold one value throughout."""

@@ -1,13 +1,9 @@
-"""Computes the partitions of assets during one run, or finds them in the cache by their hash.
-
-Asking for a table's rows first brings its upstream tables up to date. So any selection of assets,
-in any order, is consistent with the files, whatever Dagster remembers of earlier runs.
-"""
+"""Computes the partitions of assets during one run, or finds them in the cache by their hash."""
 
 import gc
 import logging
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from logging.handlers import BufferingHandler
@@ -15,28 +11,21 @@ from logging.handlers import BufferingHandler
 import pandas as pd
 import pyarrow as pa
 
-from assets.building.declaration import (
-    AssetDeclaration,
-    CheckFailure,
-    Results,
-    Scope,
-    assets_by_table,
-)
-from assets.building.inputs import resolve
+from assets.building.declaration import CheckFailure, Results, Scope, TableAsset, assets_by_table
+from assets.building.inputs import input_of
 from assets.building.partition import Partition
-from assets.building.score_matrices import ScoreMatrices
 from assets.building.stored_rows import StoredRows
 from mtassay.core.corpus import Corpus
 from mtassay.core.errors import InputError, NotComputable, Pending, Unavailable
 from mtassay.core.files import stamp
-from mtassay.core.fingerprint import code_version, fingerprint
+from mtassay.core.fingerprint import fingerprint
 from mtassay.core.memo import Memo
 from mtassay.core.progress import progress
 from mtassay.project.project import Project
 from mtassay.project.state import project_state
-from resources.cluster import Workers
-from resources.versioned import VersionedResource, create_resources
-from warehouse.schema import Rows
+from resources.cluster import Compute, Workers
+from resources.models import Models
+from warehouse.schema import Rows, Table
 from warehouse.shards import Shard, ShardStore, ShardWriter
 
 # The check under which the library's own warnings, such as a file's encoding, are kept.
@@ -50,34 +39,31 @@ class Build:
     """The state of one run: the shards so far, and the corpora set aside for bad input."""
 
     project: Project
-    resources: Mapping[str, VersionedResource] = field(default_factory=create_resources)
     workers: Workers = field(default_factory=Workers)
     # Whether slow models are deferred until the quick results are published.
     first_pass: bool = False
 
     def __post_init__(self) -> None:
         self.store = ShardStore(self.project.out.cache)
-        self.shards: dict[tuple[AssetDeclaration, Partition], Shard] = {}
-        self.computed: set[tuple[AssetDeclaration, Partition]] = set()
+        self.models = Models(self.project)
+        self.shards: dict[tuple[TableAsset, Partition], Shard] = {}
+        self.computed: set[tuple[TableAsset, Partition]] = set()
         self.errors = dict(self.project.errors)
         self.pending = False
         self._stamps = {name: _stamps(corpus) for name, corpus in self.project.corpora.items()}
         self.named_files = {str(path): stamp(path) for path in self.project.settings.named_files()}
         self.state = project_state(self.project)
         self._score_budget = _MAX_SCORES_IN_MEMORY
-        self._matrices = Memo()
+        self.shared = Memo()
 
     @property
     def valid_corpora(self) -> dict[str, Corpus]:
         return {name: c for name, c in self.project.corpora.items() if name not in self.errors}
 
-    def partitions(self, asset: AssetDeclaration) -> list[Partition]:
+    def partitions(self, asset: TableAsset) -> list[Partition]:
         """The partitions of an asset, leaving out those that need a corpus with an error."""
         valid = self.valid_corpora
-        project_wide = Partition(None, tuple(valid.values()))
-        if asset.scope is Scope.PROJECT:
-            return [project_wide]
-        partitions = _overlapping(asset, project_wide)
+        partitions = _overlapping(asset, Partition(None, tuple(valid.values()))) if valid else []
         if asset.scope is Scope.CORPUS_AND_GROUP:
             partitions += [
                 Partition(group.name, tuple(valid[member] for member in group.members))
@@ -86,70 +72,62 @@ class Build:
             ]
         return partitions
 
-    def make(
-        self, asset: AssetDeclaration, partitions: Iterable[Partition]
-    ) -> dict[Partition, Shard]:
+    def make(self, asset: TableAsset) -> dict[Partition, Shard]:
         """Bring an asset up to date. Bad input sets its own corpus aside, and no other."""
 
         def attempt(partition: Partition) -> None:
             if not any(corpus.name in self.errors for corpus in partition.corpora):
-                with suppress(_CorpusFailed):
+                with suppress(CorpusFailed):
                     self.shard(asset, partition)
 
-        partitions = list(partitions)
-        map_all = self.workers.map if "compute" in asset.parameters else map
+        partitions = self.partitions(asset)
+        map_all = self.workers.map if input_of(Compute) in asset.inputs.values() else map
         attempts = map_all(attempt, partitions)
         for _ in progress(attempts, label=asset.name, unit="partitions", total=len(partitions)):
             pass
         return {p: self.shards[asset, p] for p in partitions if (asset, p) in self.shards}
 
-    def rows(self, table_name: str, partition: Partition) -> StoredRows:
+    def rows(self, table: Table, partition: Partition) -> StoredRows:
         """A table's rows for a partition: a system's own, its corpus's, or all members'."""
-        asset = assets_by_table()[table_name]
+        asset = assets_by_table()[table.name]
         parts = tuple(
             (own.columns.get("system"), part)
             for own in _overlapping(asset, partition)
-            if (part := self.shard(asset, own).parts.get(table_name))
+            if (part := self.shard(asset, own).parts.get(table.name))
         )
-        table = next(table for table in asset.tables if table.name == table_name)
         return StoredRows(self.store, table, parts)
 
-    def score_matrices(self, partition: Partition) -> ScoreMatrices:
-        def load() -> ScoreMatrices:
-            segments = self.rows("segments", partition)
-            # The rows of segment_scores, with the statistics that it leaves out.
-            scores = self.rows("lexical_scores", partition) + self.rows("model_scores", partition)
-            analysis = self.project.settings.analysis
-            keep = len(scores) <= self._score_budget
-            self._score_budget -= keep * len(scores)
-            return ScoreMatrices(partition.corpora, segments, scores, analysis, keep)
+    def share[Item](self, partition: Partition, scores: int, load: Callable[[bool], Item]) -> Item:
+        """Load a partition's score matrices once, telling them whether they fit in memory."""
 
-        return self._matrices(partition, load)
+        def load_once() -> Item:
+            keep = scores <= self._score_budget
+            self._score_budget -= keep * scores
+            return load(keep)
 
-    def drop_score_matrices(self) -> None:
-        """Free the memory that the analyses shared."""
-        self._matrices.clear()
+        return self.shared(partition, load_once)
 
     def is_unchanged(self, corpus: Corpus) -> bool:
         """Whether a corpus's files are still as they were when the run began."""
         return _stamps(corpus) == self._stamps[corpus.name]
 
-    def shard(self, asset: AssetDeclaration, partition: Partition) -> Shard:
+    def shard(self, asset: TableAsset, partition: Partition) -> Shard:
         if (asset, partition) not in self.shards:
-            with self._isolate_input_errors(partition):
+            try:
                 self.shards[asset, partition] = self._find_or_compute(asset, partition)
+            except InputError as error:
+                if not partition.is_corpus:
+                    raise
+                path = partition.system.path if partition.system else partition.corpus.folder
+                located = error if error.path else InputError(str(error), path)
+                self.errors.setdefault(partition.corpus.name, located)
+                raise CorpusFailed from error
         return self.shards[asset, partition]
 
-    def _find_or_compute(self, asset: AssetDeclaration, partition: Partition) -> Shard:
-        inputs = {name: resolve(each, self, partition) for name, each in asset.parameters.items()}
-        paths = [p for kind in asset.files for p in kind.paths(partition.corpus, partition.system)]
-        key = fingerprint(
-            code_version(),
-            asset.name,
-            partition.label,
-            {name: value.key for name, value in inputs.items()},
-            [path and (path.suffix, path) for path in paths],
-        )
+    def _find_or_compute(self, asset: TableAsset, partition: Partition) -> Shard:
+        inputs = {name: each.resolve(self, partition) for name, each in asset.inputs.items()}
+        keys = {name: value.key for name, value in inputs.items()}
+        key = fingerprint(asset.code_version, asset.name, partition.label, keys)
         if found := self.store.find(key):
             return found
         with self.store.create(key) as writer, _capture_warnings() as warnings:
@@ -161,7 +139,7 @@ class Build:
                 self._record(skip, writer, partition)
             writer.shard.check_failures += [(NOTICE, record.getMessage()) for record in warnings]
             # Rows read from a file that is being rewritten must not be kept under its old hash.
-            if paths and not self.is_unchanged(partition.corpus):
+            if asset.reads_files and not self.is_unchanged(partition.corpus):
                 raise InputError(
                     "a file changed during the run; run again", partition.corpus.folder
                 )
@@ -187,27 +165,12 @@ class Build:
             shard.cacheable &= not isinstance(item, Unavailable)
             self.pending |= isinstance(item, Pending)
 
-    @contextmanager
-    def _isolate_input_errors(self, partition: Partition) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            if not partition.is_corpus:
-                raise
-            path = partition.system.path if partition.system else partition.corpus.folder
-            located = error if error.path else InputError(str(error), path)
-            self.errors.setdefault(partition.corpus.name, located)
-            # Project-wide results included this corpus, so they must be computed again.
-            for key in [key for key in list(self.shards) if key[1].name is None]:
-                del self.shards[key]
-            raise _CorpusFailed from error
 
-
-class _CorpusFailed(Exception):
+class CorpusFailed(Exception):
     """A corpus that this partition needs has an input error, and has been set aside."""
 
 
-def _overlapping(asset: AssetDeclaration, partition: Partition) -> list[Partition]:
+def _overlapping(asset: TableAsset, partition: Partition) -> list[Partition]:
     """The asset's partitions that make up, or contain, the given partition."""
     if asset.scope is Scope.SYSTEM:
         return [
@@ -223,7 +186,7 @@ def _overlapping(asset: AssetDeclaration, partition: Partition) -> list[Partitio
     return [Partition.of(corpus) for corpus in partition.corpora]
 
 
-def _as_results(asset: AssetDeclaration, result: object) -> Results:
+def _as_results(asset: TableAsset, result: object) -> Results:
     if isinstance(result, pd.DataFrame | pa.Table | Mapping):
         return [asset.tables[0].rows(result)]
     assert isinstance(result, Iterable)

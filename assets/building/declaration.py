@@ -1,22 +1,32 @@
-"""The `table_asset` decorator with its scopes and kinds of input file; finds declared assets."""
+"""The decorators that declare assets, and the order in which the declared assets are made."""
 
-import inspect
 import pkgutil
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cache, cached_property
+from graphlib import TopologicalSorter
 from importlib import import_module
-from pathlib import Path
+from typing import Any, Literal, get_type_hints
 
 import assets
-from mtassay.core.corpus import Corpus, Role, System
+from assets.building import inputs, restricted, sources
+from assets.building.inputs import Input, Run, input_of
+from assets.building.partition import Partition
+from assets.building.sources import SETTINGS, CorpusFiles, Source
+from mtassay.core.code_version import code_version
+from mtassay.core.corpus import Role
 from mtassay.core.errors import NotComputable
 from warehouse.schema import Rows, Table
+from warehouse.shards import ShardStore
+
+# The steps on the data's way from the inputs to the warehouse. Dagster groups the assets by them.
+type Stage = Literal["texts", "scores", "analyses"]
+type Results = Iterable[Rows | CheckFailure | NotComputable]
 
 
 class Scope(Enum):
-    """How an asset is partitioned. Each partition has its own call and its own cache entry."""
+    """What an asset's function is called for. Each call has its own entry in the cache."""
 
     SYSTEM = auto()
     CORPUS = auto()
@@ -32,83 +42,75 @@ class CheckFailure:
     message: str
 
 
-type Results = Iterable[Rows | CheckFailure | NotComputable]
+@dataclass(frozen=True, eq=False)
+class Declaration:
+    """An asset's function. The types of its parameters are all that it may read."""
 
+    function: Callable[..., Any]
 
-@dataclass(frozen=True)
-class Files:
-    """A kind of file in a corpus folder. Dagster shows it as a source asset."""
+    @cached_property
+    def inputs(self) -> Mapping[str, Input]:
+        types = get_type_hints(self.function, include_extras=True)
+        return {name: input_of(kind) for name, kind in types.items() if name != "return"}
 
-    name: str
-    description: str
-    paths: Callable[[Corpus, System | None], Sequence[Path | None]]
+    @property
+    def upstream(self) -> list[Table | Source]:
+        return [each for declared in self.inputs.values() for each in declared.upstream]
 
+    def arguments(self, run: Run, partition: Partition) -> dict[str, Any]:
+        return {name: each.resolve(run, partition).load() for name, each in self.inputs.items()}
 
-SOURCE_FILES = Files(
-    "source_files",
-    "Each corpus's source.txt and docs.txt, or the articles in source/.",
-    lambda corpus, _: [corpus.source, corpus.docs],
-)
-TRANSLATION_FILES = Files(
-    "translation_files",
-    "The files in each corpus's references/, engines/ and post_edits/.",
-    lambda corpus, system: [text.path for text in ([system] if system else corpus.systems)],
-)
-REFERENCE_FILES = Files(
-    "reference_files",
-    "The files in each corpus's references/.",
-    lambda corpus, _: [reference.path for reference in corpus.with_role("reference")],
-)
-JUDGEMENT_FILES = Files(
-    "judgement_files",
-    "Each corpus's judgements.csv and errors.csv.",
-    lambda corpus, _: [corpus.judgements, corpus.errors],
-)
-LINK_FILES = Files(
-    "link_files",
-    "Each corpus's links.csv, with corrections to the alignment.",
-    lambda corpus, _: [corpus.links],
-)
+    @cached_property
+    def code_version(self) -> str:
+        providers = [each.provide for each in self.inputs.values()]
+        # These mention every kind of input, and would bring in the code of all assets.
+        wiring = [__name__, sources.__name__, restricted.__name__, f"{inputs.__name__}.Reader"]
+        return code_version(self.function, *providers, ShardStore, skip=wiring)
 
 
 @dataclass(frozen=True, eq=False)
-class AssetDeclaration:
-    """An asset's function, whose parameter names say what it reads, and `table_asset`'s options."""
-
-    function: Callable[..., object]
+class TableAsset(Declaration):
     tables: tuple[Table, ...]
-    scope: Scope
-    roles: tuple[Role, ...]
-    files: tuple[Files, ...]
-    checks: Mapping[str, str]
-    severe: bool
+    stage: Stage = "analyses"
+    scope: Scope = Scope.CORPUS
+    # The systems that it is called for, in `Scope.SYSTEM`.
+    roles: tuple[Role, ...] = ("reference", "engine", "post_edit")
+    # The description of each check, by its name. A failed one is a warning, unless `severe`.
+    checks: Mapping[str, str] = field(default_factory=dict)
+    severe: bool = False
 
     @property
     def name(self) -> str:
         return self.tables[0].name
 
-    @cached_property
-    def parameters(self) -> Mapping[str, inspect.Parameter]:
-        return inspect.signature(self.function, eval_str=True).parameters
+    @property
+    def upstream(self) -> list[Table | Source]:
+        groups = SETTINGS["groups"] if self.scope is Scope.CORPUS_AND_GROUP else ()
+        return [*super().upstream, *groups]
+
+    @property
+    def reads_files(self) -> bool:
+        return any(isinstance(each, CorpusFiles) for each in self.upstream)
 
 
-def table_asset(
-    *tables: Table,
-    scope: Scope = Scope.CORPUS,
-    roles: tuple[Role, ...] = ("reference", "engine", "post_edit"),
-    files: tuple[Files, ...] = (),
-    checks: Mapping[str, str] | None = None,
-    severe: bool = False,
-) -> Callable[[Callable[..., object]], AssetDeclaration]:
-    """Make a function the asset that fills `tables`. It returns a frame, or yields `Results`.
+@dataclass(frozen=True, eq=False)
+class WarehouseAsset(Declaration):
+    """Made from the published warehouse, on every run. Its function returns Dagster's metadata."""
 
-    `roles` selects the systems that it is called for, in `Scope.SYSTEM`. `files` lists the user's
-    files that it opens itself. `checks` maps the name of each check to its description; in Dagster
-    a failed check is a warning, or an error if `severe`.
-    """
-    return lambda function: AssetDeclaration(
-        function, tables, scope, roles, files, checks or {}, severe
-    )
+    kind: str
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+
+def table_asset(*tables: Table, **options: Any) -> Callable[[Callable[..., Any]], TableAsset]:
+    """Make a function the asset that fills `tables`. It returns a frame, or yields `Results`."""
+    return lambda function: TableAsset(function, tables, **options)
+
+
+def warehouse_asset(kind: str) -> Callable[[Callable[..., Any]], WarehouseAsset]:
+    return lambda function: WarehouseAsset(function, kind)
 
 
 @cache
@@ -121,5 +123,25 @@ def declared(kind: type) -> tuple:
 
 
 @cache
-def assets_by_table() -> dict[str, AssetDeclaration]:
-    return {table.name: asset for asset in declared(AssetDeclaration) for table in asset.tables}
+def assets_by_table() -> dict[str, TableAsset]:
+    return {table.name: asset for asset in declared(TableAsset) for table in asset.tables}
+
+
+def with_ancestors(wanted: Iterable[TableAsset]) -> list[TableAsset]:
+    """These assets and all that they are made from, each after those that it reads."""
+    parents: dict[TableAsset, list[TableAsset]] = {}
+    pending = list(wanted)
+    for asset in pending:
+        if asset not in parents:
+            tables = [each for each in asset.upstream if isinstance(each, Table)]
+            parents[asset] = [assets_by_table()[table.name] for table in tables]
+            pending += parents[asset]
+    ordered = TopologicalSorter(parents).static_order()
+    # Project-wide results leave out the corpora with bad input, which the others must find first.
+    return sorted(ordered, key=lambda asset: asset.scope is Scope.PROJECT)
+
+
+@cache
+def all_sources() -> list[Source]:
+    upstream = (each for asset in declared(Declaration) for each in asset.upstream)
+    return list(dict.fromkeys(each for each in upstream if isinstance(each, Source)))

@@ -1,153 +1,302 @@
-"""Supplies each parameter of an asset's function by its name, with a key for the cache."""
+"""Turns the type of each parameter of an asset into its edges, its cache key and its value.
 
-import inspect
+All three come from one `Input`, so the graph draws what is read, and the cache hashes it.
+"""
+
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
-from functools import cache
-from typing import Protocol
+from dataclasses import dataclass
+from functools import cached_property, partial, reduce
+from operator import add
+from typing import Annotated, Any, NamedTuple, Protocol, get_args, get_origin
 
+import msgspec
+import pandas as pd
 import pyarrow as pa
 
-from assets.building.declaration import AssetDeclaration, assets_by_table
+from assets.building import sources
 from assets.building.partition import Partition
+from assets.building.restricted import UndeclaredInput, corpus_fields, restricted, system_fields
 from assets.building.score_matrices import ScoreMatrices
+from assets.building.sources import SETTINGS, Installed, SettingsSection, Source, paths_in
 from assets.building.stored_rows import StoredRows
-from mtassay.core.corpus import System
+from mtassay.core.corpus import Corpus, System
+from mtassay.core.output_folder import OutputFolder
 from mtassay.metrics.pairing import Pairing, choose_primary_reference, paired_rows, reference_sets
+from mtassay.project.archive import Archive, OutputSnapshot
 from mtassay.project.project import Project
-from resources.cluster import Workers
-from resources.versioned import VersionedResource
+from mtassay.project.settings import Settings
+from resources.cluster import Compute, Workers
+from resources.models import Models
+from warehouse.schema import Table
+from warehouse.tables.scores import SCORE_TABLES
+from warehouse.tables.texts import SEGMENTS, SYSTEMS, TRANSLATIONS
+
+# The name of the corpus's primary reference.
+type PrimaryReference = str
+# For an engine, the rows of each human reference, by its name.
+type References = Mapping[str, StoredRows]
+# The rows of every table of scores.
+type ScoreRows = StoredRows
+type MatricesByCorpus = Mapping[str, ScoreMatrices]
+# True while slow work should raise `Pending`, so that quick results are published first.
+type FirstPass = bool
+
+
+@dataclass(frozen=True)
+class Warehouse:
+    """The warehouse that this run has published."""
+
+    out: OutputFolder
+    project_name: str
+    # Whether a second pass will add the slow models' results.
+    pending: bool
+
+
+@dataclass(frozen=True)
+class FormerVersions:
+    """A corpus's overwritten outputs, each with what the archive recorded of it."""
+
+    archive: Archive
+    snapshots: list[tuple[System, OutputSnapshot]]
+
+
+@dataclass(frozen=True)
+class Pairings:
+    """An engine's output, lined up with each choice of references. The last choice is `none`."""
+
+    segments: StoredRows
+    outputs: StoredRows
+    # For each choice, the rows of each of its texts, by name.
+    references: Mapping[str, Mapping[str, StoredRows]]
+
+    @cached_property
+    def all(self) -> list[Pairing]:
+        segments, outputs = self.segments.read(), self.outputs.read()
+        return [
+            Pairing(name, paired_rows(segments, outputs, [rows.read() for rows in texts.values()]))
+            for name, texts in self.references.items()
+        ]
 
 
 class Run(Protocol):
     """The run in progress, as far as inputs need it. `Build` implements it."""
 
     project: Project
-    resources: Mapping[str, VersionedResource]
     workers: Workers
     first_pass: bool
+    pending: bool
+    models: Models
 
-    def rows(self, table_name: str, partition: Partition) -> StoredRows: ...
+    def rows(self, table: Table, partition: Partition) -> StoredRows: ...
 
-    def score_matrices(self, partition: Partition) -> ScoreMatrices: ...
+    def share[Item](
+        self, partition: Partition, scores: int, load: Callable[[bool], Item]
+    ) -> Item: ...
+
+
+class Value(NamedTuple):
+    # Everything that the value depends on. It is hashed into the cache key.
+    key: object
+    # Called only if the result is not in the cache.
+    load: Callable[[], Any]
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Gives an input what it declares, for one partition, and refuses all else."""
+
+    run: Run
+    partition: Partition
+    declared: tuple[Table | Source, ...]
+
+    def rows(self, table: Table, partition: Partition | None = None) -> StoredRows:
+        return self.run.rows(self._declared(table.name), partition or self.partition)
+
+    def settings(self, section: str) -> Any:
+        self._declared(SETTINGS[section][0].name)
+        return getattr(self.run.project.settings, section)
+
+    def _declared(self, name: str) -> Any:
+        for each in self.declared:
+            if each.name == name:
+                return each
+        raise UndeclaredInput(f"The input reads {name}, but does not declare it.")
 
 
 @dataclass(frozen=True)
 class Input:
-    # Everything that the value depends on. It is hashed into the cache key.
-    key: object
-    # Called only if the result is not in the cache.
-    load: Callable[[], object]
+    provide: Callable[[Reader], Value]
+    upstream: tuple[Table | Source, ...] = ()
+
+    def resolve(self, run: Run, partition: Partition) -> Value:
+        return self.provide(Reader(run, partition, self.upstream))
 
 
-def resolve(parameter: inspect.Parameter, build: Run, partition: Partition) -> Input:
-    name = parameter.name
-    if name in _DERIVED:
-        return _DERIVED[name][0](build, partition)
-    if name in assets_by_table():
-        rows = build.rows(name, partition)
-        forms = {StoredRows: lambda: rows, pa.Table: rows.read}
-        return Input(rows.digests, forms.get(parameter.annotation, lambda: rows.read().to_pandas()))
-    if name in build.resources:
-        resource, project, corpus = build.resources[name], build.project, partition.corpus
-        return Input(resource.cache_key(project, corpus), lambda: resource.provide(project, corpus))
-    section = getattr(build.project.settings, name)
-    return Input(section, lambda: section)
-
-
-def upstream_tables(asset: AssetDeclaration) -> list[str]:
-    """The tables that an asset reads, for its lineage."""
-    names = [
-        table
-        for parameter in asset.parameters
-        for table in (_DERIVED[parameter][1] if parameter in _DERIVED else [parameter])
-    ]
-    return [name for name in dict.fromkeys(names) if name in assets_by_table()]
-
-
-def _corpus(_: Run, partition: Partition) -> Input:
-    # A system's key leaves out the other systems, so that adding one does not invalidate it.
-    corpus = partition.corpus
-    others = () if partition.system else corpus.systems
-    systems = [asdict(system) | {"path": system.path.suffix} for system in others]
-    return Input((corpus.source_language, corpus.target_language, systems), lambda: corpus)
-
-
-def _system(_: Run, partition: Partition) -> Input:
-    system = partition.system
-    return Input(system and (system.name, system.role), lambda: system)
-
-
-def _translations(build: Run, partition: Partition, system: System) -> StoredRows:
-    return build.rows("translations", Partition.of(partition.corpus, system))
-
-
-def _pairings(build: Run, partition: Partition) -> Input:
-    assert partition.system is not None
-    choices = reference_sets(
-        partition.corpus, partition.system, build.project.settings.scoring.references
+def input_of(annotation: Any) -> Input:
+    """The input that a parameter's type declares. docs/architecture.md lists the types."""
+    kind, *named = get_args(annotation) if get_origin(annotation) is Annotated else [annotation]
+    upstream: Any = tuple(
+        each for item in named for each in (item if type(item) is tuple else [item])
     )
-    segments, outputs = build.rows("segments", partition), build.rows("translations", partition)
-    texts = {s: _translations(build, partition, s) for systems in choices.values() for s in systems}
-
-    def load() -> list[Pairing]:
-        sources, own = segments.read(), outputs.read()
-        read = {system: rows.read() for system, rows in texts.items()}
-        return [
-            Pairing(name, paired_rows(sources, own, [read[system] for system in systems]))
-            for name, systems in choices.items()
-        ]
-
-    references = {name: [texts[s].digests for s in systems] for name, systems in choices.items()}
-    return Input((segments.digests, outputs.digests, references), load)
+    if kind in _SECTIONS:
+        return Input(_settings, (*SETTINGS[_SECTIONS[kind]], *upstream))
+    if upstream and isinstance(upstream[0], SettingsSection):
+        return Input(_settings, upstream)
+    if kind in _DERIVED and not upstream:
+        return _DERIVED[kind]
+    if kind in _FORMS and len(upstream) == 1:
+        return Input(_FORMS[kind], upstream)
+    if kind in (Corpus, System):
+        return Input(_corpus if kind is Corpus else _system, upstream)
+    raise TypeError(f"{annotation} declares no input; a table is Annotated[pd.DataFrame, TABLE]")
 
 
-def _read_pairings(build: Run, partition: Partition) -> Input:
-    """A function that loads the pairings once, for an asset that may not need them."""
-    pairings = _pairings(build, partition)
-    return Input(pairings.key, lambda: cache(pairings.load))
+def _stored_rows(read: Reader) -> Value:
+    (table,) = read.declared
+    assert isinstance(table, Table)
+    rows = read.rows(table)
+    return Value(rows.digests, lambda: rows)
 
 
-def _references(build: Run, partition: Partition) -> Input:
-    engine = partition.system is not None and partition.system.role == "engine"
-    human = partition.corpus.with_role("reference") if engine else []
-    rows = {text.name: _translations(build, partition, text) for text in human}
-    return Input({name: own.digests for name, own in rows.items()}, lambda: rows)
+def _arrow_table(read: Reader) -> Value:
+    key, load = _stored_rows(read)
+    return Value(key, lambda: load().read())
 
 
-def _score_matrices(build: Run, partition: Partition) -> Input:
-    matrices = build.score_matrices(partition)
-    return Input(matrices.key, lambda: matrices)
+def _data_frame(read: Reader) -> Value:
+    key, load = _arrow_table(read)
+    return Value(key, lambda: load().to_pandas())
 
 
-def _score_matrices_by_corpus(build: Run, partition: Partition) -> Input:
-    matrices = {c.name: build.score_matrices(Partition.of(c)) for c in partition.corpora}
-    return Input({name: own.key for name, own in matrices.items()}, lambda: matrices)
+def _installed(read: Reader) -> list[object]:
+    found = [each for each in read.declared if isinstance(each, Installed)]
+    return [each.of(read.run.project, c) for each in found for c in read.partition.corpora]
 
 
-def _primary_reference(build: Run, partition: Partition) -> Input:
-    name = choose_primary_reference(partition.corpus, build.project.settings.analysis.reference)
-    return Input(name, lambda: name)
+def _settings(read: Reader) -> Value:
+    source = read.declared[0]
+    assert isinstance(source, SettingsSection)
+    section = read.settings(source.section)
+    suffixes = [path.suffix for path in paths_in(section)]
+    return Value((section, suffixes, _installed(read)), lambda: section)
 
 
-def _unhashed(value: Callable[[Run], object]) -> Callable[[Run, Partition], Input]:
-    """An input that is not hashed: it decides how or when work is done, but not the result."""
-    return lambda build, _: Input(None, lambda: value(build))
+def _models(read: Reader) -> Value:
+    return Value(_installed(read), lambda: read.run.models)
 
 
-_MATRIX_TABLES = ("segment_scores", "segments", "systems")
-# Parameters that are not a table, a resource or a section of the settings. Each has the function
-# that supplies it, and the tables that it is derived from.
-_DERIVED: dict[str, tuple[Callable[[Run, Partition], Input], tuple[str, ...]]] = {
-    "corpus": (_corpus, ()),
-    "system": (_system, ()),
-    "pairings": (_pairings, ("segments", "translations")),
-    "read_pairings": (_read_pairings, ("segments", "translations")),
-    "references": (_references, ("translations",)),
-    "primary_reference": (_primary_reference, ()),
-    "score_matrices": (_score_matrices, _MATRIX_TABLES),
-    "score_matrices_by_corpus": (_score_matrices_by_corpus, _MATRIX_TABLES),
-    "compute": (_unhashed(lambda build: build.workers.compute), ()),
-    "out": (_unhashed(lambda build: build.project.out), ()),
-    "first_pass": (_unhashed(lambda build: build.first_pass), ()),
+def _corpus(read: Reader) -> Value:
+    return _restricted(Corpus, corpus_fields(read.partition.corpus, read.declared))
+
+
+def _system(read: Reader) -> Value:
+    assert read.partition.system is not None
+    return _restricted(System, system_fields(read.partition.system, read.declared))
+
+
+def _restricted(kind: type, visible: Mapping[str, object]) -> Value:
+    suffixes = [path.suffix for path in paths_in(visible)]
+    return Value((visible, suffixes), partial(restricted, kind, visible))
+
+
+def _former_versions(read: Reader) -> Value:
+    corpus = read.partition.corpus
+    archive = Archive(read.run.project.out.history, corpus.name)
+    former = list(archive.former_versions(corpus))
+    return Value([(s.name, seen) for s, seen in former], lambda: FormerVersions(archive, former))
+
+
+def _translations(read: Reader, systems: list[System]) -> dict[str, StoredRows]:
+    corpus = read.partition.corpus
+    return {each.name: read.rows(TRANSLATIONS, Partition.of(corpus, each)) for each in systems}
+
+
+def _digests(texts: Mapping[str, StoredRows]) -> list[object]:
+    return [(name, rows.digests) for name, rows in texts.items()]
+
+
+def _pairings(read: Reader) -> Value:
+    corpus, system = read.partition.corpus, read.partition.system
+    assert system is not None
+    choices = reference_sets(corpus, system, read.settings("scoring").references)
+    texts = {name: _translations(read, systems) for name, systems in choices.items()}
+    segments, outputs = read.rows(SEGMENTS), read.rows(TRANSLATIONS)
+    key = segments.digests, outputs.digests, [(name, _digests(own)) for name, own in texts.items()]
+    return Value(key, lambda: Pairings(segments, outputs, texts))
+
+
+def _references(read: Reader) -> Value:
+    corpus, system = read.partition.corpus, read.partition.system
+    is_engine = system is not None and system.role == "engine"
+    texts = _translations(read, corpus.with_role("reference") if is_engine else [])
+    return Value(_digests(texts), lambda: texts)
+
+
+def _primary_reference(read: Reader) -> Value:
+    name = choose_primary_reference(read.partition.corpus, read.settings("analysis").reference)
+    return Value(name, lambda: name)
+
+
+def _scores(read: Reader, partition: Partition) -> StoredRows:
+    return reduce(add, (read.rows(table, partition) for table in SCORE_TABLES))
+
+
+def _score_rows(read: Reader) -> Value:
+    rows = _scores(read, read.partition)
+    return Value(rows.digests, lambda: rows)
+
+
+def _matrices(read: Reader, partition: Partition) -> ScoreMatrices:
+    segments, scores = read.rows(SEGMENTS, partition), _scores(read, partition)
+    load = partial(ScoreMatrices, partition.corpora, segments, scores, read.settings("analysis"))
+    return read.run.share(partition, len(scores), load)
+
+
+def _score_matrices(read: Reader) -> Value:
+    matrices = _matrices(read, read.partition)
+    return Value(matrices.key, lambda: matrices)
+
+
+def _matrices_by_corpus(read: Reader) -> Value:
+    matrices = {c.name: _matrices(read, Partition.of(c)) for c in read.partition.corpora}
+    return Value({name: own.key for name, own in matrices.items()}, lambda: matrices)
+
+
+# These decide how or when work is done, but not its result, so they have no key.
+def _compute(read: Reader) -> Value:
+    return Value(None, lambda: read.run.workers.compute)
+
+
+def _first_pass(read: Reader) -> Value:
+    return Value(None, lambda: read.run.first_pass)
+
+
+def _warehouse(read: Reader) -> Value:
+    project = read.run.project
+    name = project.folder.resolve().name
+    return Value(None, lambda: Warehouse(project.out, name, read.run.pending))
+
+
+_SECTIONS = {field.type: field.name for field in msgspec.structs.fields(Settings)}
+# The types that are annotated with one table or source.
+_FORMS: dict[object, Callable[[Reader], Value]] = {
+    StoredRows: _stored_rows,
+    pa.Table: _arrow_table,
+    pd.DataFrame: _data_frame,
+    Models: _models,
+}
+_TEXTS = (TRANSLATIONS.only("text"), SYSTEMS.only("role", "parent"))
+_ANALYSED = (*SCORE_TABLES, SEGMENTS, SYSTEMS, SETTINGS["analysis"][0])
+# The types that say by themselves what they are made from.
+_DERIVED: dict[object, Input] = {
+    Pairings: Input(_pairings, (SEGMENTS.only("source"), *_TEXTS, SETTINGS["scoring"][0])),
+    References: Input(_references, _TEXTS),
+    PrimaryReference: Input(_primary_reference, (_TEXTS[1], SETTINGS["analysis"][0])),
+    ScoreRows: Input(_score_rows, SCORE_TABLES),
+    ScoreMatrices: Input(_score_matrices, _ANALYSED),
+    MatricesByCorpus: Input(_matrices_by_corpus, _ANALYSED),
+    FormerVersions: Input(_former_versions, (sources.OUTPUT_HISTORY,)),
+    Compute: Input(_compute),
+    FirstPass: Input(_first_pass),
+    Warehouse: Input(_warehouse),
 }

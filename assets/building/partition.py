@@ -36,5 +36,5 @@ class Partition:
 
     @property
     def label(self) -> str:
-        """A name for messages. For a system, it is also Dagster's partition key."""
+        """A name for messages and metadata."""
         return f"{self.name}/{self.system.name}" if self.system else self.name or "project"

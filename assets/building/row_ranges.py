@@ -26,11 +26,11 @@ class RowRange(NamedTuple):
 
 
 def find_row_ranges(path: Path, *, keep: bool) -> list[RowRange]:
-    """The row ranges of one engine's file. With `keep`, no row group is read twice."""
+    """The row ranges of a file of scores. With `keep`, no row group is read twice."""
     with pq.ParquetFile(path, read_dictionary=_LABELS) as file:
         metadata = file.metadata
         labels = file.read(_LABELS).unify_dictionaries().combine_chunks()
-    codes = np.stack([labels[name].chunk(0).indices for name in ("reference", "metric")])
+    codes = np.stack([labels[name].chunk(0).indices for name in _LABELS])
     bounds = [0, *(np.flatnonzero(np.diff(codes).any(axis=0)) + 1), len(labels)]
     sizes = [metadata.row_group(group).num_rows for group in range(metadata.num_row_groups)]
     group_starts = np.cumsum([0, *sizes])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from assets.building.restricted import UndeclaredInput
 from warehouse.schema import Table
 from warehouse.shards import Part, ShardStore
 
@@ -40,4 +41,6 @@ class StoredRows:
         return replace(self, by_system=tuple(pair for pair in self.by_system if pair[0] in wanted))
 
     def read(self, columns: list[str] | None = None) -> pa.Table:
+        if undeclared := set(columns or ()) - set(self.table.schema.names):
+            raise UndeclaredInput(f"The asset does not declare {undeclared} of {self.table.name}.")
         return self.store.read(self.table, self.parts, columns)

@@ -1,7 +1,8 @@
-"""A faster way to load compiled kernels from disk, through Numba's private cache class.
+"""Caches compiled kernels on disk, through Numba's private cache class.
 
-Numba's public `cache=True` initialises the whole compiler, and so imports SciPy, even when every
-kernel is cached. That would add a third to the time of `mtassay score` on 1,000 lines.
+Numba's public `cache=True` misses edits to the kernels that a kernel calls. It also initialises
+the whole compiler, and so imports SciPy, even when every kernel is cached. That would add a third
+to the time of `mtassay score` on 1,000 lines.
 """
 
 from contextlib import suppress
@@ -11,6 +12,8 @@ from typing import Any
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
+from mtassay.core.code_version import code_version
+
 
 def enable_cache(dispatcher: Any) -> None:
     # Numba tries the package's folder, then the user's cache, and raises if neither is writable.
@@ -19,6 +22,9 @@ def enable_cache(dispatcher: Any) -> None:
 
 
 class _FastLoadingCache(FunctionCache):
+    def _index_key(self, sig: Any, codegen: Any) -> Any:
+        return *super()._index_key(sig, codegen), code_version(self._py_func)
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # These two define the symbols that compiled code links to.
         rtsys.initialize(target_context)

@@ -16,10 +16,7 @@ logger = logging.getLogger(__name__)
 
 
 def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
-    """Compile with Numba, free of the GIL and cached on disk: `@kernel` or `@kernel(inline=...)`.
-
-    The cache notices edits to a kernel's own file only, not to the kernels that it calls.
-    """
+    """Compile with Numba, without the GIL, cached on disk: `@kernel` or `@kernel(inline=...)`."""
     if function is None:
         return partial(kernel, **options)
     compiled = numba.njit(nogil=True, **options)(function)

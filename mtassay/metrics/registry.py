@@ -6,11 +6,10 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from mtassay.core.errors import InputError, unknown_name
+from mtassay.core.installation import PLUG_IN_GROUP
 
 if TYPE_CHECKING:
     from mtassay.metrics.base import Metric
-
-ENTRY_POINT_GROUP = "mtassay.metrics"
 
 BUILT_IN = {
     "wer": "mtassay.metrics.lexical.wer:Wer",
@@ -73,5 +72,5 @@ def _third_party() -> dict[str, str]:
     from importlib.metadata import entry_points
 
     taken = {*map(_normalise, BUILT_IN), *_ALIASES}
-    points = sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name)
+    points = sorted(entry_points(group=PLUG_IN_GROUP), key=lambda point: point.name)
     return {point.name: point.value for point in points if _normalise(point.name) not in taken}

@@ -5,7 +5,8 @@ import os
 import msgspec
 
 from mtassay.core.files import digest
-from mtassay.core.fingerprint import code_version, fingerprint, installed_distributions
+from mtassay.core.fingerprint import fingerprint
+from mtassay.core.installation import installation_version
 from mtassay.models.settings import SWITCH
 from mtassay.project.project import Project
 
@@ -26,7 +27,6 @@ def project_state(project: Project) -> str:
         input_hashes(project),
         [[system.name for system in corpus.systems] for corpus in project.corpora.values()],
         msgspec.to_builtins(project.settings, enc_hook=str),
-        code_version(),
-        [path.name for path in installed_distributions()],
+        installation_version(),
         os.environ.get(SWITCH),
     )

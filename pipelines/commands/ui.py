@@ -23,15 +23,14 @@ _ANY_PORT = 0
 )
 @scheduler_option
 def command(project: Path, out: Path | None, port: int | None, scheduler: str | None) -> None:
-    """Open Dagster's UI on this machine, with the sensor and the schedule running."""
+    """Open Dagster's UI on this machine, with the sensors and the schedule running."""
     from mtassay.project.project import open_project
     from pipelines.instance import dagster_home, open_instance
-    from pipelines.jobs import update_partitions
 
     port = _free_port([port] if port else [_USUAL_PORT, _ANY_PORT])
     opened = open_project(project, out)
-    with open_instance(opened.out) as instance:
-        update_partitions(instance, opened)
+    # Creates the instance's tables, which the web server and the daemon would race to do.
+    open_instance(opened.out).dispose()
     environment = os.environ | {
         "DAGSTER_HOME": str(dagster_home(opened.out).absolute()),
         "DAGSTER_DISABLE_TELEMETRY": "1",
@@ -43,7 +42,7 @@ def command(project: Path, out: Path | None, port: int | None, scheduler: str | 
         *(sys.executable, "-W", "ignore:Function `dev_command`", "-m", "dagster", "dev"),
         *("--module-name", "pipelines.definitions"),
         *("--host", _LOOPBACK, "--port", str(port)),
-        # Otherwise the sensor writes two lines every five seconds.
+        # Otherwise the sensors write lines every five seconds.
         *("--log-level", "warning"),
     ]
     click.echo(f"The UI will be at http://{_LOOPBACK}:{port} in a moment. Ctrl+C ends it.")

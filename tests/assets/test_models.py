@@ -13,7 +13,7 @@ from mtassay.metrics.learned.comet import CometModel
 from mtassay.models import hub
 from mtassay.project.project import open_project
 from resources.cluster import DaskWorkers
-from resources.versioned import create_resources
+from resources.models import Models
 from tests.fixtures.stand_ins import comet_predictions, sentences, stanza_pipeline
 from warehouse.manifest import is_up_to_date
 
@@ -75,7 +75,7 @@ def build(folder, out=None, **options):
     return run, {
         (asset.name, partition.system.name): shard
         for asset in (tokens, model_scores)
-        for partition, shard in run.make(asset, run.partitions(asset)).items()
+        for partition, shard in run.make(asset).items()
     }
 
 
@@ -197,9 +197,7 @@ def test_two_models_that_are_not_yet_downloaded_do_not_share_scores(write_files,
     keys = []
     for name in ("nobody/one", "nobody/two"):
         write_files(tmp_path, TEXTS | {"mtassay.toml": f"[models]\ncomet = '{name}'"})
-        project = open_project(tmp_path)
-        resource = create_resources()["model_metrics"]
-        keys.append(resource.cache_key(project, project.corpora["ferry.en-de"]))
+        keys.append(Models(open_project(tmp_path)).metric_versions())
     assert keys[0] != keys[1]
 
 

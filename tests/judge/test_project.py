@@ -10,7 +10,6 @@ from assets.building.build import Build
 from assets.building.declaration import assets_by_table
 from mtassay.judge import saved
 from mtassay.project.project import open_project
-from resources.versioned import resource_classes
 from tests.fixtures import stand_ins
 from tests.judge import planted
 
@@ -196,9 +195,9 @@ def test_on_wmt16_the_default_beats_chrf(shared, frame_of, tmp_path):
 
 def shard_of(folder):
     """All that the judge's asset leaves for a project's one corpus."""
-    build = Build(open_project(folder), {name: make() for name, make in resource_classes().items()})
+    build = Build(open_project(folder))
     declaration = assets_by_table()["judge_evaluation"]
-    [shard] = build.make(declaration, build.partitions(declaration)).values()
+    [shard] = build.make(declaration).values()
     return shard
 
 

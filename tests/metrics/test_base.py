@@ -40,7 +40,7 @@ class Declared(Undeclared):
 @pytest.fixture(autouse=True)
 def _registered(monkeypatch):
     points = [
-        EntryPoint(c.name, f"added:{c.__name__}", registry.ENTRY_POINT_GROUP)
+        EntryPoint(c.name, f"added:{c.__name__}", registry.PLUG_IN_GROUP)
         for c in (Undeclared, Declared)
     ]
     monkeypatch.setattr("importlib.metadata.entry_points", EntryPoints(points).select)

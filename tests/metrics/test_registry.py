@@ -28,7 +28,7 @@ class LengthRatio(MeanMetric):
 
 def test_another_package_can_add_a_metric(monkeypatch, request):
     points = [
-        EntryPoint(name, "added:LengthRatio", registry.ENTRY_POINT_GROUP)
+        EntryPoint(name, "added:LengthRatio", registry.PLUG_IN_GROUP)
         for name in ("length_ratio", "BLEU")
     ]
     monkeypatch.setattr("importlib.metadata.entry_points", EntryPoints(points).select)

@@ -3,7 +3,7 @@
 import pytest
 
 from assets.building.build import Build
-from assets.publishing import judgements_by_system
+from assets.building.publishing import judgements_by_system
 from mtassay.project.archive import Archive
 from mtassay.project.project import open_project
 

@@ -63,7 +63,8 @@ ALIGNMENT_COVERAGE = View(
             count(*) FILTER (kept AND kind = 'split') AS split,
             count(*) FILTER (kept AND kind = 'omitted') AS omitted,
             count(*) FILTER (kind = 'added') AS added,
-            sum(if(kind = 'merged', len(string_split(source_sentences, ',')), 0))::BIGINT AS merged,
+            sum((kind = 'merged')::INT * coalesce(len(string_split(source_sentences, ',')), 0))
+                ::BIGINT AS merged,
             count(*) FILTER (NOT kept AND kind NOT IN ('merged', 'added')) AS dropped
         FROM alignment_links
         GROUP BY corpus, system

@@ -79,7 +79,9 @@ RESIDUALS = View(
         corpus, reference, metric, baseline, system, member_corpus, segment, residual,
         (residual - mean) / nullif(sd, 0) AS z,
         (residual - band_means[band]) / nullif(band_sds[band], 0) AS z_length,
-        CASE WHEN abs(z) > {OUTLIER_Z} THEN if((z > 0) = higher_is_better, 'better', 'worse') END
+        CASE WHEN abs(z) > {OUTLIER_Z} THEN
+            CASE WHEN (z > 0) = higher_is_better THEN 'better' ELSE 'worse' END
+        END
             AS outlier,
         coalesce(capped, false) AS capped,
         verdict

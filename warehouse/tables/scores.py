@@ -32,3 +32,7 @@ MODEL_SCORES = replace(
     name="model_scores",
     description="The rows of segment_scores that come from models, with their statistics.",
 )
+
+# What `segment_scores` and the score matrices are made from. Each has the columns of
+# `lexical_scores`, and keeps together the rows of one system, reference and metric.
+SCORE_TABLES = (LEXICAL_SCORES, MODEL_SCORES)

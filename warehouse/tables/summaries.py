@@ -21,7 +21,8 @@ RESIDUAL_BANDS = View(
     WITH of_residuals AS (
         SELECT
             corpus, reference, metric, baseline, system, true AS compared,
-            mean, if(sum(len(bands)) > 1, sd, NULL) AS sd, sum(len(bands))::BIGINT AS segments
+            mean, CASE WHEN sum(len(bands)) > 1 THEN sd END AS sd,
+            sum(len(bands))::BIGINT AS segments
         FROM residual_series
         GROUP BY corpus, reference, metric, baseline, system, mean, sd
     ),
@@ -30,7 +31,7 @@ RESIDUAL_BANDS = View(
         SELECT
             corpus, reference, metric, system_b AS baseline, system_a AS system, false AS compared,
             mean_difference AS mean,
-            if(t IS NULL, 0, mean_difference * sqrt(df + 1) / nullif(t, 0)) AS sd,
+            CASE WHEN t IS NULL THEN 0 ELSE mean_difference * sqrt(df + 1) / nullif(t, 0) END AS sd,
             df + 1 AS segments
         FROM post_hoc AS test
         ANTI JOIN compared_pairs AS pair
@@ -64,7 +65,8 @@ ANOVA_VERDICTS = View(
                 WHEN mauchly_p < alpha THEN 'violated'
                 ELSE 'holds'
             END AS sphericity,
-            if(sphericity IN ('violated', 'untested'), coalesce(p_gg, p_value), p_value) AS p_read
+            coalesce(CASE WHEN sphericity IN ('violated', 'untested') THEN p_gg END, p_value)
+                AS p_read
         FROM anova
         JOIN metrics USING (corpus, reference, metric)
     )

@@ -1,7 +1,7 @@
 """Reading `links.csv`, a user's corrections to the alignment, laid out as `alignment_links` is."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from mtassay.alignment.corrections import Correction
@@ -23,31 +23,44 @@ _SPAN = re.compile(r"(\d{1,9})\s*[-–]\s*(\d{1,9})")
 _ZERO_DECIMALS = re.compile(r"[.,]0+$")
 
 
+def check_named_systems(corpus: Corpus, encoding: str | None) -> None:
+    """Refuse a correction for a system that is not a folder of articles in this corpus."""
+    systems = {article_key(each.name): each.name for each in corpus.systems if each.path.is_dir()}
+    for line, (name, *_) in _rows(corpus, encoding):
+        if article_key(name) not in systems:
+            cause = unknown_name("system of articles", name, systems.values())
+            raise InputError(cause, corpus.links, line)
+
+
 def read_corrections(
     corpus: Corpus, system: System, articles: Collection[str], encoding: str | None
 ) -> dict[str, list[Correction]]:
     """One system's corrections, by article."""
-    if corpus.links is None:
+    if (path := corpus.links) is None:
         return {}
-    path, language = corpus.links, corpus.target_language
-    table = read_table(path, COLUMNS, required=list(REQUIRED), language=language, encoding=encoding)
-    systems = {article_key(each.name): each.name for each in corpus.systems if each.path.is_dir()}
     known = {article_key(name): name for name in articles}
     corrections: dict[str, list[Correction]] = {}
-    for line, (name, article, source, target, text) in table.rows(*COLUMNS):
-        named = systems.get(article_key(name))
-        if named is None:
-            raise InputError(unknown_name("system of articles", name, systems.values()), path, line)
+    for line, (name, article, source, target, text) in _rows(corpus, encoding):
         if article_key(article) not in known:
             raise InputError(unknown_name("article", article, articles), path, line)
         sides = _parse_sentences(source, path, line), _parse_sentences(target, path, line)
         if not any(sides):
             raise InputError("names no sentence", path, line)
         # A correction that quotes its text also applies to the saved copy of an overwritten output.
-        if named == system.name or (text and named == system.former_name):
+        names = filter(None, [system.name, text and system.former_name])
+        if article_key(name) in map(article_key, names):
             found = corrections.setdefault(known[article_key(article)], [])
             found.append(Correction(*sides, text, line))
     return corrections
+
+
+def _rows(corpus: Corpus, encoding: str | None) -> Iterable[tuple[int, Sequence[str]]]:
+    assert corpus.links is not None
+    language, required = corpus.target_language, list(REQUIRED)
+    table = read_table(
+        corpus.links, COLUMNS, required=required, language=language, encoding=encoding
+    )
+    return table.rows(*COLUMNS)
 
 
 def _parse_sentences(cell: str, path: Path, line: int) -> range:

@@ -16,7 +16,8 @@ import msgspec
 from mtassay.core.corpus import Corpus
 from mtassay.core.errors import InputError
 from mtassay.core.files import atomic_write, digest, list_folder
-from mtassay.core.fingerprint import code_version, fingerprint
+from mtassay.core.fingerprint import fingerprint
+from mtassay.core.installation import installation_version
 from mtassay.project.archive import Archive
 from mtassay.project.project import Project
 from mtassay.reading.discovery import name_of
@@ -60,7 +61,7 @@ class Source:
         self.settings = settings = project.settings
         # Computed without parsing the source; it changes whenever the segments could.
         self.stamp = fingerprint(
-            corpus.source, settings.reading, settings.alignment, code_version()
+            corpus.source, settings.reading, settings.alignment, installation_version()
         )
 
     @cached_property

@@ -8,7 +8,6 @@ from pathlib import Path
 from hunspell import Hunspell
 
 from mtassay.core.errors import InputError
-from mtassay.core.files import digest
 from mtassay.text.decoding import read_text
 from mtassay.text.languages import base_language, known_language
 
@@ -39,10 +38,6 @@ def find_dictionaries(language: str, named: dict[str, Path] | None = None) -> tu
     names = sorted((n for n in installed if base_language(n) == base), key=lambda n: (n != main, n))
     # Regions often share one dictionary, through links or copies.
     return tuple({installed[name].stat().st_size: installed[name] for name in names}.values())
-
-
-def dictionary_digest(path: Path) -> str:
-    return "".join(digest(file) for file in (path, path.with_suffix(".aff")) if file.is_file())
 
 
 class WordList:

@@ -13,7 +13,8 @@ from zlib import crc32
 import msgspec
 import numpy as np
 
-from mtassay.core.fingerprint import fingerprint, installed_distributions
+from mtassay.core.fingerprint import fingerprint
+from mtassay.core.installation import library_versions
 from mtassay.core.user_cache import cached_bytes
 
 # Frequencies are Zipf values: log10 of the uses in a billion words. "the" has 7.7, "ferry" 4.
@@ -63,7 +64,7 @@ def load_list(language: str) -> FrequencyList | None:
         path = wordfreq.available_languages().get(code)
         return msgspec.msgpack.encode(path and _from_bands(wordfreq.read_cBpack(path)))
 
-    installed = [path.name for path in installed_distributions() if path.match("wordfreq-*")]
+    installed = library_versions("wordfreq")
     packed = cached_bytes(f"words-{code}-{fingerprint(installed, Path(__file__))}", pack)
     return msgspec.msgpack.decode(packed, type=FrequencyList | None)
 

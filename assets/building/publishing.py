@@ -1,4 +1,4 @@
-"""The asset that computes any missing shards, and publishes them all as the warehouse.
+"""Publishes a run's shards as the warehouse.
 
 It adds tables about the run, saves the history and the run manifest, and deletes unused shards.
 """
@@ -6,78 +6,49 @@ It adds tables about the run, saves the history and the run manifest, and delete
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from pathlib import Path
 
-import dagster as dg
 import pyarrow as pa
-from msgspec.structs import replace
 
-import mtassay
 from assets.building.build import Build
-from assets.building.dagster_assets import table_spec
-from assets.building.declaration import AssetDeclaration, assets_by_table, declared
+from assets.building.declaration import TableAsset, all_sources, assets_by_table
 from assets.building.partition import Partition
 from mtassay.core.corpus import Corpus
-from mtassay.core.errors import InputError
-from mtassay.core.files import digest, stamp
-from mtassay.core.fingerprint import code_version, fingerprint
+from mtassay.core.files import stamp
+from mtassay.core.fingerprint import fingerprint
+from mtassay.core.version import __version__
 from mtassay.project.archive import Archive
-from mtassay.project.settings import Settings
 from mtassay.project.state import input_hashes
-from warehouse.files import reading
 from warehouse.history import History, Run, Score
 from warehouse.manifest import RunManifest, warehouse_name
-from warehouse.master import Content, Piece
-from warehouse.publishing import publish
+from warehouse.publishing import Content, publish
 from warehouse.shards import Shard
 from warehouse.tables.runs import CORPORA, RUNS, SCORE_HISTORY, SKIPPED, WARNINGS
+from warehouse.tables.standings import SYSTEM_SCORES
 from warehouse.tables.texts import ERROR_ANNOTATIONS, JUDGEMENTS
 
-type Shards = dict[tuple[AssetDeclaration, Partition], Shard]
+type Shards = dict[tuple[TableAsset, Partition], Shard]
+
+OWN_TABLES = (CORPORA, SKIPPED, WARNINGS, RUNS, SCORE_HISTORY)
 
 
-def publishing_asset() -> dg.AssetsDefinition:
-    sources = [t.name for asset in declared(AssetDeclaration) for t in asset.tables if t.published]
-    own_tables = (CORPORA, SKIPPED, WARNINGS, RUNS, SCORE_HISTORY)
-    spec = dg.AssetSpec(
-        "warehouse",
-        deps=sources,
-        description="out/warehouse.duckdb: every table and view, replaced in one step.",
-        group_name="publishing",
-        code_version=code_version(),
-        kinds={"duckdb"},
-    )
-
-    @dg.multi_asset(
-        specs=[spec, *(table_spec(table, ["warehouse"], "publishing") for table in own_tables)],
-        required_resource_keys={"build"},
-    )
-    def warehouse(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult]:
-        """Publish a whole, consistent run, computing first whatever is not up to date."""
-        build: Build = context.resources.build
-        contents = _publish(build, context.run.run_id)
-        yield dg.MaterializeResult(
-            asset_key=spec.key, data_version=dg.DataVersion(build.state), metadata=_metadata(build)
-        )
-        for table in own_tables:
-            rows = {"dagster/row_count": len(contents[table.name])}
-            yield dg.MaterializeResult(asset_key=table.name, metadata=rows)
-
-    return warehouse
-
-
-def _publish(build: Build, run_id: str) -> dict[str, Content]:
-    project, out = build.project, build.project.out
-    shards = _build_all(build)
-    build.drop_score_matrices()
+def publish_build(build: Build, run_id: str) -> None:
+    """Every asset must have been made. A corpus that was set aside keeps its last good rows."""
+    out, valid = build.project.out, list(build.valid_corpora.values())
+    shards = {
+        (asset, partition): build.shards[asset, partition]
+        for asset in dict.fromkeys(assets_by_table().values())
+        for partition in build.partitions(asset)
+    }
+    # Free the score matrices, so that DuckDB can use their memory.
+    build.shared.clear()
     history = History(out.history)
     runs = [] if build.pending else [_run_record(build, shards, history, run_id)]
     corpora = _corpus_rows(build)
     contents = _cached_tables(build, shards) | _skipped_and_warnings(shards)
     contents.update(history.tables(*runs))
     contents[CORPORA.name] = pa.Table.from_pylist(corpora, CORPORA.schema)
-    valid = list(build.valid_corpora.values())
-    stale = [str(row["corpus"]) for row in corpora if row["stale"]]
-    publish(out, contents, input_fingerprints(valid, project.settings), stale)
+    publish(out, contents, [str(row["corpus"]) for row in corpora if row["stale"]])
 
     for run in runs:
         history.save(run)
@@ -86,36 +57,13 @@ def _publish(build: Build, run_id: str) -> dict[str, Content]:
     if not build.errors and not build.pending:
         build.store.keep_only(shards.values())
     _manifest(build, shards).save(out)
-    return contents
-
-
-def input_fingerprints(corpora: list[Corpus], settings: Settings) -> set[str]:
-    """Hashes of the user's files and settings. Adding an engine only adds hashes."""
-    files = [digest(path) for corpus in corpora for path in corpus.files]
-    sections = [*settings.engines.items(), replace(settings, engines={})]
-    return {*files, *map(fingerprint, sections)}
-
-
-def _build_all(build: Build) -> Shards:
-    """Build every shard. An error in a corpus invalidates earlier work, so repeat after one."""
-    error_count = -1
-    while error_count != len(build.errors):
-        error_count = len(build.errors)
-        if build.errors.keys() >= build.project.corpora.keys():
-            raise InputError("\n".join(map(str, build.errors.values())))
-        shards = {
-            (asset, partition): shard
-            for asset in declared(AssetDeclaration)
-            for partition, shard in build.make(asset, build.partitions(asset)).items()
-        }
-    return shards
 
 
 def _cached_tables(build: Build, shards: Shards) -> dict[str, Content]:
-    files: dict[str, list] = {table: [] for table in assets_by_table()}
-    for (_, partition), shard in shards.items():
+    files: dict[str, list[Path]] = {table: [] for table in assets_by_table()}
+    for shard in shards.values():
         for table, part in shard.parts.items():
-            files[table].append(Piece(build.store.path(part), part.digest, partition.columns))
+            files[table].append(build.store.path(part))
     return dict(files)
 
 
@@ -157,7 +105,7 @@ def _run_record(build: Build, shards: Shards, history: History, run_id: str) -> 
     return Run(
         run_id=run_id,
         evaluated_at=datetime.now(UTC).replace(tzinfo=None),
-        mtassay_version=mtassay.__version__,
+        mtassay_version=__version__,
         input_hashes=input_hashes(build.project),
         computed=computed,
         reused=len(shards) - computed,
@@ -168,7 +116,7 @@ def _run_record(build: Build, shards: Shards, history: History, run_id: str) -> 
 def _scores(build: Build, shards: Shards) -> Iterator[Score]:
     """Corpus scores for the history, except those of overwritten outputs, which it has already."""
     for (_, partition), shard in shards.items():
-        if "system_scores" not in shard.parts:
+        if SYSTEM_SCORES.name not in shard.parts:
             continue
         test_set = fingerprint(
             [[c.source, *(r.path for r in c.with_role("reference"))] for c in partition.corpora]
@@ -177,7 +125,7 @@ def _scores(build: Build, shards: Shards) -> Iterator[Score]:
             s.name: s.engine for c in partition.corpora for s in c.systems if not s.former_name
         }
         columns = ["corpus", "reference", "metric", "system", "score", "signature"]
-        for row in build.rows("system_scores", partition).read().select(columns).to_pylist():
+        for row in build.rows(SYSTEM_SCORES, partition).read(columns).to_pylist():
             if (engine := engines.get(row["system"])) and row["score"] is not None:
                 yield Score(**row, engine=engine, test_set=test_set)
 
@@ -185,7 +133,7 @@ def _scores(build: Build, shards: Shards) -> Iterator[Score]:
 def judgements_by_system(build: Build, corpus: Corpus) -> dict[str, list[str]]:
     identities = defaultdict(list)
     for table in (JUDGEMENTS, ERROR_ANNOTATIONS):
-        rows = build.rows(table.name, Partition.of(corpus)).read(["system", "identity"]).to_pydict()
+        rows = build.rows(table, Partition.of(corpus)).read(["system", "identity"]).to_pydict()
         for system, identity in zip(rows["system"], rows["identity"], strict=True):
             identities[system].append(identity)
     return identities
@@ -194,7 +142,7 @@ def judgements_by_system(build: Build, corpus: Corpus) -> dict[str, list[str]]:
 def _manifest(build: Build, shards: Shards) -> RunManifest:
     project = build.project
     # Stamped after the run, so that a model that it downloaded does not count as a change.
-    watched = [path for each in build.resources.values() for path in each.watched_paths(project)]
+    watched = [path for source in all_sources() for path in source.watched(project)]
     computed: dict[str, list[str]] = {}
     for asset, partition in shards:
         if (asset, partition) in build.computed:
@@ -209,14 +157,3 @@ def _manifest(build: Build, shards: Shards) -> RunManifest:
         pending=build.pending,
         cacheable=not build.errors and all(shard.cacheable for shard in shards.values()),
     )
-
-
-def _metadata(build: Build) -> dict[str, dg.MetadataValue]:
-    with reading(build.project.out) as connection:
-        leaders = connection.sql("FROM leaderboard").to_arrow_table()
-    records = [dg.TableRecord(row) for row in leaders.to_pylist()]
-    return {
-        "path": dg.MetadataValue.path(build.project.out.warehouse),
-        "share reused": dg.MetadataValue.float(1 - len(build.computed) / len(build.shards)),
-        **({"leaderboard": dg.MetadataValue.table(records)} if records else {}),
-    }
