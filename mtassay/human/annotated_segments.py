@@ -7,22 +7,23 @@ import pandas as pd
 log = logging.getLogger(__name__)
 
 TRANSLATION_KEY = ["corpus", "segment", "system"]
-_READING_KEY = [*TRANSLATION_KEY, "rater"]
+READING_KEY = [*TRANSLATION_KEY, "rater"]
 
 
 def count_raters(marks: pd.DataFrame, judgements: pd.DataFrame, present: pd.DataFrame) -> pd.Series:
     """Count the raters who annotated each translation. `present` lists all the translations."""
     read = pd.concat(
-        _corpus_readings(own, judgements[judgements["corpus"] == corpus], present)
+        corpus_readings(own, judgements[judgements["corpus"] == corpus], present)
         for corpus, own in marks.groupby("corpus")
     )
     return read.groupby(TRANSLATION_KEY).size()
 
 
-def _corpus_readings(
+def corpus_readings(
     marks: pd.DataFrame, judgements: pd.DataFrame, present: pd.DataFrame
 ) -> pd.DataFrame:
-    listed = marks[_READING_KEY].drop_duplicates()
+    """List who read each translation of one corpus. An inferred reading may name no rater."""
+    listed = marks[READING_KEY].drop_duplicates()
     clean = _clean_from_scores(listed, judgements.dropna(subset="score"))
     if len(clean):
         return pd.concat([listed, clean])
@@ -44,10 +45,10 @@ def _clean_from_scores(listed: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFra
     MQM scores do. It is assumed if every marked translation has a score, and every unmarked one has
     the top score.
     """
-    key = _READING_KEY if _is_in(listed, scores, _READING_KEY).all() else TRANSLATION_KEY
+    key = READING_KEY if _is_in(listed, scores, READING_KEY).all() else TRANSLATION_KEY
     unmarked = scores[~_is_in(scores, listed, key)]
     same = _is_in(listed, scores, key).all() and (unmarked["score"] == scores["score"].max()).all()
-    return unmarked.loc[:, _READING_KEY].drop_duplicates().iloc[: None if same else 0]
+    return unmarked.loc[:, READING_KEY].drop_duplicates().iloc[: None if same else 0]
 
 
 def _is_in(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> pd.Series:

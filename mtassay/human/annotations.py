@@ -10,7 +10,7 @@ from scipy.special import chdtrc
 from mtassay.core.arrays import Flags, Floats
 from mtassay.core.errors import NotComputable
 from mtassay.human.annotated_segments import TRANSLATION_KEY
-from mtassay.human.mqm_weights import UNRATED, ErrorWeights, category_path
+from mtassay.human.mqm_weights import ErrorWeights, category_path
 from mtassay.statistics.corrections import holm
 from mtassay.statistics.resampling import TIE_TOLERANCE, bootstrap_interval, ratio
 from mtassay.statistics.score_matrix import segment_rows
@@ -40,11 +40,8 @@ class Annotations:
         self.compared = _comparable_engines(self.read, self.systems.isin(engines))
         self.shared: Flags = np.logical_and.reduce(self.read[self.compared])
 
-        marks = marks.dropna(subset="category").fillna({"severity": UNRATED})
-        kinds = marks[_KIND].drop_duplicates()
-        kinds["weight"] = np.array([weights.of(*kind) for kind in kinds.to_numpy()], float)
-        self.unknown_severities = sorted(set(kinds.loc[kinds["weight"].isna(), "severity"]))
-        marks = marks.merge(kinds).join(readings.rename("raters"), on=TRANSLATION_KEY)
+        marks = weights.weigh(marks).join(readings.rename("raters"), on=TRANSLATION_KEY)
+        self.unknown_severities = sorted(set(marks.loc[marks["weight"].isna(), "severity"]))
         rows = segment_rows(marks, segments)
         self.marks = marks.assign(
             row=rows,

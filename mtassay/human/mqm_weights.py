@@ -4,6 +4,9 @@ import re
 from collections.abc import Mapping
 from itertools import accumulate
 
+import numpy as np
+import pandas as pd
+
 from mtassay.human.settings import HumanSettings
 
 UNRATED = "unrated"
@@ -36,6 +39,13 @@ class ErrorWeights:
             if weight is not None:
                 return weight
         return self.severities.get(_normalise(severity))
+
+    def weigh(self, marks: pd.DataFrame) -> pd.DataFrame:
+        """Return the marks that are errors, each with its `weight`: NaN for an unknown severity."""
+        errors = marks.dropna(subset="category").fillna({"severity": UNRATED})
+        kinds = errors[["category", "severity"]].drop_duplicates()
+        kinds["weight"] = np.array([self.of(*kind) for kind in kinds.to_numpy()], float)
+        return errors.merge(kinds)
 
 
 def _normalise_keys(weights: Mapping[str, float]) -> dict[str, float]:

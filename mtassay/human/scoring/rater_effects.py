@@ -1,0 +1,134 @@
+"""Removes raters' leniency from scores, by the model: score = segment + system + rater + noise.
+
+Segments and systems are fixed effects, so raters are compared only on the same segments. Raters
+are random effects: what the design cannot tell from a system or a segment stays in the scores.
+statsmodels' mixed models would need a dense column for every segment, and give no influences.
+"""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array, hstack
+
+from mtassay.core.arrays import Flags, Floats, Integers
+from mtassay.human.scoring.estimates import Estimates
+from mtassay.statistics.units import group_sum_matrix
+
+# A rater's effect is shrunk as if by at most this many further ratings that show no leniency.
+MAX_SHRINKAGE = 4.0
+# Raters are confounded with two systems if the leniency that is left could move their difference
+# by this many times its sampling variance, were raters to vary as much as single ratings do.
+MAX_BIAS_RATIO = 2.0
+# Beyond this many raters, those with the fewest ratings share one effect, to bound the cost.
+MAX_RATERS = 2000
+# An eigenvalue below this is zero. Its unit is about one rating.
+_SINGULAR = 1e-7
+
+
+class RaterModel:
+    """The fit to ratings of linked systems, given as codes. A translation's ratings weigh 1."""
+
+    def __init__(self, segments: Integers, systems: Integers, raters: Integers, y: Floats) -> None:
+        self.segments, self._segment = np.unique(segments, return_inverse=True)
+        self.systems, self._system = np.unique(systems, return_inverse=True)
+        self._cell = self._system * len(self.segments) + self._segment
+        self._weights, self._y = 1 / np.bincount(self._cell)[self._cell], y
+        self._raters = _indicators(_busiest(raters))
+        self._design = hstack([_indicators(self._system), self._raters], format="csr")
+        self._sums = csr_array(_indicators(self._segment).T @ diags_array(self._weights))
+        sizes = self._sums.sum(axis=1)
+        self._means = diags_array(1 / sizes) @ self._sums
+
+        # The normal equations, from which first the segments and then the systems are eliminated.
+        count, means = len(self.systems), self._means @ self._design
+        weighted = self._design.T @ diags_array(self._weights)
+        gram = (weighted @ self._design - means.T @ diags_array(sizes) @ means).toarray()
+        # Adding a constant fixes the systems' mean, which the segments have absorbed.
+        self._system_inverse = np.linalg.inv(gram[:count, :count] + 1)
+        self._aliases = self._system_inverse @ gram[:count, count:]
+        values, vectors = np.linalg.eigh(
+            gram[count:, count:] - gram[count:, :count] @ self._aliases
+        )
+        self._information, self._axes = values[values > _SINGULAR], vectors[:, values > _SINGULAR]
+        self._moments = weighted @ self._within_segments(y)
+
+    @property
+    def adjusts(self) -> bool:
+        """Whether the design tells anything of the raters' leniency."""
+        return len(self._information) > 0
+
+    def estimates(self) -> Estimates:
+        count, segments = len(self.systems), len(self.segments)
+        effects = self._solve(self._moments[:, None])[:, 0]
+        # The scale stays that of the average rating.
+        shares = self._raters.T @ self._weights / self._weights.sum()
+        level = shares @ effects[count:]
+        adjusted = self._y - self._raters @ effects[count:] + level
+        totals = np.bincount(self._cell, self._weights * adjusted, count * segments)
+        scores = np.where(np.bincount(self._cell, minlength=len(totals)), totals, np.nan)
+
+        unexplained = self._y - self._design @ effects
+        fitted = effects[:count, None] + self._means @ unexplained + level
+        # How each system's mean over all the segments depends on the effects.
+        gradients = np.vstack([np.eye(count), np.tile(shares[:, None], count)])
+        gradients -= (self._means @ self._design).mean(axis=0)[:, None]
+        pulls = self._sums @ diags_array(self._within_segments(unexplained)) @ self._design
+        influence = (pulls @ self._solve(gradients)).T
+        influence -= influence.mean(axis=1, keepdims=True)
+        return Estimates(
+            self.systems, self.segments, scores.reshape(count, -1), fitted + segments * influence
+        )
+
+    def confounded(self, among: Flags) -> Integers:
+        """The codes of the systems whose difference from another is mixed up with their raters'.
+
+        `among` marks, by code, the systems to consider.
+        """
+        kept = among[self.systems]
+        aliases = self._aliases[kept]
+        removed = self._information / (self._information + MAX_SHRINKAGE)
+        left = aliases - (aliases @ self._axes * removed) @ self._axes.T
+        bias = _contrast_variances(left @ left.T)
+        sampling = _contrast_variances(self._system_inverse[np.ix_(kept, kept)])
+        return self.systems[kept][(bias > MAX_BIAS_RATIO * sampling + _SINGULAR).any(axis=1)]
+
+    def _within_segments(self, values: Floats) -> Floats:
+        return values - (self._means @ values)[self._segment]
+
+    def _solve(self, right: Floats) -> Floats:
+        """Solve the normal equations for each column of (systems, raters) × columns."""
+        systems, raters = np.split(right, [len(self.systems)])
+        along = self._axes.T @ (raters - self._aliases.T @ systems)
+        leniency = self._axes @ (along / (self._information + self._shrinkage)[:, None])
+        return np.vstack([self._system_inverse @ systems - self._aliases @ leniency, leniency])
+
+    @cached_property
+    def _shrinkage(self) -> float:
+        """The noise's variance over the raters', by Henderson's third method."""
+        systems, raters = np.split(self._moments, [len(self.systems)])
+        along = self._axes.T @ (raters - self._aliases.T @ systems)
+        by_raters = np.sum(along**2 / self._information)
+        by_systems = systems @ self._system_inverse @ systems
+        total = self._weights @ self._within_segments(self._y) ** 2
+        df = len(self._y) - len(self.segments) - (len(self.systems) - 1) - len(along)
+        if df <= 0:
+            return MAX_SHRINKAGE
+        noise = max(total - by_systems - by_raters, 0) / df
+        if (excess := by_raters - len(along) * noise) <= 0:
+            return MAX_SHRINKAGE
+        return min(noise * self._information.sum() / excess, MAX_SHRINKAGE)
+
+
+def _indicators(codes: Integers) -> csr_array:
+    return csr_array(group_sum_matrix(codes, int(codes.max()) + 1).T)
+
+
+def _busiest(raters: Integers) -> Integers:
+    """Number the raters from the busiest, up to MAX_RATERS."""
+    _, codes, counts = np.unique(raters, return_inverse=True, return_counts=True)
+    return np.minimum(np.argsort(np.argsort(-counts, kind="stable")), MAX_RATERS)[codes]
+
+
+def _contrast_variances(covariance: Floats) -> Floats:
+    variances = covariance.diagonal()
+    return variances[:, None] + variances - 2 * covariance
