@@ -62,6 +62,9 @@ class Metric(ABC):
     thread_safe: ClassVar[bool] = False
     # Where a runaway output's segment score is capped for analyses of means; None for no cap.
     cap: ClassVar[float | None] = None
+    # Whether engines may be scored on different samples. The second half of the statistics then
+    # holds pseudo-values for all the sampled segments, which `ScoreMatrix.completed` reads.
+    sampled: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

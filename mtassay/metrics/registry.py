@@ -27,6 +27,7 @@ BUILT_IN = {
     "comet": "mtassay.metrics.learned.comet:Comet",
     "bertscore": "mtassay.metrics.learned.bertscore:BertScore",
     "labse": "mtassay.metrics.learned.labse:Labse",
+    "human": "mtassay.metrics.human:Human",
 }
 _ALIASES = {
     "bleu4": "bleu",

@@ -49,7 +49,7 @@ class AnovaDesign:
 
     @classmethod
     def of(cls, matrix: ScoreMatrix) -> Self:
-        rows = matrix.covering
+        matrix, rows = matrix.completed, matrix.covering
         if len(rows) < 2:
             raise NotComputable(
                 f"ANOVA needs two engines that have scores against {matrix.reference} on at least "

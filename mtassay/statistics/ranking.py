@@ -25,9 +25,8 @@ def system_scores(matrix: ScoreMatrix) -> pd.DataFrame:
     """Each system's score on its own segments."""
     rows = []
     for row in np.flatnonzero(matrix.coverage).tolist():
-        own = matrix.scored[row]
-        units = matrix.units(row, own)
-        scores = matrix.scores[row, own]
+        units = matrix.completed.units(row, matrix.completed.scored[row])
+        scores = matrix.scores[row, matrix.scored[row]]
         rows.append(
             {
                 "system": matrix.names[row],
@@ -45,6 +44,7 @@ def system_scores(matrix: ScoreMatrix) -> pd.DataFrame:
 
 def comparisons(matrix: ScoreMatrix, alpha: float) -> pd.DataFrame:
     """A randomisation test of each pair of engines, on the segments that the pair shares."""
+    matrix = matrix.completed
     records = [
         record
         for units, pairs in matrix.pair_units(matrix.tested)
@@ -75,14 +75,14 @@ def standings(
     """
     newest = matrix.systems["age"].to_numpy() == 0
     ranked = matrix.ranked
-    common = matrix.scored[ranked].all(axis=0)
+    common = matrix.completed.scored[ranked].all(axis=0)
     if not common.any():
         ranked = ranked[:0]
     own = {record["system"]: record for record in scores.to_dict("records")}
     entries: list[dict] = [own[name] for name in matrix.names[ranked]]
     for row, entry in zip(ranked, entries, strict=True):
-        if entry["segments"] > common.sum():
-            entry |= _estimate(matrix, row, matrix.units(row, common))
+        if matrix.completed.scored[row].sum() > common.sum():
+            entry |= _estimate(matrix, row, matrix.completed.units(row, common))
     unranked = [
         {"system": matrix.names[row], "own_reference": matrix.own_reference[row]}
         | own.get(matrix.names[row], {"segments": 0, "coverage": 0.0})
@@ -94,9 +94,10 @@ def standings(
 
 
 def _estimate(matrix: ScoreMatrix, row: int, units: Units) -> dict[str, Any]:
-    totals = units.totals(matrix.statistics[row])
+    totals = units.totals(matrix.completed.statistics[row])
+    segments = int(units.totals(matrix.scored[row].astype(float)).sum())
     score, low, high = score_with_interval(totals, matrix.metric.corpus_scores).tolist()
-    return dict(zip(ESTIMATE, (score, low, high, units.rows), strict=True))
+    return dict(zip(ESTIMATE, (score, low, high, segments), strict=True))
 
 
 def _compare(matrix: ScoreMatrix, units: Units, pairs: Integers) -> list[tuple]:

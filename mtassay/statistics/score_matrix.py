@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from typing import Literal, Protocol
@@ -16,6 +16,8 @@ from mtassay.statistics.units import Clusters, Units
 
 # An engine with less than this share of the segments is not ranked: too few would be common to all.
 MIN_COVERAGE = 0.9
+# Pseudo-values from fewer resampling units than this would understate an engine's uncertainty.
+MIN_SAMPLED_UNITS = 10
 # How many of each engine's newest versions are analysed.
 ANALYSED_VERSIONS = 2
 
@@ -32,6 +34,7 @@ class MetricFormula(Protocol):
     evidence: EvidenceKind
     priority: int
     cap: float | None
+    sampled: bool
 
     def point(self) -> float: ...
 
@@ -56,6 +59,28 @@ class ScoreMatrix:
     scores: Floats
     # Systems × segments × the metric's statistics; zeros where a system has no score.
     statistics: Floats | Sequence[Floats]
+    # Whether this is the result of `completed`.
+    is_completed: bool = False
+
+    @property
+    def completed(self) -> ScoreMatrix:
+        """The matrix for tests and intervals: this one, unless the metric is `sampled`.
+
+        Such a metric's pseudo-values replace its scores, so that engines can be compared on all
+        the sampled segments. A system with too little of the sample keeps its own scores.
+        """
+        return self._pseudo_values if self.metric.sampled and not self.is_completed else self
+
+    @cached_property
+    def _pseudo_values(self) -> ScoreMatrix:
+        units = Units.of(self.clusters, self.scored.any(axis=0))
+        spread = np.count_nonzero(units.totals(self.scored.T.astype(float)), axis=0)
+        enough = (spread >= MIN_SAMPLED_UNITS) | (self.coverage >= MIN_COVERAGE)
+        own, pseudo = np.split(np.stack(list(self.statistics)), 2, axis=-1)
+        statistics = np.where(enough[:, None, None], pseudo, own)
+        with np.errstate(invalid="ignore"):
+            scores = self.metric.corpus_scores(statistics)
+        return replace(self, scores=scores, statistics=statistics, is_completed=True)
 
     @cached_property
     def scored(self) -> Flags:
@@ -96,7 +121,7 @@ class ScoreMatrix:
     @property
     def covering(self) -> Integers:
         """Those of `tested` that have enough segments to be compared on the ones common to all."""
-        return self.tested[self.coverage[self.tested] >= MIN_COVERAGE]
+        return self.tested[self.completed.coverage[self.tested] >= MIN_COVERAGE]
 
     @property
     def ranked(self) -> Integers:

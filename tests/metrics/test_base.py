@@ -70,7 +70,8 @@ def test_the_report_takes_label_and_decimals_from_the_metric(name, label, shown)
 
 def test_only_cheap_metrics_are_scored_unasked():
     unasked = set(registry.default_metrics())
-    assert set(registry.all_metrics()) - unasked == {"comet", "bertscore", "labse", "shouts"}
+    costly = {"comet", "bertscore", "labse", "human", "shouts"}
+    assert set(registry.all_metrics()) - unasked == costly
 
 
 @pytest.mark.parametrize("batch_size", [1, 10**6])

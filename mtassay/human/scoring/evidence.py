@@ -106,10 +106,14 @@ def _from_ratings(ratings: pd.DataFrame, engines: list[str], kind: str) -> Human
         )
     parts = [model.estimates() for model in models]
     signature = sign(0, f"from:{kind}", f"raters:{treatment}")
-    return HumanScores(_rows(parts, names, is_engine), signature, _unlinked(parts, names, is_engine))
+    return HumanScores(
+        _rows(parts, names, is_engine), signature, _unlinked(parts, names, is_engine)
+    )
 
 
-def _from_ranks(ranks: pd.DataFrame, segments: pd.DataFrame, engines: list[str]) -> HumanScores | None:
+def _from_ranks(
+    ranks: pd.DataFrame, segments: pd.DataFrame, engines: list[str]
+) -> HumanScores | None:
     if ranks.empty:
         return None
     pairs = Preferences.of(ranks.assign(score=np.nan), segments)
