@@ -51,6 +51,8 @@ class RaterModel:
         )
         self._information, self._axes = values[values > _SINGULAR], vectors[:, values > _SINGULAR]
         self._moments = weighted @ self._within_segments(y)
+        # The degrees of freedom that the segments and systems leave.
+        self._df = len(y) - len(self.segments) - (count - 1)
 
     @property
     def adjusts(self) -> bool:
@@ -75,6 +77,9 @@ class RaterModel:
         pulls = self._sums @ diags_array(self._within_segments(unexplained)) @ self._design
         influence = (pulls @ self._solve(gradients)).T
         influence -= influence.mean(axis=1, keepdims=True)
+        # Many raters with few ratings each absorb some of the noise, which must be given back.
+        if absorbed := np.sum(self._information / (self._information + self._shrinkage)):
+            influence *= np.sqrt(self._df / (self._df - absorbed))
         return Estimates(
             self.systems, self.segments, scores.reshape(count, -1), fitted + segments * influence
         )
@@ -110,8 +115,7 @@ class RaterModel:
         by_raters = np.sum(along**2 / self._information)
         by_systems = systems @ self._system_inverse @ systems
         total = self._weights @ self._within_segments(self._y) ** 2
-        df = len(self._y) - len(self.segments) - (len(self.systems) - 1) - len(along)
-        if df <= 0:
+        if (df := self._df - len(along)) <= 0:
             return MAX_SHRINKAGE
         noise = max(total - by_systems - by_raters, 0) / df
         if (excess := by_raters - len(along) * noise) <= 0:
