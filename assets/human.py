@@ -1,8 +1,9 @@
-"""Assets for human ranks, metric and rater agreement, error impact, TERp tuning and MQM scores."""
+"""Assets for the metric `human`, ranks, agreement, error impact, TERp tuning and MQM scores."""
 
 from typing import Annotated
 
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from assets.building.declaration import Results, Scope, table_asset
@@ -21,8 +22,10 @@ from mtassay.human.pair_texts import PairTexts
 from mtassay.human.pairs import require_judgements
 from mtassay.human.preferences import Preferences
 from mtassay.human.rater_agreement import rater_agreement
+from mtassay.human.scoring.segment_scores import score_segments
 from mtassay.human.settings import HumanSettings
-from mtassay.metrics.pairing import original_of, reference_sets
+from mtassay.metrics.human import Human
+from mtassay.metrics.pairing import NONE, original_of, reference_sets, word_counts
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.statistics.settings import AnalysisSettings
 from warehouse.tables.errors import ERROR_COUNTS
@@ -41,7 +44,35 @@ from warehouse.tables.human.judgements import (
     RATER_AGREEMENT,
 )
 from warehouse.tables.human.metrics import METRIC_AGREEMENT, TUNED_COSTS, TUNING
+from warehouse.tables.scores import HUMAN_SCORES
 from warehouse.tables.texts import ERROR_ANNOTATIONS, JUDGEMENTS, SEGMENTS, SYSTEMS, TRANSLATIONS
+
+
+@table_asset(HUMAN_SCORES, stage="scores")
+def human_scores(
+    judgements: Annotated[pd.DataFrame, JUDGEMENTS],
+    error_annotations: Annotated[pd.DataFrame, ERROR_ANNOTATIONS],
+    segments: Annotated[pd.DataFrame, SEGMENTS],
+    systems: Annotated[pd.DataFrame, SYSTEMS.only("role")],
+    translations: Annotated[StoredRows, TRANSLATIONS.only()],
+    human: HumanSettings,
+) -> Results:
+    """Score the engines by people's scores, error marks or ranks, with rater effects removed."""
+    if judgements.empty and error_annotations.empty:
+        return
+    engines = systems.loc[systems["role"] == "engine", "system"]
+    present = translations.read(TRANSLATION_KEY).to_pandas()
+    weights = ErrorWeights(human)
+    found = score_segments(judgements, error_annotations, segments, present, engines, weights)
+    if found is None:
+        return
+    if found.skip:
+        yield found.skip
+    rows, statistics = found.rows, found.statistics
+    lists = pa.FixedSizeListArray.from_arrays(statistics.ravel(), statistics.shape[1])
+    words = word_counts(pa.array(segments["source"]))[rows["segment"] - 1]
+    table = pa.table(rows.assign(reference_words=words)).append_column("statistics", lists)
+    yield HUMAN_SCORES.rows(table, reference=NONE, metric=Human.name, signature=found.signature)
 
 
 @table_asset(HUMAN_RANKS)
@@ -100,7 +131,7 @@ def metric_agreement(
     require_judgements(judgements)
     pairs = Preferences.of(judgements, segments)
     yield RANK_DISTRIBUTION.rows(ranks.rank_distribution(human_ranks))
-    yield HUMAN_STANDINGS.rows(ranks.standings(pairs, human_ranks))
+    yield HUMAN_STANDINGS.rows(ranks.standings(pairs, human_ranks, segments))
     raters = rater_agreement(pairs, judgements, segments, translations.read())
     yield RATER_AGREEMENT.rows(raters)
     if raters.empty:

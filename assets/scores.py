@@ -77,7 +77,8 @@ def lexical_scores(
 @table_asset(SEGMENT_SCORES, stage="scores", scope=Scope.SYSTEM, roles=("engine",))
 def segment_scores(system: System, scores: ScoreRows) -> pa.Table:
     """Bring the scores of every metric together, without their statistics."""
-    return scores.read(SEGMENT_SCORES.schema.names).filter(pc.field("system") == system.name)
+    wanted = (pc.field("system") == system.name) & pc.field("score").is_valid()
+    return scores.read(SEGMENT_SCORES.schema.names).filter(wanted)
 
 
 def score_table_rows(table: Table, pairing: Pairing, scores: pa.Table) -> Iterator[Rows]:

@@ -141,7 +141,15 @@ class ScoreMatrices:
                 found = [(corpus, own, metric) in self._ranges for corpus, own in chosen.items()]
                 if all(found) or (name == POST_EDIT and any(found)):
                     sources[name, metric] = chosen
-        return sources
+        return {
+            name: chosen for name, chosen in sources.items() if self._one_scale(chosen, name[1])
+        }
+
+    def _one_scale(self, references: Mapping[str, str], metric: str) -> bool:
+        """Whether the corpora's scores can be pooled: their signatures name no unlike scales."""
+        ranges = [self._ranges.get((*each, metric), {}) for each in references.items()]
+        fields = {f for own in ranges for each in own.values() for f in each.signature.split("|")}
+        return sum(field.startswith("scale:") for field in fields) < 2
 
     @cached_property
     def _segment_frame(self) -> pd.DataFrame:

@@ -16,8 +16,9 @@ from mtassay.statistics.units import Units
 
 
 def agreement_frames(pairs: Preferences, matrices: Iterable[ScoreMatrix]) -> Iterator[pd.DataFrame]:
-    """For each reference in turn, a row for each metric that scores both sides of some pair."""
-    for reference, group in groupby(matrices, key=lambda matrix: matrix.reference):
+    """For each reference in turn, a row for each automatic metric that scores some human pair."""
+    automatic = (matrix for matrix in matrices if matrix.metric.evidence != "people")
+    for reference, group in groupby(automatic, key=lambda matrix: matrix.reference):
         rows, taus, human_pairs = [], [], None
         for matrix in group:
             gaps = pairs.gaps(_oriented_scores(matrix, pairs.systems))

@@ -7,11 +7,21 @@ import numpy as np
 import pandas as pd
 
 from mtassay.human.pairs import SCORE_DECIMALS
-from mtassay.human.preferences import Preferences, estimate_row
+from mtassay.human.preferences import Preferences
 from mtassay.human.settings import TERMS
-from mtassay.statistics.resampling import ratio
+from mtassay.metrics.human import Human
+from mtassay.metrics.pairing import NONE
+from mtassay.statistics.ranking import system_scores
+from mtassay.statistics.score_matrix import ScoreMatrix
 
 _TRANSLATION = ["segment", "system"]
+
+
+class WinShare(Human):
+    """People's opinion with nothing adjusted. The statistics are (pairs won, pairs)."""
+
+    scale = (0, 1)
+    sampled = False
 
 
 def human_ranks(judgements: pd.DataFrame) -> pd.DataFrame:
@@ -42,20 +52,21 @@ def rank_distribution(ranks: pd.DataFrame) -> pd.DataFrame:
     return counted.assign(share=counted["occurrences"] / totals)
 
 
-def standings(pairs: Preferences, ranks: pd.DataFrame) -> pd.DataFrame:
-    """Each system's share of wins, which does not depend on how many were ranked together."""
-    mean_ranks = ranks.groupby("system")["rank"].mean()
-    mean_scores = pairs.means.groupby("system").mean()
-    rows = []
-    for index, system in enumerate(pairs.systems):
-        own = pairs.where((pairs.a == index) | (pairs.b == index))
-        if not len(own):
-            continue
-        wins = (1 + np.where(own.a == index, own.preference, -own.preference)) / 2
-        statistics = np.column_stack([wins, np.ones(len(own))])
-        rows.append(
-            {"system": system, "pairs": len(own)}
-            | estimate_row("win_share", own.clusters, own.row, statistics, ratio)
-            | {"mean_rank": mean_ranks.get(system), "mean_score": mean_scores.get(index)}
-        )
-    return pd.DataFrame(rows)
+def standings(pairs: Preferences, ranks: pd.DataFrame, segments: pd.DataFrame) -> pd.DataFrame:
+    """Each system's share of wins and its means, as people gave them, for systems of any role."""
+    shape = len(pairs.systems), len(segments)
+    cells = np.ravel_multi_index((np.concatenate([pairs.a, pairs.b]), np.tile(pairs.row, 2)), shape)
+    won = (1 + np.concatenate([pairs.preference, -pairs.preference])) / 2
+    wins, counts = (np.bincount(cells, w, np.prod(shape)).reshape(shape) for w in (won, None))
+    systems = pd.DataFrame({"system": pairs.systems, "own_reference": False, "signature": None})
+    shares = wins / np.where(counts, counts, np.nan)
+    matrix = ScoreMatrix(NONE, WinShare, systems, segments, shares, np.dstack([wins, counts]))
+    if (table := system_scores(matrix)).empty:
+        return table
+    own = pairs.systems.get_indexer(pd.Index(table["system"]))
+    return table.assign(
+        win_share=table["score"],
+        pairs=counts.sum(axis=1)[own],
+        mean_rank=table["system"].map(ranks.groupby("system")["rank"].mean()),
+        mean_score=pairs.means.groupby("system").mean().reindex(own).to_numpy(),
+    )

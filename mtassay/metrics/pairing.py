@@ -40,9 +40,9 @@ class Pairing:
     def reference_words(self) -> pa.Array:
         """Each segment's mean reference length in words; for `none`, its source's length."""
         if self.reference == NONE:
-            return pa.array(_word_counts(self.rows["source"].combine_chunks()))
+            return pa.array(word_counts(self.rows["source"].combine_chunks()))
         lists = self.rows["references"].combine_chunks()
-        words = _word_counts(lists.flatten()).reshape(len(lists), -1 if len(lists) else 0)
+        words = word_counts(lists.flatten()).reshape(len(lists), -1 if len(lists) else 0)
         return pa.array(words.sum(1) // np.maximum(1, np.count_nonzero(words, axis=1)))
 
 
@@ -96,7 +96,7 @@ def paired_rows(segments: pa.Table, outputs: pa.Table, references: Sequence[pa.T
     return pa.table({"segment": numbers, "source": sources, "output": texts, "references": lists})
 
 
-def _word_counts(texts: pa.Array) -> np.ndarray:
+def word_counts(texts: pa.Array) -> np.ndarray:
     """Words between spaces; in scripts that have no spaces, each character counts as one."""
     texts = pc.utf8_trim_whitespace(texts.fill_null(""))
     spaced = pc.list_value_length(pc.utf8_split_whitespace(texts)).to_numpy()

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from mtassay.human.mqm_weights import ErrorWeights
-from mtassay.human.scoring.evidence import human_scores
+from mtassay.human.scoring.segment_scores import score_segments
 from mtassay.human.settings import HumanSettings
 from mtassay.metrics.human import Human
 from mtassay.statistics import ranking
@@ -30,14 +30,14 @@ def real_design(shared, name):
 
 
 def scores_of(judgements=(), marks=(), articles=None):
-    """Return `human_scores`, and the segments. Every system is an engine unless named `ref…`."""
+    """Return `score_segments`, and the segments. Every system is an engine unless named `ref…`."""
     judgements = pd.DataFrame(judgements, columns=JUDGEMENT).astype({"rank": float, "score": float})
     marks = pd.DataFrame(marks, columns=MARK)
     systems = sorted({*judgements["system"], *marks["system"]})
     count = len(articles) if articles else max({*judgements["segment"], *marks["segment"]})
     segments = pd.DataFrame({"corpus": "c", "segment": np.arange(count) + 1, "article": articles})
     translations = segments.merge(pd.Series(systems, name="system"), how="cross")
-    found = human_scores(
+    found = score_segments(
         judgements.assign(corpus="c"),
         marks.assign(corpus="c"),
         segments,

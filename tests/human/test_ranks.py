@@ -15,6 +15,6 @@ def test_scores_are_ranked_where_there_is_no_screen(judged):
     ranks = human_ranks(judgements)
     expected = [[1, "a", 2], [1, "b", 1], [2, "a", 1], [2, "b", 1], [2, "c", 3]]
     assert ranks[["segment", "system", "rank"]].to_numpy().tolist() == expected
-    table = standings(Preferences.of(judgements, segments), ranks)
+    table = standings(Preferences.of(judgements, segments), ranks, segments)
     assert table["win_share"].tolist() == [2.5 / 4, 2.5 / 4, 1 / 4]
     assert table["mean_score"].tolist() == pytest.approx([100 / 3, 47.5, 13.5])

@@ -33,6 +33,13 @@ MODEL_SCORES = replace(
     description="The rows of segment_scores that come from models, with their statistics.",
 )
 
+HUMAN_SCORES = replace(
+    LEXICAL_SCORES,
+    name="human_scores",
+    description="The rows of segment_scores that come from people, with their statistics. "
+    "An engine has a row with no score where people judged only others.",
+)
+
 # What `segment_scores` and the score matrices are made from. Each has the columns of
 # `lexical_scores`, and keeps together the rows of one system, reference and metric.
-SCORE_TABLES = (LEXICAL_SCORES, MODEL_SCORES)
+SCORE_TABLES = (LEXICAL_SCORES, MODEL_SCORES, HUMAN_SCORES)

@@ -1,5 +1,5 @@
 """The segment scores of the metric `human`, from people's scores, error marks or ranks.
 
-`evidence` chooses among the three. `rater_effects` models scores and MQM weights, and
+`segment_scores` chooses among the three. `rater_effects` models scores and MQM weights, and
 `bradley_terry` models ranks.
 """

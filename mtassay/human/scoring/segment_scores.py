@@ -38,7 +38,7 @@ class HumanScores:
         return np.column_stack(columns).astype(float)
 
 
-def human_scores(
+def score_segments(
     judgements: pd.DataFrame,
     marks: pd.DataFrame,
     segments: pd.DataFrame,
@@ -105,7 +105,7 @@ def _from_ratings(ratings: pd.DataFrame, engines: list[str], kind: str) -> Human
             "every engine on some of the same segments."
         )
     parts = [model.estimates() for model in models]
-    signature = sign(0, f"from:{kind}", f"raters:{treatment}")
+    signature = sign(0, f"from:{kind}", f"scale:{_scale(ratings['score'])}", f"raters:{treatment}")
     return HumanScores(
         _rows(parts, names, is_engine), signature, _unlinked(parts, names, is_engine)
     )
@@ -126,7 +126,15 @@ def _from_ranks(
     # Wins among other opponents would look comparable, and are not: only one group is kept.
     largest = max(parts, key=lambda part: (is_engine[part.systems].sum(), len(part.segments)))
     rows = _rows([largest], names, is_engine)
-    return HumanScores(rows, sign(0, "from:ranks"), _unlinked(parts, names, is_engine))
+    return HumanScores(
+        rows, sign(0, "from:ranks", "scale:wins"), _unlinked(parts, names, is_engine)
+    )
+
+
+def _scale(scores: pd.Series) -> str:
+    """Name the scale roughly, so that a group pools no corpora that were rated on unlike ones."""
+    top = scores.max()
+    return "penalty" if top <= 0 else f"{10 ** np.ceil(np.log10(top)):g}"
 
 
 def _rows(parts: list[Estimates], names: pd.Index, is_engine: Flags) -> pd.DataFrame:
