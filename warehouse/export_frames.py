@@ -93,7 +93,7 @@ def translations_with_scores(connection: Connection) -> str:
             SELECT corpus, segment, system {scores}
             FROM segment_scores
             WHERE reference = 'none'
-                OR (corpus, reference) IN (SELECT (corpus, reference) FROM metrics WHERE verdict)
+                OR (corpus, reference) IN (SELECT (corpus, primary_reference) FROM metrics)
             GROUP BY corpus, segment, system
         )
         SELECT corpus, segment, article, system, source, text {names}

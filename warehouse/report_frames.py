@@ -44,7 +44,11 @@ _SOURCES = {
         FROM engine_groups JOIN metrics USING (corpus, reference, metric)
     """,
     "metrics": """
-        SELECT m.*, (
+        -- A stale corpus may still have rows from a release without these columns.
+        SELECT m.* REPLACE (
+            coalesce(label, upper(metric)) AS label, coalesce(decimals, 2) AS decimals,
+            coalesce(primary_reference, reference) AS primary_reference
+        ), (
             SELECT string_agg(DISTINCT signature, ' or ' ORDER BY signature) FROM system_scores AS s
             WHERE (s.corpus, s.reference, s.metric) = (m.corpus, m.reference, m.metric)
         ) AS signature

@@ -40,13 +40,17 @@ _ALIASES = {
 
 def canonical(name: str) -> str:
     """A metric's own name, from any usual spelling of it: chrF, BLEU-4."""
-    key = _normalise(name)
-    key = _ALIASES.get(key, key)
+    key = _key(name)
     # Looking for plug-ins is slow, so the built-in metrics are tried first.
     for names in (BUILT_IN.keys, _third_party):
         if found := [known for known in names() if _normalise(known) == key]:
             return found[0]
     raise InputError(unknown_name("metric", name, all_metrics()))
+
+
+def same_name(first: str, second: str) -> bool:
+    """Whether these are two spellings of one metric's name, known or not."""
+    return _key(first) == _key(second)
 
 
 def metric_class(name: str) -> type[Metric]:
@@ -61,6 +65,10 @@ def all_metrics() -> tuple[str, ...]:
 
 def default_metrics() -> tuple[str, ...]:
     return tuple(name for name in all_metrics() if metric_class(name).cost == "cheap")
+
+
+def _key(name: str) -> str:
+    return _ALIASES.get(_normalise(name), _normalise(name))
 
 
 def _normalise(name: str) -> str:

@@ -11,7 +11,7 @@ from mtassay.report import wording
 from mtassay.report.changes import Change, version_changes
 from mtassay.report.corroboration import human_agreement, metric_agreement
 from mtassay.report.results import Results, Row
-from mtassay.report.wording import join_names, metric_label, p_value, pluralise, score
+from mtassay.report.wording import join_names, p_value, pluralise
 
 _MODEL_FLAGS = {"truncated": "too long for it", "copies_source": "left untranslated"}
 
@@ -57,7 +57,7 @@ def answer(results: Results, corpus: str) -> Answer:
     return Answer(
         corpus,
         _headline(leaders, len(ranked), len(standings)),
-        " ".join(_lead(ranked, leaders, tests)),
+        " ".join(_lead(results, ranked, leaders, tests)),
         corpus_row["fault"],
         left_out,
         leaders,
@@ -97,18 +97,18 @@ def _headline(leaders: list[str], ranked: int, engines: int) -> str:
     return f"{join_names(leaders)} are tied for the lead."
 
 
-def _lead(ranked: list[Row], leaders: list[str], tests: dict[str, Row]) -> Iterator[str]:
+def _lead(results: Results, ranked: list[Row], leaders: list[str], tests: dict[str, Row]) -> Iterator[str]:
     best, metric = ranked[0], ranked[0]["metric"]
     reference = wording.reference_name(best["reference"])
     yield (
-        f"{best['system']} scores {score(best['score'], metric)} {metric_label(metric)} on "
+        f"{best['system']} scores {results.score(best['score'], metric)} {results.label(metric)} on "
         f"{pluralise(best['segments'], 'segment')}, against {reference}."
     )
     if len(ranked) == 1:
         yield "There is nothing to compare it with: add a second engine or version."
         return
     second = ranked[1]["system"]
-    gap = score(abs(best["score"] - ranked[1]["score"]), metric)
+    gap = results.score(abs(best["score"] - ranked[1]["score"]), metric)
     p = f" ({p_value(tests[second]['p_value'])})" if second in tests else ""
     if ranked[1]["rank"] == best["rank"]:
         yield f"{second} scores the same."
@@ -145,4 +145,4 @@ def _left_out(results: Results, corpus_row: Row, standings: list[Row]) -> Iterat
         for metric, by_system in counts.items():
             if total := sum(by_system.values()):
                 outputs = pluralise(total, "output")
-                yield f"Trust {metric_label(metric)} less on {outputs} {problem}."
+                yield f"Trust {results.label(metric)} less on {outputs} {problem}."

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mtassay.report.results import Results, Row
-from mtassay.report.wording import metric_label, p_value, pluralise, score
+from mtassay.report.wording import p_value, pluralise
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ def version_changes(results: Results, corpus: str) -> list[Change]:
 
 def _change(results: Results, gate: Row) -> Change:
     system, baseline, metric = gate["system"], gate["baseline"], gate["metric"]
-    delta = "" if gate["delta"] is None else score(gate["delta"], metric, "+")
+    delta = "" if gate["delta"] is None else results.score(gate["delta"], metric, "+")
     # In `gate_verdicts`, `verdict` is the gate status: passed, worse, lost, accepted or untested.
     if gate["verdict"] == "lost" or (gate["verdict"] == "accepted" and gate["lost_segments"]):
         lost = pluralise(gate["lost_segments"], "segment")
@@ -33,8 +33,8 @@ def _change(results: Results, gate: Row) -> Change:
     if gate["verdict"] == "untested":
         return Change(system, "same", delta, f"{system} {gate['reason']}")
     scores = (
-        f"{metric_label(metric)} went from {score(gate['baseline_score'], metric)} "
-        f"to {score(gate['score'], metric)}"
+        f"{results.label(metric)} went from {results.score(gate['baseline_score'], metric)} "
+        f"to {results.score(gate['score'], metric)}"
     )
     test = results.comparisons(gate).get(baseline)
     if gate["verdict"] in ("worse", "accepted"):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mtassay.report.results import Results, Row
-from mtassay.report.wording import join_names, metric_label
+from mtassay.report.wording import join_names
 
 _MAX_NAMED_METRICS = 3
 
@@ -19,7 +19,7 @@ def metric_agreement(results: Results, best: Row, leaders: list[str]) -> Iterato
         return
     metrics_by_winner: dict[str, list[str]] = {}
     for metric, system in winners.items():
-        metrics_by_winner.setdefault(system, []).append(metric_label(metric))
+        metrics_by_winner.setdefault(system, []).append(results.label(metric))
     if len(metrics_by_winner) == 1:
         yield f"All {len(winners)} metrics put {best['system']} first."
     else:
@@ -29,16 +29,16 @@ def metric_agreement(results: Results, best: Row, leaders: list[str]) -> Iterato
             by = f"{len(names)} of the {len(winners)}" if many else join_names(names)
             claims.append(f"{system} by {by}")
         yield f"The metrics differ on which is first: {'; '.join(claims)}."
-    yield from _reversals(results.rows("disagreements", corpus=best["corpus"]), leaders)
+    yield from _reversals(results, results.rows("disagreements", corpus=best["corpus"]), leaders)
 
 
-def _reversals(disagreements: list[Row], leaders: list[str]) -> Iterator[str]:
+def _reversals(results: Results, disagreements: list[Row], leaders: list[str]) -> Iterator[str]:
     """Name the engine that beats a leader on most other metrics, and mention other reversals."""
     upsets: dict[tuple[str, str], list[str]] = {}
     for row in disagreements:
         loser = row["system_b" if row["winner"] == row["system_a"] else "system_a"]
         if row["winner"] is not None and loser in leaders:
-            upsets.setdefault((row["winner"], loser), []).append(metric_label(row["metric"]))
+            upsets.setdefault((row["winner"], loser), []).append(results.label(row["metric"]))
     if upsets:
         (winner, loser), names = max(upsets.items(), key=lambda item: len(item[1]))
         by = join_names(names) if len(names) <= _MAX_NAMED_METRICS else f"{len(names)} metrics"

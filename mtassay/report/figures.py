@@ -47,6 +47,9 @@ class Figure(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def rows(self, results: Results, scope: Row) -> list[Row]:
         """The rows shown for a metric row (`scope`), with each menu at its default."""
         filtered_by = set(results.frames[self.table].column_names) - {*self.across, *self.menus}
+        if "metric" not in filtered_by and scope.get("reference") == "none":
+            # A table of no single metric, such as the error classes, needs a real reference.
+            scope = scope | {"reference": scope["primary_reference"]}
         chosen = {name: scope.get(name, "") for name in METRIC_KEY if name in filtered_by}
         rows = results.rows(self.table, **chosen, **self.where)
         rows = [row for row in rows if not row.items() & self.unless.items()]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import pyarrow as pa
 
 from mtassay.metrics.registry import BUILT_IN
-from mtassay.report.wording import join_names, metric_label
+from mtassay.report.wording import join_names
 
 ERROR_CLASSES = {
     "exa": "exact match",
@@ -31,15 +31,19 @@ def with_labels(frames: Mapping[str, pa.Table]) -> dict[str, pa.Table]:
     """Each column of metrics gains two more: `<column>_label` and `<column>_order`."""
     metric_rows = frames["metrics"].to_pylist()
     arrows = {row["metric"]: " ↑" if row["higher_is_better"] else " ↓" for row in metric_rows}
+    labels = _PREDICTORS | {row["metric"]: row["label"] for row in metric_rows}
+
+    def label(metric: str) -> str:
+        return labels.get(metric, metric.upper())
 
     def with_arrow(metric: str) -> str:
-        return metric_label(metric) + arrows.get(metric, "")
+        return label(metric) + arrows.get(metric, "")
 
     labelled = {}
     for name, frame in frames.items():
         if column := _CLASS_COLUMNS.get(name):
             frame = _map_column(frame, column, lambda code: ERROR_CLASSES.get(code, code))
-        frame = _map_column(frame, "predictor", lambda p: _PREDICTORS.get(p, metric_label(p)))
+        frame = _map_column(frame, "predictor", label)
         frame = _map_column(frame, "tied_with", lambda names: join_names(names.split(", ")))
         for column in ("metric", "metric_a", "metric_b"):
             frame = _map_column(frame, column, with_arrow, "_label")

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from mtassay.core.errors import NotComputable
-from mtassay.metrics.registry import canonical
+from mtassay.metrics.registry import same_name
+from mtassay.report import wording
 
 type Row = dict[str, Any]
 
@@ -56,6 +58,19 @@ class Results:
     def corpora(self) -> list[str]:
         return self.frames["corpora"]["corpus"].to_pylist()
 
+    def label(self, metric: str) -> str:
+        return self._declared.get(metric, {}).get("label", metric.upper())
+
+    def decimals(self, metric: str) -> int:
+        return self._declared.get(metric, {}).get("decimals", 2)
+
+    def score(self, value: float, metric: str, sign: str = "") -> str:
+        return wording.number(value, self.decimals(metric), sign)
+
+    @cached_property
+    def _declared(self) -> dict[str, Row]:
+        return {row["metric"]: row for row in self.rows("metrics")}
+
     def primary_metric(self, corpus: str) -> Row | None:
         """The metric row that ranks the corpus's leaderboard; None if the corpus has no scores."""
         return next(iter(self.rows("metrics", corpus=corpus, verdict=True)), None)
@@ -75,10 +90,12 @@ class Results:
         found = []
         for corpus in corpora:
             primary = self.primary_metric(corpus) or {}
-            name = canonical(metric) if metric else primary.get("metric", "")
-            references = [reference] if reference else [primary.get("reference"), "none"]
-            rows = self.rows("metrics", corpus=corpus, metric=name)
-            found += [row for row in rows if row["reference"] in references][:1]
+            name = metric or primary.get("metric", "")
+            rows = [r for r in self.rows("metrics", corpus=corpus) if same_name(r["metric"], name)]
+            if reference:
+                rows = [row for row in rows if row["reference"] == reference]
+            usual = ("none", primary.get("primary_reference"))
+            found += sorted(rows, key=lambda row: row["reference"] not in usual)[:1]
         if not found:
             rows = [row for row in self.rows("metrics") if row["corpus"] in corpora]
             metrics, names = (

@@ -1,10 +1,8 @@
-"""Formats metrics' and references' names, captions, scores, p-values and lists for the report."""
+"""Formats references' names, captions, scores, p-values and lists for the report."""
 
 import re
-from collections.abc import Sequence
-
-from mtassay.metrics.registry import all_metrics, metric_class
-from mtassay.report.results import Row
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 _SMALLEST_P = 0.001
 P_COLUMN = re.compile(r"^p_|_p$|_p_value$")
@@ -16,32 +14,23 @@ _REFERENCE_NAMES = {
 }
 
 
-def metric_label(metric: str) -> str:
-    # A warehouse may hold scores of a plug-in that is no longer installed.
-    return metric_class(metric).label if metric in all_metrics() else metric.upper()
-
-
 def reference_name(reference: str) -> str:
     return _REFERENCE_NAMES.get(reference, f"the reference “{reference}”")
 
 
-def axis_title(metric_row: Row) -> str:
+def axis_title(metric_row: Mapping[str, Any]) -> str:
     """A metric row as an axis title, such as "TER (lower is better)"."""
     direction = "higher" if metric_row["higher_is_better"] else "lower"
-    return f"{metric_label(metric_row['metric'])} ({direction} is better)"
+    return f"{metric_row['label']} ({direction} is better)"
 
 
-def caption(metric_row: Row) -> str:
+def caption(metric_row: Mapping[str, Any]) -> str:
     reference = reference_name(metric_row["reference"])
     return f"{axis_title(metric_row)} against {reference}: {metric_row['signature']}"
 
 
-def decimals(metric: str) -> int:
-    return metric_class(metric).decimals() if metric in all_metrics() else 2
-
-
-def score(value: float, metric: str, sign: str = "") -> str:
-    return f"{value:{sign}.{decimals(metric)}f}".replace("-", "−")
+def number(value: float, decimals: int = 2, sign: str = "") -> str:
+    return f"{value:{sign}.{decimals}f}".replace("-", "−")
 
 
 def p_value(p: float) -> str:

@@ -26,7 +26,8 @@ class Evidence:
     # The ranked engines' system names, by whether this metric ranks them.
     covers: tuple[str, ...]
     lacks: tuple[str, ...]
-    # The fewest segments that any covered engine has a score on.
+    # The fewest segments that any covered engine has a score on; if none is covered, the most
+    # that any version has.
     segments: int
 
     @property
@@ -55,28 +56,29 @@ def available_evidence(
     The engines to cover are those that a lexical metric ranks, since it needs nothing but their
     texts. Without one, they are `engines` and any that some metric ranks.
     """
-    ranked = [
-        (matrix.reference, matrix.metric, dict(zip(matrix.names[rows], counts, strict=True)))
-        for matrix in matrices
-        for rows in [matrix.ranked]
-        for counts in [np.count_nonzero(matrix.scored[rows], axis=1).tolist()]
-    ]
+    ranked, most = [], {}
+    for matrix in matrices:
+        counts, rows = np.count_nonzero(matrix.scored, axis=1), matrix.ranked
+        own = dict(zip(matrix.names[rows], counts[rows].tolist(), strict=True))
+        ranked.append((matrix.reference, matrix.metric, own))
+        most[matrix.metric.name] = int(counts.max(initial=0))
     wanted = {name for _, metric, own in ranked if metric.evidence == "lexical" for name in own}
     wanted = wanted or {*engines, *(name for _, _, own in ranked for name in own)}
     by_kind: dict[EvidenceKind, list[tuple[int, Evidence]]] = {}
     for reference, metric, own in ranked:
-        if covers := tuple(sorted(wanted & own.keys())):
-            lacks, segments = tuple(sorted(wanted - own.keys())), min(own[name] for name in covers)
-            found = Evidence(
-                metric.evidence, reference, metric.name, metric.label, covers, lacks, segments
-            )
-            by_kind.setdefault(metric.evidence, []).append((metric.priority, found))
+        covers, lacks = tuple(sorted(wanted & own.keys())), tuple(sorted(wanted - own.keys()))
+        segments = min((own[name] for name in covers), default=most[metric.name])
+        found = Evidence(
+            metric.evidence, reference, metric.name, metric.label, covers, lacks, segments
+        )
+        by_kind.setdefault(metric.evidence, []).append((metric.priority, found))
     return sorted(map(_best, by_kind.values()), key=lambda e: strength(e.kind, e.segments))
 
 
 def choose_primary(evidence: Sequence[Evidence]) -> Evidence | None:
     """The strongest evidence that covers every engine or, failing that, the most engines."""
-    return min(evidence, key=lambda each: len(each.lacks), default=None)
+    usable = (each for each in evidence if each.covers)
+    return min(usable, key=lambda each: len(each.lacks), default=None)
 
 
 def _best(candidates: list[tuple[int, Evidence]]) -> Evidence:

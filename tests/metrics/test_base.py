@@ -61,11 +61,11 @@ def _registered(monkeypatch):
         ("labse", "LaBSE", "0.1235"),
         ("plain", "PLAIN", "0.12"),
         ("shouts", "Shouts", "0.1235"),
-        ("uninstalled", "UNINSTALLED", "0.12"),
     ],
 )
 def test_the_report_takes_label_and_decimals_from_the_metric(name, label, shown):
-    assert (wording.metric_label(name), wording.score(0.12346, name)) == (label, shown)
+    metric = registry.metric_class(name)
+    assert (metric.label, wording.number(0.12346, metric.decimals())) == (label, shown)
 
 
 def test_only_cheap_metrics_are_scored_unasked():

@@ -31,6 +31,10 @@ METRICS = Table(
         Column("cap", NUMBER, "Where ANOVA and residuals cap a segment's score; NULL for no cap."),
         Column("alpha", NUMBER, "The significance level of winners, ties and groups."),
         _VERDICT,
+        Column("label", TEXT, "The metric's name as readers know it."),
+        Column("evidence", TEXT, "Its kind of evidence: people, learned, lexical or checks."),
+        Column("decimals", INTEGER, "How many decimals of a score are worth showing."),
+        Column("primary_reference", TEXT, "The reference of the corpus's analyses that need one."),
     ),
     key=METRIC_KEY,
 )
@@ -170,7 +174,9 @@ DISAGREEMENTS = View(
         verdicts.p_value AS verdict_p_value
     FROM comparisons AS other
     JOIN verdicts USING (corpus, system_a, system_b)
-    WHERE other.reference IN (verdicts.reference, 'none')
+    JOIN metrics AS m
+        ON m.corpus = other.corpus AND m.reference = other.reference AND m.metric = other.metric
+    WHERE other.reference IN (verdicts.reference, m.primary_reference, 'none')
         AND other.winner IS DISTINCT FROM verdicts.winner
     ORDER BY other.corpus, kind <> 'reversed', other.system_a, other.system_b, other.metric
     """,

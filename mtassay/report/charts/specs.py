@@ -22,7 +22,7 @@ def chart_parameters(metric_row: Row) -> list[Row]:
     return [
         {"name": "measure", "value": wording.axis_title(metric_row)},
         {"name": "higher", "value": metric_row["higher_is_better"]},
-        {"name": "digits", "value": f".{wording.decimals(metric_row['metric'])}f"},
+        {"name": "digits", "value": f".{metric_row['decimals']}f"},
     ]
 
 

@@ -99,7 +99,7 @@ def _tables(results: Results, metric_row: Row) -> Iterator[_Table]:
                 figure.title,
                 f"{stale}{wording.caption(metric_row)}. {figure.note}",
                 [figure.columns[column] for column in columns],
-                [[_cell(c, row[c], metric_row["metric"]) for c in columns] for row in rows],
+                [[_cell(c, row[c], metric_row["decimals"]) for c in columns] for row in rows],
                 [any(type(row[c]) in (int, float) for row in rows) for c in columns],
             )
 
@@ -109,7 +109,7 @@ def _columns(figure: Figure, rows: list[Row]) -> list[str]:
     return [name for name in non_empty if name not in _OMITTED]
 
 
-def _cell(column: str, value: object, metric: str) -> str:
+def _cell(column: str, value: object, decimals: int) -> str:
     if value is None:
         return "–"
     if isinstance(value, bool):
@@ -118,7 +118,7 @@ def _cell(column: str, value: object, metric: str) -> str:
         return str(value)
     if wording.P_COLUMN.search(column):
         return " ".join(wording.p_value(value).split()[1:]).removeprefix("= ")
-    return wording.score(value, metric if column in _SCORES else "")
+    return wording.number(value, decimals if column in _SCORES else 2)
 
 
 def _markdown(text: str) -> str:

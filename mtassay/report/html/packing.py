@@ -11,8 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mtassay.report.results import Row, Texts
-from mtassay.report.wording import decimals
+from mtassay.report.results import Results, Row, Texts
 
 # Higher levels take several times as long, for output that is a tenth smaller.
 _LEVEL = 2
@@ -28,8 +27,8 @@ def pack(value: object) -> str:
     return compress(msgspec.json.encode(value, enc_hook=_by_column))
 
 
-def pack_texts(texts: Texts) -> str:
-    return pack({**vars(texts), "scores": _score_lists(texts)})
+def pack_texts(texts: Texts, results: Results) -> str:
+    return pack({**vars(texts), "scores": _score_lists(texts, results)})
 
 
 def _by_column(frame: pa.Table) -> dict[str, object]:
@@ -50,13 +49,13 @@ def _column(values: pa.Array) -> object:
     return values.to_pylist()
 
 
-def _score_lists(texts: Texts) -> list[Row]:
+def _score_lists(texts: Texts, results: Results) -> list[Row]:
     """For each reference and metric, a score or null for every row of the translations."""
     lists = []
     for number, metric_row in enumerate(texts.scores.select(["reference", "metric"]).to_pylist()):
         rows, scores = (texts.scores[name][number].values for name in ("rows", "scores"))
         dense = np.full(len(texts.translations), np.nan)
         dense[rows.to_numpy()] = pc.fill_null(scores, np.nan).to_numpy()
-        rounded = np.round(dense, decimals(metric_row["metric"]))
+        rounded = np.round(dense, results.decimals(metric_row["metric"]))
         lists.append(metric_row | {"values": rounded.tolist()})
     return lists

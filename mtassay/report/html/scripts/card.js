@@ -4,7 +4,7 @@ function card(texts, segment, systems, pattern = "") {
   const references = [...segment.rows.keys()].filter((name) => texts.systems.get(name)?.role === "reference");
   // A post-edit is shown beside the outputs when they are scored against it.
   const isScoredAgainst = ({ system, parent }) =>
-    system === scope.metricRow?.reference || (scope.metricRow?.reference === "post_edit" && systems.includes(parent));
+    system === scope.reference || (scope.reference === "post_edit" && systems.includes(parent));
   const postEdits = [...texts.systems.values()].filter(isScoredAgainst).map((row) => row.system);
   const above = distinct([...references, ...postEdits]).filter((name) => segment.rows.has(name));
   const below = systems.filter((name) => !above.includes(name));
@@ -55,7 +55,7 @@ function scoreButton(texts, row, list) {
   const score = texts.scoresOf(scope.metricRow)[row];
   if (score == null) return null;
   const onclick = ({ currentTarget }) => {
-    const metricRows = scope.metricRows.filter((metricRow) => [scope.metricRow.reference, "none"].includes(metricRow.reference));
+    const metricRows = scope.metricRows.filter((metricRow) => [scope.reference, "none"].includes(metricRow.reference));
     const scores = metricRows.map((metricRow) => [metricRow, texts.scoresOf(metricRow)[row]]).filter(([, value]) => value != null);
     fill(list, h("li", {}, scores.map(([metricRow, value]) => `${metricRow.name} ${fixed(value, metricRow.decimals)}`).join(" · ")));
     list.hidden = !list.hidden;

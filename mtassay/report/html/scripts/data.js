@@ -68,6 +68,10 @@ const scope = {
   get key() {
     return { corpus: this.corpus, reference: this.metricRow?.reference, metric: this.metricRow?.metric };
   },
+  /** The chosen reference or, for a metric that reads none, the primary one. */
+  get reference() {
+    return this.metricRow?.reference === "none" ? this.metricRow.primary_reference : this.metricRow?.reference;
+  },
   /** The engine translations, in the leaderboard's order. */
   get engines() {
     const scored = frames.system_scores.where(this.key);

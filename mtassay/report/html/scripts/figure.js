@@ -7,14 +7,16 @@ const CODED_MENUS = ["task", "outcome", "role"];
 function figureElement(figure) {
   const frame = frames[figure.table];
   const follows = (name) => frame.names.includes(name) && !figure.across.includes(name) && !(name in figure.menus);
-  const key = Object.fromEntries(Object.entries(scope.key).filter(([name]) => follows(name)));
+  // A table of no single metric, such as the error classes, needs a real reference.
+  const chosen = follows("metric") ? scope.key : { ...scope.key, reference: scope.reference };
+  const key = Object.fromEntries(Object.entries(chosen).filter(([name]) => follows(name)));
   const rows = frame
     .where({ ...key, ...figure.where })
     .filter((row) => Object.entries(figure.unless).every(([name, value]) => row[name] !== value));
   if (!rows.length) return null;
 
   const element = h(figure.half_width ? "figure.half" : "figure", { id: figure.name });
-  const wanted = { ...figure.menus, reference: scope.metricRow?.reference };
+  const wanted = { ...figure.menus, reference: chosen.reference };
   const show = () => {
     const picked = applyMenus(figure, rows, wanted, show);
     refill(

@@ -10,7 +10,7 @@ function choose(corpus, metric = scope.metricRow?.metric, reference = scope.metr
   const primary = scope.metricRows.find((metricRow) => metricRow.verdict);
   const metricRows = scope.metricRows.filter((metricRow) => metricRow.metric === metric);
   const against = (name) => metricRows.find((metricRow) => metricRow.reference === name);
-  scope.metricRow = (keepsReference && against(reference)) || against(primary?.reference) || metricRows[0] || primary || scope.metricRows[0];
+  scope.metricRow = (keepsReference && against(reference)) || against(primary?.primary_reference) || metricRows[0] || primary || scope.metricRows[0];
   showScope();
   showFigures();
   return showTexts();

@@ -26,7 +26,7 @@ class Texts {
 
   /** Against the chosen reference; for a metric that reads none, against the primary reference. */
   editsOf(row) {
-    const references = [scope.metricRow?.reference, scope.metricRows.find((metricRow) => metricRow.verdict)?.reference];
+    const references = [scope.metricRow?.reference, scope.metricRow?.primary_reference];
     const reference = references.find((name) => this.editReferences.includes(name));
     const own = this.edits.indicesOf("row", row).filter((index) => this.edits.columns.reference[index] === reference);
     return own.map((index) => this.edits.row(index));
