@@ -1,5 +1,6 @@
 """The data model of corpora, their systems and file paths, and groups. No file is read here."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -15,6 +16,30 @@ class EngineLabels(Section, frozen=True):
 
     vendor: str | None = None
     approach: str | None = None
+
+
+class MetricSettings(Section, frozen=True):
+    """`[metrics.<name>]`: what a file of scores does not say about itself."""
+
+    higher_is_better: bool | None = None
+    # The reference that the scores were computed against; `none` or false if they needed none.
+    reference: str | bool | None = None
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class ScoreFile:
+    """A file under a corpus's `scores/`: a metric that was computed elsewhere."""
+
+    name: str
+    path: Path
+    settings: MetricSettings = MetricSettings()  # noqa: RUF009 (it is frozen)
+
+    @property
+    def section(self) -> str:
+        """The header of its settings, as TOML needs it."""
+        is_bare = re.fullmatch(r"[\w-]+", self.name, re.ASCII)
+        return f"[metrics.{self.name}]" if is_bare else f'[metrics."{self.name}"]'
 
 
 @dataclass(frozen=True)
@@ -54,6 +79,7 @@ class Corpus:
     errors: Path | None = None
     # The user's corrections to the alignment.
     links: Path | None = None
+    scores: tuple[ScoreFile, ...] = ()
 
     @property
     def texts(self) -> tuple[System, ...]:
@@ -64,6 +90,7 @@ class Corpus:
     def files(self) -> list[Path]:
         """Every file and folder that a run reads."""
         others = [self.docs, self.judgements, self.errors, self.links]
+        others += [file.path for file in self.scores]
         return [*(text.path for text in self.texts), *filter(None, others)]
 
     def with_role(self, role: Role) -> list[System]:

@@ -53,6 +53,8 @@ class Metric(ABC):
     evidence: ClassVar[EvidenceKind] = "lexical"
     # Of one kind of evidence, `auto` takes the highest. At 0, a metric decides only when named.
     priority: ClassVar[int] = 0
+    # The mean and standard deviation of typical segment scores. With these, it joins `learned`.
+    standardisation: ClassVar[tuple[float, float] | None] = None
     # Only cheap metrics are scored unasked.
     cost: ClassVar[Literal["cheap", "slow", "paid"]] = "cheap"
     needs_reference: ClassVar[bool] = True

@@ -40,12 +40,19 @@ _ALIASES = {
 
 def canonical(name: str) -> str:
     """A metric's own name, from any usual spelling of it: chrF, BLEU-4."""
+    if found := registered_name(name):
+        return found
+    raise InputError(unknown_name("metric", name, all_metrics()))
+
+
+def registered_name(name: str) -> str | None:
+    """As `canonical`, but None for a name that no built-in or plug-in metric has."""
     key = _key(name)
     # Looking for plug-ins is slow, so the built-in metrics are tried first.
     for names in (BUILT_IN.keys, _third_party):
         if found := [known for known in names() if _normalise(known) == key]:
             return found[0]
-    raise InputError(unknown_name("metric", name, all_metrics()))
+    return None
 
 
 def same_name(first: str, second: str) -> bool:

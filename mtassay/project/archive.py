@@ -1,25 +1,32 @@
 """Archiving engines' outputs, and adding overwritten ones to a corpus as dated former versions.
 
-It records which judgements and post-edits were made on each, so that they stay with that version.
+It records which judgements, post-edits and imported scores were made on each, so that they stay
+with that version.
 
 history/outputs/<corpus>/ledger.json     the output snapshots, in order
 history/outputs/<corpus>/<sha256>.txt    copies of the files and folders
+history/outputs/<corpus>/<sha256>.arrow  the imported scores of one output
 """
 
 import codecs
 import hashlib
+import io
 import shutil
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
 from mtassay.core.corpus import Corpus, System
 from mtassay.core.errors import InputError
 from mtassay.core.files import atomic_write, digest, list_folder
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # A source that keeps this share of its lines or articles is the same test set, corrected.
 _SAME_TEST_SET = 0.9
@@ -38,6 +45,20 @@ class OutputSnapshot(msgspec.Struct):
     judgements: str | None = msgspec.field(default=None, name="verdicts")
     # Each post-edit's text digest, by its name.
     post_edits: dict[str, str] = msgspec.field(default_factory=dict)
+    # The file of its imported scores, kept beside the ledger.
+    scores: str | msgspec.UnsetType = msgspec.UNSET
+
+
+class ArchivedScores(NamedTuple):
+    """The imported scores of an output that has been replaced."""
+
+    # The system that the output was, and the systems whose rows may be left over from it.
+    system: str
+    successors: frozenset[str]
+    # Its name as a former version; None if it no longer fits the source, or its file is gone.
+    version: str | None
+    # `metric, reference, signature, segment, source_key, text_key, score`.
+    rows: pd.DataFrame
 
 
 class Archive:
@@ -99,12 +120,43 @@ class Archive:
         kept = (self.folder / snapshot.judgements).read_bytes() if snapshot.judgements else b"[]"
         return msgspec.json.decode(kept, type=list[str])
 
-    def record(self, corpus: Corpus, judgements: Mapping[str, list[str]]) -> None:
-        """Archive a corpus's outputs and their judgements. It must have been read without error."""
+    def replaced_scores(self, corpus: Corpus) -> Iterator[ArchivedScores]:
+        """The scores of outputs that were overwritten or deleted, the latest first."""
+        import pandas as pd
+
+        engines = _current_engines(corpus)
+        names = {engine.name for engine in engines}
+        overwritten = {id(seen) for engine in engines for seen in self._overwritten(engine)}
+        versions = {id(seen): old.name for old, seen in self.former_versions(corpus)}
+        for seen in reversed(self._snapshots):
+            if not seen.scores or not (self.folder / seen.scores).exists():
+                continue
+            if id(seen) in overwritten:
+                successors = {seen.system}
+            elif seen.system not in names:
+                # A row that names no version now means the engine's next one.
+                successors = {e.name for e in engines if e.engine == seen.system.partition("@")[0]}
+            else:
+                continue
+            rows = pd.read_feather(self.folder / seen.scores)
+            yield ArchivedScores(seen.system, frozenset(successors), versions.get(id(seen)), rows)
+
+    def record(
+        self,
+        corpus: Corpus,
+        judgements: Mapping[str, list[str]],
+        scores: pd.DataFrame | None = None,
+    ) -> None:
+        """Archive a corpus's outputs, with their judgements and their rows of `scored_texts`.
+
+        The corpus must have been read without error.
+        """
         for engine in _current_engines(corpus):
             snapshot = self._snapshot_of(engine)
             snapshot.output, snapshot.source = self._keep(engine.path), self._keep(corpus.source)
             snapshot.judgements = self._keep_judgements(judgements.get(engine.name))
+            if scores is not None and len(own := scores[scores["system"] == engine.name]):
+                snapshot.scores = self._keep_scores(own.drop(columns="system"))
             snapshot.post_edits = {
                 post_edit.name: _text_digest(post_edit.path)
                 for post_edit in corpus.with_role("post_edit")
@@ -139,10 +191,15 @@ class Archive:
         return snapshot
 
     def _keep_judgements(self, identities: list[str] | None) -> str | None:
-        if not identities:
-            return None
-        content = msgspec.json.encode(identities)
-        kept = self.folder / f"{hashlib.sha256(content).hexdigest()}.json"
+        return self._keep_bytes(msgspec.json.encode(identities), ".json") if identities else None
+
+    def _keep_scores(self, rows: pd.DataFrame) -> str:
+        content = io.BytesIO()
+        rows.reset_index(drop=True).to_feather(content)
+        return self._keep_bytes(content.getvalue(), ".arrow")
+
+    def _keep_bytes(self, content: bytes, suffix: str) -> str:
+        kept = self.folder / f"{hashlib.sha256(content).hexdigest()}{suffix}"
         with atomic_write(kept) as scratch:
             scratch.write_bytes(content)
         return kept.name

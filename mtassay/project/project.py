@@ -1,6 +1,6 @@
 """Opening a project: its settings, its groups, and its corpora with their archived versions.
 
-It also checks that the corpora and systems which the settings name exist.
+It also checks that the corpora, systems and metrics which the settings name exist.
 """
 
 from collections.abc import Collection, Iterable
@@ -15,9 +15,14 @@ from mtassay.core.corpus import Corpus, Group
 from mtassay.core.errors import InputError, unknown_name
 from mtassay.core.files import digest, list_folder
 from mtassay.core.output_folder import OutputFolder
+from mtassay.metrics.imported.combination import Learned
+from mtassay.metrics.imported.declarations import with_settings
+from mtassay.metrics.imported.families import family_of
+from mtassay.metrics.registry import all_metrics, registered_name, same_name
 from mtassay.project.archive import Archive
 from mtassay.project.settings import SETTINGS_FILE, Settings, read_settings
 from mtassay.reading.discovery import RESERVED_NAMES, discover_corpus, languages_of, name_of
+from mtassay.statistics.settings import AUTO
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,7 @@ def open_project(folder: Path, out: Path | None = None) -> Project:
     for path in folders:
         name = name_of(path)
         try:
-            found = discover_corpus(path, settings.engines)
+            found = with_settings(discover_corpus(path, settings.engines), settings.metrics)
             # Hashing finds an unreadable file now, and serves every later hash of this run.
             for file in found.files:
                 digest(file)
@@ -59,6 +64,7 @@ def open_project(folder: Path, out: Path | None = None) -> Project:
         groups = _groups(settings, [*corpora, *errors])
         if not errors:
             _check_named_systems(settings, corpora.values())
+            _check_named_metrics(settings, corpora.values())
     except ValueError as error:
         raise InputError(str(error), folder / SETTINGS_FILE) from error
     return Project(folder, results, settings, corpora, groups, errors)
@@ -113,3 +119,25 @@ def _check_named_systems(settings: Settings, corpora: Collection[Corpus]) -> Non
     for pair in analysis.pairs:
         if not any(names.issuperset(pair) for names in engines):
             raise ValueError(f"in [analysis] pairs: no corpus has both '{pair[0]}' and '{pair[1]}'")
+
+
+def _check_named_metrics(settings: Settings, corpora: Collection[Corpus]) -> None:
+    imported = sorted({file.name for corpus in corpora for file in corpus.scores})
+    primary, known = settings.analysis.metric, [AUTO, Learned.name, *imported]
+    if not registered_name(primary) and not any(same_name(primary, name) for name in known):
+        cause = unknown_name("metric", primary, [*known, *all_metrics()])
+        raise ValueError(f"in [analysis] metric: {cause}")
+    texts = {s.name for corpus in corpora for s in corpus.systems if s.role != "engine"}
+    references = sorted({*texts, *RESERVED_NAMES[1:]})
+    for name, section in settings.metrics.items():
+        if not any(same_name(name, other) for other in imported):
+            # A known name is no slip of the pen, and its scores may be yet to come.
+            if family_of(name):
+                continue
+            hint = f" ({unknown_name('metric', name, imported)})" if imported else ""
+            raise ValueError(f"in [metrics.{name}]: no corpus has scores/{name}.csv{hint}")
+        stated = section.reference
+        if isinstance(stated, str) and stated.casefold() not in map(str.casefold, references):
+            raise ValueError(
+                f"in [metrics.{name}]: {unknown_name('reference', stated, references)}"
+            )

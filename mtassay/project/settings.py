@@ -10,13 +10,16 @@ import msgspec
 from msgspec import inspect
 
 from mtassay.alignment.settings import AlignmentSettings
+from mtassay.core.corpus import MetricSettings
 from mtassay.core.errors import InputError, unknown_name
 from mtassay.core.settings import Section
 from mtassay.engines.settings import EngineSettings, TranslationSettings
 from mtassay.gate.settings import GateSettings
 from mtassay.human.settings import HumanSettings
 from mtassay.judge.settings import JudgeSettings
-from mtassay.metrics.registry import canonical
+from mtassay.metrics.imported.combination import Learned
+from mtassay.metrics.imported.families import family_of
+from mtassay.metrics.registry import canonical, registered_name, same_name
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.models.settings import ModelSettings
 from mtassay.quality.settings import QualitySettings
@@ -38,6 +41,7 @@ class Settings(Section, frozen=True):
     reading: ReadingSettings = ReadingSettings()
     alignment: AlignmentSettings = AlignmentSettings()
     scoring: ScoringSettings = ScoringSettings()
+    metrics: dict[str, MetricSettings] = msgspec.field(default_factory=dict)
     models: ModelSettings = ModelSettings()
     analysis: AnalysisSettings = AnalysisSettings()
     human: HumanSettings = HumanSettings()
@@ -115,6 +119,8 @@ def _normalise_fields(
             raise ValueError(where + _unknown_setting(key, name, fields))
         if name in seen:
             raise ValueError(f"{where}'{name}' is set twice")
+        if not section and name == "metrics" and not isinstance(value, dict):
+            raise ValueError(_unknown_setting(key, name, fields))
         seen.add(name)
         yield name, _normalise_keys(value, fields[name], (*section, name))
 
@@ -132,16 +138,24 @@ def _unknown_setting(key: str, name: str, fields: Iterable[str]) -> str:
 
 
 def _with_primary_metric(settings: Settings) -> Settings:
-    """Normalise the metrics' names, and make sure that the primary metric is among them."""
-    primary = settings.analysis.metric
-    primary = AUTO if primary.strip().casefold() == AUTO else canonical(primary)
+    """Normalise the metrics' names, and make sure that a primary one to compute is among them."""
+    named = settings.analysis.metric
+    # A name that is not registered may be a score file's, which `open_project` checks.
+    primary = AUTO if same_name(named, AUTO) else registered_name(named) or named
     scoring = settings.scoring
     if scoring.metrics is not None:
-        metrics = tuple(dict.fromkeys(map(canonical, scoring.metrics)))
+        # Imported scores are read whether or not they are listed.
+        listed = [n for n in scoring.metrics if registered_name(n) or not _is_imported(n, settings)]
+        metrics = tuple(dict.fromkeys(map(canonical, listed)))
         if not metrics:
-            raise ValueError("[scoring] metrics is empty")
-        if primary not in (AUTO, *metrics):
+            raise ValueError("[scoring] metrics is empty, or names none that mtassay computes")
+        if primary not in metrics and registered_name(primary) and not family_of(primary):
             raise ValueError(f"[analysis] metric is '{primary}', which [scoring] metrics lacks")
         scoring = msgspec.structs.replace(scoring, metrics=metrics)
     analysis = msgspec.structs.replace(settings.analysis, metric=primary)
     return msgspec.structs.replace(settings, scoring=scoring, analysis=analysis)
+
+
+def _is_imported(name: str, settings: Settings) -> bool:
+    declared = (Learned.name, *settings.metrics)
+    return family_of(name) is not None or any(same_name(name, other) for other in declared)

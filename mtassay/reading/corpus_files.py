@@ -1,4 +1,4 @@
-"""Reading a corpus folder's segments, translations, judgements and errors as data frames."""
+"""Reading a corpus folder's segments, translations, judgements, errors and scores as frames."""
 
 import re
 from collections.abc import Hashable, Sequence
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from mtassay.core.corpus import System
 from mtassay.core.errors import InputError, unknown_name
 from mtassay.core.limits import MAX_SEGMENT_CHARACTERS, TOO_LONG
+from mtassay.reading.discovery import RESERVED_NAMES
 from mtassay.reading.formats.detection import STRUCTURED_SUFFIXES
 from mtassay.reading.tables import column_names
 from mtassay.reading.tables.table import TABLE_SUFFIXES, Table, read_table
@@ -106,6 +107,46 @@ def read_errors(
     table.refuse(start.isna() != end.isna(), "a span needs both a start and an end")
     table.refuse(((start < 0) | (end < start)).fillna(False), "a span needs 0 ≤ start ≤ end")
     return frame
+
+
+def read_scores(
+    path: Path,
+    segments: pd.DataFrame,
+    systems: Sequence[System],
+    language: Language = None,
+    encoding: str | None = None,
+) -> pd.DataFrame:
+    """`segment, system, reference, score, versioned`, without the gaps.
+
+    An unstated reference is empty. `versioned` says whether the row spells out a version.
+    """
+    if path.suffix.lower() not in TABLE_SUFFIXES or path.is_dir():
+        advice = "bring it in with `mtassay import`"
+        raise InputError(f"is not a table of segment, system and score; {advice}", path)
+    # People name the column after its metric, as they do the file.
+    columns = column_names.SCORES | {"score": (*column_names.SCORES["score"], path.stem)}
+    table = read_table(path, columns, ["system", "score"], language, encoding)
+    frame = _key_columns(table, segments, systems).drop(columns="rater")
+    known = [*(s.name for s in systems if s.role != "engine"), *RESERVED_NAMES[1:]]
+    spelt = {name.casefold(): name for name in ("", *known)}
+    references = [spelt.get(cell.casefold()) for cell in table["reference"]]
+    if None in references:
+        # A column of that name may just as well hold the references' texts.
+        if len(set(table["reference"])) <= len(spelt):
+            row = references.index(None)
+            raise table.error(row, unknown_name("reference", table["reference"][row], known))
+        references = [""] * len(table)
+    frame["reference"] = pd.Series(references, dtype=str)
+    frame["score"] = pd.Series(table.numbers("score"), dtype=float)
+    frame["versioned"] = pd.Series(table["system"], dtype=str).str.contains("@", regex=False)
+    key = ["segment", "system", "reference"]
+    scored = frame.dropna(subset="score").drop_duplicates([*key, "score"])
+    for row in scored.index[scored.duplicated(key)]:
+        first = scored.index[scored[key].eq(scored.loc[row, key]).all(axis=1)][0]
+        raise table.error(row, f"scores the translation of line {table.lines[first]} differently")
+    if scored.empty:
+        raise InputError("holds no scores", path)
+    return scored.reset_index(drop=True)
 
 
 def _segment_numbers(table: Table, segments: pd.DataFrame) -> list[int]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from natsort import natsorted
 
-from mtassay.core.corpus import SOURCE, Corpus, EngineLabels, System
+from mtassay.core.corpus import SOURCE, Corpus, EngineLabels, ScoreFile, System
 from mtassay.core.errors import InputError, unknown_name
 from mtassay.core.files import list_folder
 from mtassay.text.decoding import nfc
@@ -19,7 +19,17 @@ MAX_SYSTEMS = 1000
 RESERVED_NAMES = (SOURCE, "all", "post_edit", "none")
 # Any other ending is part of the name, as in `engine@1.2` or `newstest.de`.
 _SUFFIXES = (".txt", ".csv", ".tsv", ".jsonl", ".xlsx")
-_PARTS = ("source", "docs", "references", "engines", "post_edits", "judgements", "errors", "links")
+_PARTS = (
+    "source",
+    "docs",
+    "references",
+    "engines",
+    "post_edits",
+    "judgements",
+    "errors",
+    "links",
+    "scores",
+)
 _OTHER_SPELLINGS = {"judgments": "judgements"} | {part.removesuffix("s"): part for part in _PARTS}
 
 
@@ -60,6 +70,7 @@ def discover_corpus(folder: Path, engines: Mapping[str, EngineLabels]) -> Corpus
         judgements=parts.get("judgements"),
         errors=parts.get("errors"),
         links=parts.get("links"),
+        scores=_score_files(parts.get("scores")),
     )
 
 
@@ -68,6 +79,9 @@ def _parts(folder: Path) -> dict[str, Path]:
     for path in list_folder(folder):
         name = re.sub(r"[- ]", "_", name_of(path).casefold())
         name = _OTHER_SPELLINGS.get(name, "post_edits" if name == "postedits" else name)
+        if name == "scores" and path.is_file():
+            # Projects hold notes under this name, and nothing says which metric they would be.
+            continue
         if name in parts:
             raise InputError(f"{parts[name].name} and {path.name} clash; keep one", folder)
         if name in _PARTS:
@@ -83,6 +97,12 @@ def _named(folder: Path | None) -> list[tuple[str, Path]]:
     if not folder.is_dir():
         raise InputError("this should be a folder, with a file for each translation", folder)
     return natsorted((name_of(path), path) for path in list_folder(folder))
+
+
+def _score_files(folder: Path | None) -> tuple[ScoreFile, ...]:
+    return tuple(
+        ScoreFile(name, path) for name, path in _named(folder) if path.stem.casefold() != "readme"
+    )
 
 
 def _engine_versions(folder: Path | None, engines: Mapping[str, EngineLabels]) -> Iterator[System]:

@@ -97,7 +97,9 @@ def _headline(leaders: list[str], ranked: int, engines: int) -> str:
     return f"{join_names(leaders)} are tied for the lead."
 
 
-def _lead(results: Results, ranked: list[Row], leaders: list[str], tests: dict[str, Row]) -> Iterator[str]:
+def _lead(
+    results: Results, ranked: list[Row], leaders: list[str], tests: dict[str, Row]
+) -> Iterator[str]:
     best, metric = ranked[0], ranked[0]["metric"]
     reference = wording.reference_name(best["reference"])
     yield (

@@ -51,7 +51,14 @@ class Figure(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             # A table of no single metric, such as the error classes, needs a real reference.
             scope = scope | {"reference": scope["primary_reference"]}
         chosen = {name: scope.get(name, "") for name in METRIC_KEY if name in filtered_by}
+        # Where metrics stand side by side, those that read no reference join the others.
+        beside = (
+            (chosen.pop("reference"), "none")
+            if "metric" in self.across and "reference" in chosen
+            else ()
+        )
         rows = results.rows(self.table, **chosen, **self.where)
+        rows = [row for row in rows if not beside or row["reference"] in beside]
         rows = [row for row in rows if not row.items() & self.unless.items()]
         for column, default in self.menus.items():
             values = [row[column] for row in rows]

@@ -1,7 +1,7 @@
-"""`mtassay import`: adds TMX, XLIFF, PO, WMT, spreadsheet or rating-sheet files to a project."""
+"""`mtassay import`: adds TMX, XLIFF, PO, WMT, spreadsheet, rating or score files to a project."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,6 +11,9 @@ from mtassay.reading.formats.parallel_corpus import ROLES
 from mtassay.reading.options import ImportOptions
 from pipelines.options import NEW_FOLDER, encoding_option
 from pipelines.printing import printable
+
+if TYPE_CHECKING:
+    from mtassay.reading.importing.importer import ImportResult
 
 
 def _role_option(role: Role, metavar: str, text: str) -> Any:
@@ -29,6 +32,7 @@ def _role_option(role: Role, metavar: str, text: str) -> Any:
 @click.option("--ignore", multiple=True, metavar="LABEL", help="A column or system to leave out.")
 @click.option("--sheet", help="The sheet of a workbook, if several hold a table.")
 @click.option("--rater", help="Who filled in a rating sheet, if it does not say.")
+@click.option("--metric", help="The name for a tool's scores.  [default: from the file]")
 @click.option("--add", is_flag=True, help="Add the systems to a corpus that exists.")
 @click.option("--overwrite", is_flag=True, help="Replace what exists already.")
 @encoding_option
@@ -37,6 +41,7 @@ def command(
     project: Path,
     name: str | None,
     rater: str | None,
+    metric: str | None,
     add: bool,
     overwrite: bool,
     **given: Any,
@@ -44,17 +49,38 @@ def command(
     """Make a corpus from TMX, XLIFF, PO, WMT or spreadsheet files.
 
     Files with the same source become systems side by side, and other files become further
-    articles. A filled rating sheet is added to its corpus's judgements.
+    articles. A filled rating sheet is added to its corpus's judgements, and the output of
+    comet-score or MetricX to its scores. An mt-metrics-eval folder gives a corpus for each pair.
 
     A LABEL is a column's header, a file's name, or a system's name inside a file. For a file
     with one unnamed translation, `--engine google` simply names it.
     """
+    from mtassay.reading.formats.score_detection import find_test_sets, scoring_tool
     from mtassay.reading.importing import importer
     from mtassay.reading.tables.table import Table
 
     folder = importer.find_corpus(project, name) if add else None
     options = _import_options(given, folder.name if folder else name)
-    opened = [importer.open_file(path, options) for path in importer.files_under(files)]
+    if test_sets := [test_set for path in files for test_set in find_test_sets(path)]:
+        from mtassay.project.score_import import import_test_sets
+
+        if add or not all(map(find_test_sets, files)):
+            raise InputError("is a whole test set; import it alone, without --add", test_sets[0])
+        for imported in import_test_sets(test_sets, project, options, name, overwrite):
+            _describe(imported)
+        return
+    paths = importer.files_under(files)
+    if metric or any(map(scoring_tool, paths)):
+        from mtassay.project.score_import import import_tool_scores
+
+        written = import_tool_scores(
+            paths, project, options, name=name, metric=metric, overwrite=overwrite
+        )
+        for path, rows in written.items():
+            systems = ", ".join(rows["system"].unique())
+            click.echo(printable(f"{path}: {len(rows):,} scores, of {systems}"))
+        return
+    opened = [importer.open_file(path, options) for path in paths]
     ratings = [file for file in opened if isinstance(file, Table)]
     corpora = [file for file in opened if not isinstance(file, Table)]
     if ratings and corpora:
@@ -69,9 +95,15 @@ def command(
         imported = importer.import_systems(corpora, folder, options, overwrite)
     else:
         imported = importer.import_corpus(corpora, project, options, name, overwrite)
+    _describe(imported)
+
+
+def _describe(imported: ImportResult) -> None:
     click.echo(printable(f"{imported.folder}: {_segments(imported.segments)}"))
     for key, (path, count) in imported.files.items():
         click.echo(f"  {path.as_posix()}: the {key}, {_segments(count)}")
+    for path in imported.tables:
+        click.echo(f"  {path.as_posix()}")
 
 
 def _segments(count: int) -> str:

@@ -19,6 +19,7 @@ from mtassay.core.arrays import Flags
 from mtassay.core.errors import InputError, NotComputable
 from mtassay.core.progress import progress
 from mtassay.core.version import __version__
+from mtassay.metrics.imported.families import COMET
 from mtassay.metrics.learned.base import HASH_DIGITS, ModelMetric, Texts, score_array
 from mtassay.models import hub
 from mtassay.models.comet_checkpoint import Checkpoint
@@ -50,7 +51,8 @@ XCOMET_FLOAT16_TOLERANCE = 0.1
 
 class Comet(ModelMetric):
     name = "comet"
-    priority = 20
+    priority = COMET.priority
+    standardisation = COMET.standardisation
     extra = "comet"
 
     @classmethod

@@ -2,7 +2,7 @@
 
 import logging
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cache
@@ -24,7 +24,10 @@ _NO_EFFORT = Effort()
 type SystemFiles = dict[SystemKey, tuple[Path, int]]
 
 
-def write_corpus(corpus: ParallelCorpus, folder: Path, overwrite: bool) -> SystemFiles:
+def write_corpus(
+    corpus: ParallelCorpus, folder: Path, overwrite: bool, tables: Mapping[Path, str] | None = None
+) -> SystemFiles:
+    """`tables` are the contents of further files, by their paths within the corpus."""
     name = folder.name.casefold()
     old = [entry for entry in list_folder(folder.parent) if entry.name.casefold() == name]
     if old and not overwrite:
@@ -36,6 +39,9 @@ def write_corpus(corpus: ParallelCorpus, folder: Path, overwrite: bool) -> Syste
         if corpus.articles:
             _write_lines(staging / "docs.txt", _docs_lines(corpus))
         written = _write_systems(corpus, staging)
+        for path, content in (tables or {}).items():
+            (staging / path).parent.mkdir(exist_ok=True)
+            (staging / path).write_text(content, encoding="utf-8", newline="")
         _swap(old, {staging: folder}, folder)
     return written
 

@@ -10,6 +10,7 @@ from mtassay.core.files import is_stray, list_folder
 from mtassay.reading.formats.detection import STRUCTURED_SUFFIXES, read_parallel_corpus
 from mtassay.reading.formats.naming import pair_in_name, safe_name, without_pair
 from mtassay.reading.formats.parallel_corpus import ParallelCorpus
+from mtassay.reading.formats.score_detection import scoring_tool
 from mtassay.reading.importing import corpus_writer
 from mtassay.reading.importing.merging import merge
 from mtassay.reading.importing.rating_sheet import ITEM
@@ -26,6 +27,8 @@ class ImportResult:
     folder: Path
     segments: int
     files: corpus_writer.SystemFiles
+    # Its files of scores, judgements and errors.
+    tables: Sequence[Path] = ()
 
 
 def import_corpus(
@@ -73,7 +76,11 @@ def files_under(paths: Sequence[Path]) -> list[Path]:
     found: dict[Path, Path] = {}
     suffixes = (*STRUCTURED_SUFFIXES, ".txt")
     for path in paths:
-        inside = [file for file in list_folder(path) if file.suffix.lower() in suffixes]
+        inside = [
+            file
+            for file in list_folder(path)
+            if file.suffix.lower() in suffixes or scoring_tool(file)
+        ]
         for file in inside if path.is_dir() else [path]:
             if len(paths) == 1 or not is_stray(file):
                 found.setdefault(file.resolve(), file)

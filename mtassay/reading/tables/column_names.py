@@ -19,6 +19,7 @@ JUDGEMENTS = _JUDGEMENT_KEY | {
     "rank": (),
     "score": ("rating",),
 }
+SCORES = _SEGMENT_KEY | _SYSTEM | {"score": ("value", "prediction"), "reference": ()}
 ERRORS = _JUDGEMENT_KEY | {
     "category": ("error_category", "error_type"),
     "severity": ("error_severity",),

@@ -99,15 +99,17 @@ def read_table(
     encoding: str | None = None,
     sheet: str | None = None,
     unheaded: Sequence[str] = (),
+    as_json: bool = False,
 ) -> Table:
     """Read a table, whatever its separator, titles, empty rows and letter case.
 
     `columns` maps the names that the caller expects to their synonyms; these distinguish the
     header from a title. Other columns are kept under `header_name`. Where no row holds an
-    expected name, the columns are named by `unheaded`, if that is given.
+    expected name, the columns are named by `unheaded`, if that is given. `as_json` reads JSON
+    Lines whatever the file's suffix.
     """
     names = ExpectedColumns(columns or {}, required)
-    rows, separator = _grid(path, names, language, encoding, sheet)
+    rows, separator = _grid(path, names, language, encoding, sheet, as_json)
     rows = iter(rows)
     top = list(islice((row for row in rows if any(map(str.strip, row[1]))), _TOP_ROWS))
     if unheaded and not names.match_score(top)[0]:
@@ -135,13 +137,18 @@ def read_rows(path: Path, columns: Mapping[str, Iterable[str]], language: Langua
 
 
 def _grid(
-    path: Path, names: ExpectedColumns, language: Language, encoding: str | None, sheet: str | None
+    path: Path,
+    names: ExpectedColumns,
+    language: Language,
+    encoding: str | None,
+    sheet: str | None,
+    as_json: bool = False,
 ) -> tuple[Iterable[Row], str | None]:
     suffix = path.suffix.lower()
     if suffix in WORKBOOK_SUFFIXES:
         return _choose_sheet(path, names, sheet), None
     text = read_text(path, language, encoding)
-    if suffix in JSON_SUFFIXES:
+    if as_json or suffix in JSON_SUFFIXES:
         return json_rows(text, path), None
     # Excel's own way of naming the separator.
     if hint := re.match(r'"?sep=([^\n"])"?\n', text, re.IGNORECASE):

@@ -49,7 +49,9 @@ def page(results: Results, texts: Mapping[str, Texts]) -> str:
         evaluated_at=max((run["evaluated_at"] for run in runs), default=None),
         version=mtassay.__version__,
         summary=pack(_summary(results)),
-        texts={results.corpora.index(name): pack_texts(each, results) for name, each in texts.items()},
+        texts={
+            results.corpora.index(name): pack_texts(each, results) for name, each in texts.items()
+        },
         library=_vega_bundle(),
         style=_concat_files("styles", _STYLES, "css"),
         script=_concat_files("scripts", _SCRIPTS, "js"),

@@ -10,8 +10,12 @@ function figureElement(figure) {
   // A table of no single metric, such as the error classes, needs a real reference.
   const chosen = follows("metric") ? scope.key : { ...scope.key, reference: scope.reference };
   const key = Object.fromEntries(Object.entries(chosen).filter(([name]) => follows(name)));
+  // Where metrics stand side by side, those that read no reference join the others.
+  const beside = figure.across.includes("metric") && "reference" in key ? [key.reference, "none"] : null;
+  if (beside) delete key.reference;
   const rows = frame
     .where({ ...key, ...figure.where })
+    .filter((row) => !beside || beside.includes(row.reference))
     .filter((row) => Object.entries(figure.unless).every(([name, value]) => row[name] !== value));
   if (!rows.length) return null;
 

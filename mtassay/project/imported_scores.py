@@ -1,0 +1,112 @@
+"""Turning a corpus's `scores/` into metrics' rows: each with its version, reference and form."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from mtassay.core.corpus import Corpus, ScoreFile
+from mtassay.core.errors import NotComputable
+from mtassay.metrics.imported.direction import settle_forms
+from mtassay.metrics.imported.families import family_of
+from mtassay.metrics.pairing import ALL, NONE, POST_EDIT
+from mtassay.project.archive import ArchivedScores
+from mtassay.project.scored_versions import bind_scores, restore_scores, text_keys
+from mtassay.reading.corpus_files import read_scores
+
+_NAMED_SYSTEMS = 4
+
+
+@dataclass(frozen=True)
+class ImportedScores:
+    # `metric, reference, system, segment, score, signature, source_key, text_key`.
+    rows: pd.DataFrame
+    # For each file with rows that were made for a replaced output, the systems concerned.
+    outdated: dict[ScoreFile, list[str]]
+
+
+def load_scores(
+    corpus: Corpus,
+    segments: pd.DataFrame,
+    translations: pd.DataFrame,
+    primary_reference: str,
+    evidence: Mapping[str, pd.Series],
+    archived: Sequence[ArchivedScores] = (),
+    encoding: str | None = None,
+) -> ImportedScores:
+    """Read every score file. `evidence` is as for `settle_forms`."""
+    engines = [engine.name for engine in corpus.with_role("engine")]
+    keys = text_keys(segments, translations[translations["system"].isin(engines)])
+    bound, outdated = {}, {}
+    for file in corpus.scores:
+        rows = read_scores(file.path, segments, corpus.systems, corpus.target_language, encoding)
+        unstated = rows["reference"] == ""
+        rows.loc[unstated, "reference"] = _reference_of(file, corpus, primary_reference)
+        rows = rows.drop_duplicates(["system", "reference", "segment"])
+        bound[file], outdated[file] = bind_scores(rows, file.name, keys, archived)
+    values = {
+        file: rows.groupby(["system", "segment"])["score"].mean()
+        for file, rows in bound.items()
+        if len(rows)
+    }
+    pieces = []
+    counts = {NONE: 0, ALL: len(corpus.with_role("reference"))}
+    for file, form in settle_forms(values, evidence).items():
+        rows = restore_scores(bound[file], file.name, form, keys, archived)
+        signatures = {
+            name: form.signature(counts.get(name, 1)) for name in rows["reference"].unique()
+        }
+        pieces.append(rows.assign(metric=file.name, signature=rows["reference"].map(signatures)))
+    rows = (
+        pd.concat(pieces, ignore_index=True) if pieces else keys[:0].assign(metric="", reference="")
+    )
+    rows = rows.sort_values(["system", "reference", "metric", "segment"], ignore_index=True)
+    return ImportedScores(rows, {file: systems for file, systems in outdated.items() if systems})
+
+
+def coverage_gaps(
+    corpus: Corpus, rows: pd.DataFrame, translations: pd.DataFrame
+) -> Iterator[NotComputable]:
+    """Say, for each file, which engines' newest versions it scores in part or not at all."""
+    newest = [engine.name for engine in corpus.with_role("engine") if engine.age == 0]
+    translated = translations["system"].value_counts().reindex(newest, fill_value=0)
+    for file in corpus.scores:
+        own = rows[rows["metric"] == file.name]
+        scored = own.groupby("system")["segment"].nunique().reindex(newest, fill_value=0)
+        remedy = f"Add the missing rows to scores/{file.path.name}."
+        if absent := scored.index[scored == 0].tolist():
+            yield NotComputable(f"{file.name} has no scores for {_listed(absent)}.", remedy)
+        if partial := [
+            f"{name} ({scored[name]:,} of {translated[name]:,})"
+            for name in newest
+            if 0 < scored[name] < translated[name]
+        ]:
+            yield NotComputable(
+                f"{file.name} scores only some segments of {_listed(partial)}, so engines are "
+                "compared on the segments that they share.",
+                remedy,
+            )
+
+
+def outdated_message(file: ScoreFile, systems: Sequence[str]) -> str:
+    return (
+        f"scores/{file.path.name} still has the scores of an earlier output of {_listed(systems)}, "
+        "which the present one does not inherit. Score it again. If you have, and the scores are "
+        "the same, give the output a version (engine@2) in engines/ and in that file."
+    )
+
+
+def _reference_of(file: ScoreFile, corpus: Corpus, primary: str) -> str:
+    """The stated reference if this corpus has it; otherwise the primary one, or none."""
+    stated, family = file.settings.reference, family_of(file.name)
+    if isinstance(stated, str):
+        names = [system.name for system in corpus.systems if system.role != "engine"]
+        names += [NONE, POST_EDIT, *([ALL] if len(corpus.with_role("reference")) > 1 else [])]
+        return next((name for name in names if name.casefold() == stated.casefold()), primary)
+    needs_reference = (family and family.needs_reference) if stated is None else stated
+    return primary if needs_reference else NONE
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = len(names) - _NAMED_SYSTEMS
+    return ", ".join(names[:_NAMED_SYSTEMS]) + (f" and {more:,} more" if more > 0 else "")
