@@ -3,7 +3,7 @@
 That gives both scores, a paired test of a decline, and the segments that were lost or fell most.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,7 @@ import pandas as pd
 from scipy.special import bdtr
 
 from mtassay.core.corpus import Corpus, System
+from mtassay.gate.evidence import rows_of, strongest_shared
 from mtassay.gate.settings import GateSettings
 from mtassay.statistics.resampling import Alternative, randomisation_test
 from mtassay.statistics.score_matrix import ScoreMatrix
@@ -21,7 +22,10 @@ _UNALIGNED_SHARE = 0.1
 # Newly empty segments count as lost if a sign test is significant, or they exceed this share.
 _EMPTY_ALPHA = 0.01
 _EMPTY_SHARE = 0.01
-_RESULT_COLUMNS = ["score", "baseline_score", "delta", "segments", "lost_segments", "unit", "p_raw"]
+_RESULT_COLUMNS = (
+    *("reference", "metric", "score", "baseline_score", "delta", "segments", "lost_segments"),
+    *("unit", "p_raw", "drop", "decimals"),
+)
 
 
 @dataclass(frozen=True)
@@ -50,12 +54,16 @@ def list_comparisons(corpus: Corpus, settings: GateSettings) -> Iterator[Compari
 
 def compare_versions(
     comparisons: Iterable[Comparison],
-    matrix: ScoreMatrix | None,
+    matrices: Sequence[ScoreMatrix],
     segments: pd.DataFrame,
     texts: Callable[[str], pd.Series],
     shown: int,
+    named: ScoreMatrix | None = None,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Return a row for each comparison, and their worst segments. `texts` are by segment."""
+    """Return a row for each comparison, and their worst segments. `texts` are by segment.
+
+    Each is made on the strongest of `matrices` that both versions have, unless they have `named`.
+    """
     sources = segments.set_index("segment")
     tests, worst = [], {}
     for comparison in comparisons:
@@ -68,8 +76,10 @@ def compare_versions(
             lost = lost_segments(new, old, articles)
             test["lost_segments"] = len(lost)
             rows = [{"segment": segment} for segment in lost[:shown]]
+            changed = sources.index.isin(new.index[new != old.reindex(new.index, fill_value="")])
+            matrix = strongest_shared(matrices, named, (newest, baseline), changed)
             if matrix and (measured := compare_scores(matrix, newest, baseline)):
-                test |= measured
+                test |= measured | {"reference": matrix.reference, "metric": matrix.metric.name}
                 fallen = worst_segments(matrix, newest, baseline, shown)
                 rows += [row for row in fallen if row["segment"] not in lost[:shown]]
             quoted = {"source": sources["source"], "text": new, "baseline_text": old}
@@ -85,7 +95,8 @@ def compare_versions(
 
 def compare_scores(matrix: ScoreMatrix, system: str, baseline: str) -> dict[str, Any] | None:
     """Both scores on the segments that the two share, and a one-sided test of a decline."""
-    rows = _rows(matrix, system, baseline)
+    point = _point(matrix)
+    rows, judged, matrix = rows_of(matrix, system, baseline), matrix.scored, matrix.completed
     shared = np.asarray(matrix.scored[rows].all(axis=0))
     if len(rows) < 2 or not shared.any():
         return None
@@ -98,15 +109,17 @@ def compare_scores(matrix: ScoreMatrix, system: str, baseline: str) -> dict[str,
         "score": score,
         "baseline_score": baseline_score,
         "delta": score - baseline_score,
-        "segments": int(shared.sum()),
+        "segments": int((judged[rows] & shared).sum(axis=1).min()),
         "unit": units.name,
         "p_raw": randomisation_test(new, old, formula, worse),
+        "drop": (baseline_score - score) * matrix.direction / point,
+        "decimals": matrix.metric.decimals(),
     }
 
 
 def worst_segments(matrix: ScoreMatrix, system: str, baseline: str, count: int) -> list[dict]:
     """`segment, score, baseline_score` of the segments that fell most, the worst first."""
-    new, old = matrix.scores[_rows(matrix, system, baseline)]
+    new, old = matrix.scores[rows_of(matrix, system, baseline)]
     fall = old - new if matrix.metric.higher_is_better else new - old
     # Short segments swing most, and matter least.
     harm = np.nan_to_num(fall) * np.sqrt(matrix.segments["reference_words"].fillna(1).clip(lower=1))
@@ -136,8 +149,9 @@ def lost_segments(new: pd.Series, old: pd.Series, articles: pd.Series | None) ->
     return sorted([*absent, *emptied])
 
 
-def _rows(matrix: ScoreMatrix, *systems: str) -> list[int]:
-    """Return these systems' rows, leaving out any that is scored against its own post-edit."""
-    testable = ~matrix.own_reference
-    rows = {name: row for row, name in enumerate(matrix.systems["system"]) if testable[row]}
-    return [rows[name] for name in systems if name in rows]
+def _point(matrix: ScoreMatrix) -> float:
+    """One percent of the scale. People's differs from corpus to corpus, so it is measured."""
+    measured = (
+        np.ptp(matrix.scores[matrix.scored]) / 100 if matrix.metric.evidence == "people" else 0
+    )
+    return float(measured) or matrix.metric.point()

@@ -4,7 +4,6 @@ import pandas as pd
 
 from mtassay.gate.settings import GateSettings
 from mtassay.gate.webhook import GateRow
-from mtassay.metrics.registry import metric_class
 from mtassay.statistics.corrections import holm
 
 PASSED, WORSE, LOST, ACCEPTED, UNTESTED = "passed", "worse", "lost", "accepted", "untested"
@@ -37,13 +36,11 @@ def _status_and_reason(test: GateRow, settings: GateSettings, alpha: float) -> t
     if pd.isna(test["p_value"]):
         cause = f"it shares no {metric} score with {baseline}"
         return UNTESTED, f"has nothing to compare with: {cause}."
-    declared = metric_class(metric)
-    decimals = declared.decimals()
-    drop = -test["delta"] if declared.higher_is_better else test["delta"]
+    decimals = int(test["decimals"])
     change = f"{metric} {test['baseline_score']:.{decimals}f} to {test['score']:.{decimals}f}"
     figures = f"{change}, p = {test['p_value']:.2g}"
     if test["p_value"] > alpha:
         return PASSED, f"is not significantly worse than {baseline}: {figures}."
-    if drop < settings.min_delta * declared.point():
+    if test["drop"] < settings.min_delta:
         return PASSED, f"is behind {baseline} by less than min_delta: {figures}."
     return WORSE, f"is worse than {baseline}: {figures}."

@@ -161,6 +161,11 @@ def _added_to(
     if file.path.suffix.lower() != ".csv":
         raise InputError("scores are added only to a CSV file; save it as one", file.path)
     old = read_scores(file.path, segments, corpus.systems, corpus.target_language, encoding)
+    family = family_of(file.name)
+    forms = [fitting_forms(family, each["score"].to_numpy()) for each in (old, rows)]
+    if all(len(each) == 1 for each in forms):
+        # The file may hold MetricX negated, and the new rows must go the same way.
+        rows = rows.assign(score=rows["score"] * forms[1][0].multiplier(forms[0][0]))
     same_reference = old["reference"].isin([*rows["reference"].unique(), ""])
     replaced = old["system"].isin(rows["system"]) & (
         same_reference | rows["reference"].eq("").any()
@@ -169,11 +174,6 @@ def _added_to(
     for system in both["system"][both["score_x"].ne(both["score_y"]) & (not overwrite)]:
         advice = "--overwrite replaces them, and --metric gives these another name"
         raise InputError(f"has other scores for {system} already; {advice}", file.path)
-    family = family_of(file.name)
-    forms = [fitting_forms(family, each["score"].to_numpy()) for each in (old[~replaced], rows)]
-    if all(len(each) == 1 for each in forms):
-        # The file may hold MetricX negated, and the new rows must go the same way.
-        rows = rows.assign(score=rows["score"] * forms[1][0].multiplier(forms[0][0]))
     return pd.concat([old[~replaced], rows])
 
 

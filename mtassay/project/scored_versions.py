@@ -95,7 +95,7 @@ def _left_over(new: pd.DataFrame, old: pd.DataFrame) -> pd.Index:
 
 
 def _same_scores(new: Floats, old: Floats) -> Flags:
-    """Which scores are equal, even if the file has since been negated, rounded or put in percent."""
+    """Which scores are equal, even if the file was since negated, rounded or put in percent."""
     new, old = np.abs(new), np.abs(old)
     options = (
         np.abs(new - old * factor) <= max(_rounding(new), _rounding(old) * factor)

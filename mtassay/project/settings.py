@@ -19,7 +19,7 @@ from mtassay.human.settings import HumanSettings
 from mtassay.judge.settings import JudgeSettings
 from mtassay.metrics.imported.combination import Learned
 from mtassay.metrics.imported.families import family_of
-from mtassay.metrics.registry import canonical, registered_name, same_name
+from mtassay.metrics.registry import canonical, metric_class, registered_name, same_name
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.models.settings import ModelSettings
 from mtassay.quality.settings import QualitySettings
@@ -144,18 +144,22 @@ def _with_primary_metric(settings: Settings) -> Settings:
     primary = AUTO if same_name(named, AUTO) else registered_name(named) or named
     scoring = settings.scoring
     if scoring.metrics is not None:
-        # Imported scores are read whether or not they are listed.
-        listed = [n for n in scoring.metrics if registered_name(n) or not _is_imported(n, settings)]
+        # Ratings and imported scores are read whether or not they are listed.
+        listed = [name for name in scoring.metrics if not _is_only_read(name, settings)]
         metrics = tuple(dict.fromkeys(map(canonical, listed)))
         if not metrics:
             raise ValueError("[scoring] metrics is empty, or names none that mtassay computes")
-        if primary not in metrics and registered_name(primary) and not family_of(primary):
+        may_be_read = family_of(primary) or _is_only_read(primary, settings)
+        if primary not in metrics and registered_name(primary) and not may_be_read:
             raise ValueError(f"[analysis] metric is '{primary}', which [scoring] metrics lacks")
         scoring = msgspec.structs.replace(scoring, metrics=metrics)
     analysis = msgspec.structs.replace(settings.analysis, metric=primary)
     return msgspec.structs.replace(settings, scoring=scoring, analysis=analysis)
 
 
-def _is_imported(name: str, settings: Settings) -> bool:
+def _is_only_read(name: str, settings: Settings) -> bool:
+    """Whether a metric's scores can only come from a corpus's files."""
+    if registered_name(name):
+        return not family_of(name) and metric_class(name).evidence == "people"
     declared = (Learned.name, *settings.metrics)
     return family_of(name) is not None or any(same_name(name, other) for other in declared)

@@ -103,8 +103,8 @@ def _lead(
     best, metric = ranked[0], ranked[0]["metric"]
     reference = wording.reference_name(best["reference"])
     yield (
-        f"{best['system']} scores {results.score(best['score'], metric)} {results.label(metric)} on "
-        f"{pluralise(best['segments'], 'segment')}, against {reference}."
+        f"{best['system']} scores {results.score(best['score'], metric)} {results.label(metric)} "
+        f"on {pluralise(best['segments'], 'segment')}, against {reference}."
     )
     if len(ranked) == 1:
         yield "There is nothing to compare it with: add a second engine or version."

@@ -67,7 +67,7 @@ def _rows(connection: Any, query: str) -> Rows:
 
 def _blockers(project: Project, statuses: Rows, stale: Rows) -> list[str]:
     """Reasons why the results may be hiding a failure."""
-    from mtassay.metrics.registry import metric_class
+    from mtassay.metrics.registry import metric_class, registered_name
     from mtassay.project.translation.tasks import translation_tasks
 
     blockers = [f"{corpus['corpus']} is stale: {corpus['fault']}" for corpus in stale]
@@ -81,7 +81,9 @@ def _blockers(project: Project, statuses: Rows, stale: Rows) -> list[str]:
         for status in statuses
         if status["baseline"]
         and status["p_value"] is None
-        and metric_class(status["metric"]).cost != "cheap"
+        and not (
+            registered_name(status["metric"]) and metric_class(status["metric"]).cost == "cheap"
+        )
     ]
     pinned = {
         s["engine"].casefold() for s in statuses if s["against"] == "pinned" and s["baseline"]

@@ -11,12 +11,14 @@ from mtassay.gate.comparison import Comparison, compare_scores, compare_versions
 from mtassay.gate.settings import GateSettings
 from mtassay.gate.status import add_statuses
 from mtassay.metrics.base import MeanMetric
+from mtassay.metrics.registry import metric_class
 from mtassay.statistics.score_matrix import ScoreMatrix
 
 NEW, OLD = (System(name, "engine", Path(name), "mt") for name in ("mt@2", "mt@1"))
 
 
 class Quality(MeanMetric):
+    name = "quality"
     higher_is_better = True
 
 
@@ -37,6 +39,7 @@ def matrix(new, old, metric=Quality, articles=None):
 def statuses(*changes, **settings):
     usual = {"system": "mt@2", "baseline": "mt@1", "against": "previous", "metric": "chrf"}
     usual |= {"score": 1.0, "baseline_score": 1.0, "delta": -1, "lost_segments": 0, "p_raw": 0.001}
+    usual |= {"drop": 1.0, "decimals": 2}
     tests = pd.DataFrame([{"corpus": n, **usual, **change} for n, change in enumerate(changes)])
     return add_statuses(tests, GateSettings(**settings), 0.05)["verdict"].tolist()
 
@@ -83,11 +86,13 @@ def test_holm_runs_over_all_corpora_but_counts_a_repeated_test_once():
     ],
 )
 def test_min_delta_is_in_points_of_a_hundred(metric, delta, status):
-    assert statuses({"metric": metric, "delta": delta}) == [status]
+    declared = {name: getattr(metric_class(metric), name) for name in ("scale", "higher_is_better")}
+    scores = matrix(np.full(32, delta), np.zeros(32), type(metric, (Quality,), declared))
+    assert statuses(compare_scores(scores, NEW.name, OLD.name)) == [status]
 
 
 def test_lost_segments_fail_even_a_better_version_unless_allowed():
-    better = {"delta": 5, "p_raw": 1.0, "lost_segments": 1}
+    better = {"drop": -5, "p_raw": 1.0, "lost_segments": 1}
     assert statuses(better) == ["lost"]
     assert statuses(better, max_lost=1) == ["passed"]
     assert statuses(better, accepted=("MT@2",)) == ["accepted"]
@@ -121,7 +126,50 @@ def test_the_worst_segments_come_with_their_texts_and_the_lost_first():
     segments = scores.segments.assign(source=list("abcd"))
     texts = {NEW.name: pd.Series({1: "x", 2: "y", 4: "z"}), OLD.name: pd.Series("o", [1, 2, 3, 4])}
     tests, worst = compare_versions(
-        [Comparison(NEW, "previous", OLD)], scores, segments, texts.get, 5
+        [Comparison(NEW, "previous", OLD)], [scores], segments, texts.get, 5
     )
     assert tests.loc[0, ["segments", "lost_segments", "baseline_score"]].tolist() == [3, 1, 50]
     assert worst[["source", "text"]].fillna("").sum(axis=1).tolist() == ["c", "ax", "dz"]
+
+
+def gated_by(samples, changed=range(300), named=None):
+    """The metric of the gate's test, where each kind of evidence has these (new, old) segments."""
+    found = {}
+    for kind, scored in ({"lexical": [range(300)] * 2} | samples).items():
+        metric = type(kind, (Quality,), {"name": kind, "evidence": kind})
+        new, old = (np.where(np.isin(range(300), own), 50.0, np.nan) for own in scored)
+        found[kind] = matrix(new, old, metric)
+    old = pd.Series("old", range(1, 301))
+    texts = {OLD.name: old, NEW.name: old.mask(np.isin(range(300), changed), "new")}
+    segments = found["lexical"].segments.assign(source="s")
+    tests, _ = compare_versions(
+        [Comparison(NEW, "previous", OLD)],
+        [*found.values()],
+        segments,
+        texts.get,
+        0,
+        found.get(named),
+    )
+    return tests["metric"].item()
+
+
+@pytest.mark.parametrize(
+    ("samples", "expected"),
+    [
+        ({"people": [range(100)] * 2, "learned": [range(300)] * 2}, "people"),
+        ({"people": [[], range(300)], "learned": [range(300)] * 2}, "learned"),
+        ({"people": [[], range(300)], "learned": [[], range(300)]}, "lexical"),
+        ({"people": [range(99)] * 2, "learned": [range(5)] * 2}, "lexical"),
+    ],
+)
+def test_the_gate_takes_the_strongest_evidence_that_both_versions_have(samples, expected):
+    assert gated_by(samples) == expected
+
+
+def test_scores_on_the_unchanged_segments_alone_cannot_pass_a_version():
+    assert gated_by({"people": [range(270), range(300)]}, changed=range(270, 300)) == "lexical"
+
+
+def test_a_named_metric_gates_the_versions_that_have_it():
+    assert gated_by({"people": [range(300)] * 2}, named="lexical") == "lexical"
+    assert gated_by({"people": [[], range(300)]}, named="people") == "lexical"

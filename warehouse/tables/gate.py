@@ -26,7 +26,11 @@ _KEY = ("corpus", "system", "against")
 VERSION_TESTS = Table(
     "version_tests",
     "One row for each test of an engine's newest version, before the correction over all corpora.",
-    _MEASURED,
+    (
+        *_MEASURED,
+        Column("drop", NUMBER, "How much worse the newest version is, in percent of the scale."),
+        Column("decimals", INTEGER, "How many decimals of the metric's scores are worth showing."),
+    ),
     key=_KEY,
     published=False,
 )
