@@ -42,8 +42,19 @@ def corpus_scores(score_matrices: ScoreMatrices, analysis: AnalysisSettings) -> 
             yield skip
         yield _rows(SYSTEM_SCORES, matrix, scores)
         yield _rows(STANDINGS, matrix, ranking.standings(matrix, scores, tests), verdict=is_primary)
-        scale = {"higher_is_better": [matrix.metric.higher_is_better], "cap": [matrix.metric.cap]}
-        yield _rows(METRICS, matrix, scale, alpha=analysis.alpha, verdict=is_primary)
+        declared = {
+            name: [getattr(matrix.metric, name)]
+            for name in ("higher_is_better", "cap", "label", "evidence")
+        }
+        yield _rows(
+            METRICS,
+            matrix,
+            declared,
+            decimals=matrix.metric.decimals(),
+            alpha=analysis.alpha,
+            verdict=is_primary,
+            primary_reference=score_matrices.reference,
+        )
         yield _rows(ARTICLE_SCORES, matrix, slices.article_scores(matrix))
         yield _rows(DOMAIN_SCORES, matrix, slices.domain_scores(matrix))
         yield _rows(LENGTH_SCORES, matrix, slices.length_scores(matrix))
@@ -67,13 +78,13 @@ def segment_means(score_matrices: ScoreMatrices, analysis: AnalysisSettings) -> 
             return
         effects, skips = design.anova()
         # Only some engines have post-edits, so advice to add metadata would mislead here.
-        if matrix.reference != POST_EDIT or matrix.reference == score_matrices.primary[0]:
+        if matrix.reference != POST_EDIT or matrix.reference == score_matrices.reference:
             yield from skips
         yield _rows(ANOVA, matrix, effects)
         yield _rows(POST_HOC, matrix, design.post_hoc)
         yield _rows(HOMOGENEOUS_GROUPS, matrix, design.homogeneous_groups(analysis.alpha))
 
-    correlator = Correlator(main_reference=score_matrices.primary[0])
+    correlator = Correlator(main_reference=score_matrices.reference)
     for item in score_matrices.chain(analyse):
         if isinstance(item, SegmentScores):
             yield from map(CORRELATIONS.rows, correlator.add(item))

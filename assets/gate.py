@@ -37,11 +37,16 @@ def version_tests(
         return own.to_pandas().set_index("segment")["text"]
 
     comparisons = list(list_comparisons(corpus, gate))
-    primary, has_baseline = score_matrices.primary, any(each.baseline for each in comparisons)
-    matrix = score_matrices[primary] if has_baseline and primary in score_matrices else None
-    tests, worst = compare_versions(comparisons, matrix, segments, texts, gate.worst_segments)
-    reference, metric = primary
-    yield VERSION_TESTS.rows(tests, reference=reference, metric=metric)
+    has_baseline = any(each.baseline for each in comparisons)
+    matrices = [score_matrices[name] for name in score_matrices.deciding if has_baseline]
+    name = score_matrices.named
+    named = score_matrices[name] if has_baseline and name and name in score_matrices else None
+    tests, worst = compare_versions(
+        comparisons, matrices, segments, texts, gate.worst_segments, named
+    )
+    if len(tests):
+        reference, metric = score_matrices.primary
+        yield VERSION_TESTS.rows(tests.fillna({"reference": reference, "metric": metric}))
     yield GATE_SEGMENTS.rows(worst)
 
 

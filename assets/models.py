@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from assets.building.declaration import CheckFailure, Results, Scope, table_asset
-from assets.building.inputs import FirstPass, Pairings
+from assets.building.inputs import FirstPass, ImportedMetrics, Pairings
 from assets.building.sources import METRIC_MODELS, TAGGERS
 from assets.building.stored_rows import StoredRows
 from assets.ingest import ALL_ROLES, locate_text
@@ -81,11 +81,14 @@ def model_scores(
     corpus: Corpus,
     pairings: Pairings,
     model_metrics: Annotated[Models, METRIC_MODELS],
+    imported: ImportedMetrics,
     first_pass: FirstPass,
     compute: Compute,
 ) -> Results:
     """Score an engine with COMET and the encoder metrics, against each choice of references."""
     for name in model_metrics.metrics:
+        if name in imported:
+            continue
         try:
             metric = model_metrics.metric(name, model_metrics.work(first_pass, compute))
             usable = [p for p in pairings.all if metric.reads_references == (p.reference != NONE)]

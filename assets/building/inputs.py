@@ -22,7 +22,8 @@ from assets.building.stored_rows import StoredRows
 from mtassay.core.corpus import Corpus, System
 from mtassay.core.output_folder import OutputFolder
 from mtassay.metrics.pairing import Pairing, choose_primary_reference, paired_rows, reference_sets
-from mtassay.project.archive import Archive, OutputSnapshot
+from mtassay.metrics.registry import registered_name
+from mtassay.project.archive import Archive, ArchivedScores, OutputSnapshot
 from mtassay.project.project import Project
 from mtassay.project.settings import Settings
 from resources.cluster import Compute, Workers
@@ -37,6 +38,10 @@ type PrimaryReference = str
 type References = Mapping[str, StoredRows]
 # The rows of every table of scores.
 type ScoreRows = StoredRows
+# The imported scores of the corpus's outputs that were overwritten or deleted.
+type ReplacedScores = list[ArchivedScores]
+# The registered metrics whose scores the corpus holds in `scores/`, and that need not be computed.
+type ImportedMetrics = list[str]
 type MatricesByCorpus = Mapping[str, ScoreMatrices]
 # True while slow work should raise `Pending`, so that quick results are published first.
 type FirstPass = bool
@@ -206,6 +211,17 @@ def _former_versions(read: Reader) -> Value:
     return Value([(s.name, seen) for s, seen in former], lambda: FormerVersions(archive, former))
 
 
+def _replaced_scores(read: Reader) -> Value:
+    corpus = read.partition.corpus
+    found = list(Archive(read.run.project.out.history, corpus.name).replaced_scores(corpus))
+    return Value(found, lambda: found)
+
+
+def _imported_metrics(read: Reader) -> Value:
+    names = [file.name for file in read.partition.corpus.scores if registered_name(file.name)]
+    return Value(names, lambda: names)
+
+
 def _translations(read: Reader, systems: list[System]) -> dict[str, StoredRows]:
     corpus = read.partition.corpus
     return {each.name: read.rows(TRANSLATIONS, Partition.of(corpus, each)) for each in systems}
@@ -286,7 +302,7 @@ _FORMS: dict[object, Callable[[Reader], Value]] = {
     Models: _models,
 }
 _TEXTS = (TRANSLATIONS.only("text"), SYSTEMS.only("role", "parent"))
-_ANALYSED = (*SCORE_TABLES, SEGMENTS, SYSTEMS, SETTINGS["analysis"][0])
+_ANALYSED = (*SCORE_TABLES, SEGMENTS, SYSTEMS, SETTINGS["analysis"][0], SETTINGS["metrics"][0])
 # The types that say by themselves what they are made from.
 _DERIVED: dict[object, Input] = {
     Pairings: Input(_pairings, (SEGMENTS.only("source"), *_TEXTS, SETTINGS["scoring"][0])),
@@ -296,6 +312,8 @@ _DERIVED: dict[object, Input] = {
     ScoreMatrices: Input(_score_matrices, _ANALYSED),
     MatricesByCorpus: Input(_matrices_by_corpus, _ANALYSED),
     FormerVersions: Input(_former_versions, (sources.OUTPUT_HISTORY,)),
+    ReplacedScores: Input(_replaced_scores, (sources.OUTPUT_HISTORY,)),
+    ImportedMetrics: Input(_imported_metrics, (sources.SCORE_FILES,)),
     Compute: Input(_compute),
     FirstPass: Input(_first_pass),
     Warehouse: Input(_warehouse),

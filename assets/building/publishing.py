@@ -17,6 +17,7 @@ from mtassay.core.corpus import Corpus
 from mtassay.core.files import stamp
 from mtassay.core.fingerprint import fingerprint
 from mtassay.core.version import __version__
+from mtassay.metrics.imported.declarations import score_basis
 from mtassay.project.archive import Archive
 from mtassay.project.state import input_hashes
 from warehouse.history import History, Run, Score
@@ -24,6 +25,7 @@ from warehouse.manifest import RunManifest, warehouse_name
 from warehouse.publishing import Content, publish
 from warehouse.shards import Shard
 from warehouse.tables.runs import CORPORA, RUNS, SCORE_HISTORY, SKIPPED, WARNINGS
+from warehouse.tables.scores import SCORED_TEXTS
 from warehouse.tables.standings import SYSTEM_SCORES
 from warehouse.tables.texts import ERROR_ANNOTATIONS, JUDGEMENTS
 
@@ -53,7 +55,7 @@ def publish_build(build: Build, run_id: str) -> None:
     for run in runs:
         history.save(run)
         for corpus in filter(build.is_unchanged, valid):
-            Archive(out.history, corpus.name).record(corpus, judgements_by_system(build, corpus))
+            record_outputs(build, corpus)
     if not build.errors and not build.pending:
         build.store.keep_only(shards.values())
     _manifest(build, shards).save(out)
@@ -127,7 +129,17 @@ def _scores(build: Build, shards: Shards) -> Iterator[Score]:
         columns = ["corpus", "reference", "metric", "system", "score", "signature"]
         for row in build.rows(SYSTEM_SCORES, partition).read(columns).to_pylist():
             if (engine := engines.get(row["system"])) and row["score"] is not None:
-                yield Score(**row, engine=engine, test_set=test_set)
+                # Other members of `learned`, or a negated file, are no change in the engine.
+                basis = score_basis(row["signature"])
+                own = fingerprint(test_set, basis) if basis else test_set
+                yield Score(**row, engine=engine, test_set=own)
+
+
+def record_outputs(build: Build, corpus: Corpus) -> None:
+    """Archive a corpus's outputs, with the judgements and imported scores that they have now."""
+    scores = build.rows(SCORED_TEXTS, Partition.of(corpus)).read().drop_columns("corpus")
+    archive = Archive(build.project.out.history, corpus.name)
+    archive.record(corpus, judgements_by_system(build, corpus), scores.to_pandas())
 
 
 def judgements_by_system(build: Build, corpus: Corpus) -> dict[str, list[str]]:

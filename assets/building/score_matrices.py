@@ -16,13 +16,26 @@ from mtassay.core.arrays import Floats, Integers
 from mtassay.core.corpus import Corpus
 from mtassay.core.memo import Memo
 from mtassay.kernels.threads import parallel_map
+from mtassay.metrics.base import Metric
+from mtassay.metrics.imported.declarations import declared_metric
+from mtassay.metrics.imported.metric import conversion
 from mtassay.metrics.lexical.chrf import Chrf
-from mtassay.metrics.pairing import ALL, NONE, POST_EDIT, choose_primary_reference, original_of
-from mtassay.metrics.registry import all_metrics, metric_class
+from mtassay.metrics.pairing import (
+    ALL,
+    NONE,
+    POST_EDIT,
+    choose_primary_reference,
+    nearest_reference,
+    original_of,
+)
+from mtassay.metrics.registry import all_metrics, metric_class, registered_name, same_name
 from mtassay.statistics.dependence import DEPENDENCE_COLUMNS
 from mtassay.statistics.evidence import Evidence, available_evidence, can_decide, choose_primary
 from mtassay.statistics.score_matrix import ScoreMatrix
-from mtassay.statistics.settings import AUTO, AnalysisSettings
+from mtassay.statistics.settings import AnalysisSettings
+
+# A system's columns in one corpus, its rows there, and what turns their scores the group's way.
+type _Piece = tuple[Integers, RowRange, float]
 
 
 class ScoreMatrices:
@@ -54,13 +67,16 @@ class ScoreMatrices:
     def key(self) -> object:
         systems = self._systems.astype(str).to_numpy().tolist()
         digests = self._segments.digests, self._scores.digests
-        return digests, systems, self._primary_of, self._analysis
+        labels = [(file.name, file.settings.label) for c in self._corpora for file in c.scores]
+        return digests, systems, self._primary_of, self._analysis, labels
 
     @cached_property
     def names(self) -> list[tuple[str, str]]:
         """The reference and metric of each matrix."""
         order = {name: index for index, name in enumerate(all_metrics())}
-        return sorted(self._references, key=lambda name: (name[0], order[name[1]]))
+        return sorted(
+            self._references, key=lambda name: (name[0], order.get(name[1], len(order)), name[1])
+        )
 
     @cached_property
     def reference(self) -> str:
@@ -71,10 +87,13 @@ class ScoreMatrices:
     @cached_property
     def deciding(self) -> list[tuple[str, str]]:
         """The names of the matrices that `auto` chooses among."""
+        available = defaultdict(list)
+        for reference, metric in self._references:
+            available[metric].append(reference)
         usable = {
-            name: metric_class(name[1])
-            for name in self._references
-            if name[0] in (self.reference, NONE)
+            (nearest, metric): self._metric(nearest, metric)
+            for metric, references in available.items()
+            if (nearest := nearest_reference(references, self.reference))
         }
         deciding = [name for name, metric in usable.items() if can_decide(metric)]
         lexical = [name for name, metric in usable.items() if metric.evidence == "lexical"]
@@ -90,15 +109,43 @@ class ScoreMatrices:
     @cached_property
     def primary(self) -> tuple[str, str]:
         """The reference and metric that rank the engines. There may be no such matrix."""
-        metric = self._analysis.metric
-        if metric == AUTO:
-            strongest = choose_primary(self.evidence)
-            return strongest.name if strongest else (self.reference, Chrf.name)
-        if (NONE, metric) in self or not metric_class(metric).needs_reference:
-            return NONE, metric
-        if self.reference == NONE:
-            return next((name for name in self.names if name[0] == NONE), (NONE, metric))
-        return self.reference, metric
+        if self.named:
+            return self.named
+        strongest = choose_primary(self.evidence)
+        return strongest.name if strongest else (self.reference, self._computed or Chrf.name)
+
+    @cached_property
+    def named(self) -> tuple[str, str] | None:
+        """The matrix that `[analysis] metric` asks for; None if the choice is left to `auto`."""
+        found = dict(name for name in self.names if same_name(name[1], self._analysis.metric))
+        if reference := nearest_reference(found, self.reference):
+            return reference, found[reference]
+        if not self._computed:
+            # Imported scores count against whichever reference they have.
+            return next(iter(found.items()), None)
+        if self.reference != NONE:
+            return self.reference if metric_class(
+                self._computed
+            ).needs_reference else NONE, self._computed
+        # With no reference, another computed metric that needs none stands in.
+        return next((n for n in self.names if n[0] == NONE and self._is_computed(n[1])), None)
+
+    @property
+    def _computed(self) -> str | None:
+        """`[analysis] metric`, if mtassay computes it, so that every corpus should have it."""
+        return self._analysis.metric if self._is_computed(self._analysis.metric) else None
+
+    def _is_computed(self, metric: str) -> bool:
+        if any(file.name == metric for corpus in self._corpora for file in corpus.scores):
+            return False
+        return bool(registered_name(metric)) and metric_class(metric).evidence != "people"
+
+    def _metric(self, reference: str, metric: str) -> type[Metric]:
+        """The metric as the first corpus that has it declares it."""
+        chosen = self._references[reference, metric]
+        found = (self._ranges.get((c.name, chosen.get(c.name, ""), metric)) for c in self._corpora)
+        first = next(iter(next(filter(None, found)).values()))
+        return declared_metric(metric, first.signature, self._corpora)
 
     def __iter__(self) -> Iterator[ScoreMatrix]:
         return (self[name] for name in self.names)
@@ -170,6 +217,7 @@ class ScoreMatrices:
             for corpus, own in chosen.items()
             for row_range in self._ranges.get((corpus, own, metric), {}).values()
         ]
+        declared = self._metric(reference, metric)
         signatures: dict[str, dict[str, None]] = defaultdict(dict)
         for _, row_range in pieces:
             signatures[row_range.system][row_range.signature] = None
@@ -183,23 +231,24 @@ class ScoreMatrices:
         row_of = {name: row for row, name in enumerate(systems["system"])}
         scores = np.full((len(systems), len(self._segment_frame)), np.nan)
         words = np.zeros(len(self._segment_frame), np.int32)
-        ranges: list[list[tuple[Integers, RowRange]]] = [[] for _ in row_of]
+        ranges: list[list[_Piece]] = [[] for _ in row_of]
         for offset, row_range in pieces:
             rows = row_range.read("segment", "score", "reference_words")
             row = row_of[row_range.system]
             columns = rows["segment"].to_numpy().astype(np.intp) + offset
-            scores[row, columns] = rows["score"].to_numpy()
+            multiplier = conversion(row_range.signature, declared)
+            scores[row, columns] = multiplier * rows["score"].to_numpy()
             words[columns] = np.maximum(words[columns], rows["reference_words"].to_numpy())
-            ranges[row].append((columns, row_range))
+            ranges[row].append((columns, row_range, multiplier))
         statistics = _Statistics(ranges, len(self._segment_frame))
         segments = self._segment_frame.assign(reference_words=words)
-        return ScoreMatrix(reference, metric_class(metric), systems, segments, scores, statistics)
+        return ScoreMatrix(reference, declared, systems, segments, scores, statistics)
 
 
 class _Statistics(Sequence[Floats]):
     """Each system's segments × statistics, read when first asked for: most analyses need none."""
 
-    def __init__(self, ranges: list[list[tuple[Integers, RowRange]]], segments: int) -> None:
+    def __init__(self, ranges: list[list[_Piece]], segments: int) -> None:
         self._ranges = ranges
         self._segments = segments
         self._read: dict[int, Floats] = {}
@@ -209,11 +258,12 @@ class _Statistics(Sequence[Floats]):
 
     def __getitem__(self, row: Any) -> Any:
         if row not in self._read:
-            for columns, row_range in self._ranges[row]:
+            for columns, row_range, multiplier in self._ranges[row]:
                 lists = row_range.read("statistics")["statistics"]
                 values = pc.list_flatten(lists).to_numpy().reshape(len(columns), -1)
                 table = self._read.setdefault(row, np.zeros((self._segments, values.shape[1])))
                 table[columns] = values
+                table[columns, 0] *= multiplier
         return self._read[row]
 
 

@@ -81,6 +81,9 @@ JUDGEMENT_FILES = CorpusFiles(
     "Each corpus's judgements.csv and errors.csv.",
     fields=("judgements", "errors"),
 )
+SCORE_FILES = CorpusFiles(
+    "score_files", "The files in each corpus's scores/, computed elsewhere.", fields=("scores",)
+)
 LINK_FILES = CorpusFiles(
     "link_files", "Each corpus's links.csv, with corrections to the alignment.", fields=("links",)
 )

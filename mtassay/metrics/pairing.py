@@ -70,6 +70,12 @@ def choose_primary_reference(corpus: Corpus, requested: str | None) -> str:
     return requested if requested is not None and requested in (*ranked, *post_edits) else ranked[0]
 
 
+def nearest_reference(available: Collection[str], primary: str) -> str | None:
+    """Of the references that a metric has scores for, the one that may stand for the primary."""
+    singly = sorted(set(available) - {POST_EDIT}) if primary == ALL else []
+    return next((name for name in (primary, NONE, *singly) if name in available), None)
+
+
 def original_of(corpus: Corpus, post_edit: str) -> str:
     """Return the engine version behind a post-edit, or behind a review of one."""
     parents = {system.name: system.parent for system in corpus.systems}

@@ -54,11 +54,17 @@ class ArchivedScores(NamedTuple):
 
     # The system that the output was, and the systems whose rows may be left over from it.
     system: str
-    successors: frozenset[str]
+    successors: list[str]
     # Its name as a former version; None if it no longer fits the source, or its file is gone.
     version: str | None
-    # `metric, reference, signature, segment, source_key, text_key, score`.
-    rows: pd.DataFrame
+    path: Path
+
+    def rows(self, metric: str) -> pd.DataFrame:
+        """One metric's `reference, signature, segment, source_key, text_key, score`."""
+        import pandas as pd
+
+        rows = pd.read_feather(self.path)
+        return rows[rows["metric"] == metric]
 
 
 class Archive:
@@ -122,8 +128,8 @@ class Archive:
 
     def replaced_scores(self, corpus: Corpus) -> Iterator[ArchivedScores]:
         """The scores of outputs that were overwritten or deleted, the latest first."""
-        import pandas as pd
-
+        if not any(seen.scores for seen in self._snapshots):
+            return
         engines = _current_engines(corpus)
         names = {engine.name for engine in engines}
         overwritten = {id(seen) for engine in engines for seen in self._overwritten(engine)}
@@ -132,14 +138,14 @@ class Archive:
             if not seen.scores or not (self.folder / seen.scores).exists():
                 continue
             if id(seen) in overwritten:
-                successors = {seen.system}
+                successors = [seen.system]
             elif seen.system not in names:
                 # A row that names no version now means the engine's next one.
-                successors = {e.name for e in engines if e.engine == seen.system.partition("@")[0]}
+                successors = [e.name for e in engines if e.engine == seen.system.partition("@")[0]]
             else:
                 continue
-            rows = pd.read_feather(self.folder / seen.scores)
-            yield ArchivedScores(seen.system, frozenset(successors), versions.get(id(seen)), rows)
+            path = self.folder / seen.scores
+            yield ArchivedScores(seen.system, successors, versions.get(id(seen)), path)
 
     def record(
         self,

@@ -39,12 +39,13 @@ def bind_scores(
     rows = rows.merge(keys, on=["system", "segment"])
     outdated = np.zeros(len(rows), bool)
     systems = rows["system"].copy()
-    for system, successors, version, old in archived:
+    for earlier in archived:
+        old, version = earlier.rows(metric), earlier.version
         # A row that spells out another version than the old output's cannot have been made for it.
-        may_mean_it = rows["system"].eq(system) | ~rows["versioned"]
-        suspect = rows[rows["system"].isin(successors) & may_mean_it & ~outdated]
+        may_mean_it = rows["system"].eq(earlier.system) | ~rows["versioned"]
+        suspect = rows[rows["system"].isin(earlier.successors) & may_mean_it & ~outdated]
         for _, own in suspect.groupby(["system", "reference"]):
-            left_over = _left_over(own, old[old["metric"] == metric])
+            left_over = _left_over(own, old)
             outdated[left_over] = True
             is_whole = len(left_over) == len(own) and not rows["system"].eq(version).any()
             systems[left_over] = version if is_whole else None
@@ -62,9 +63,9 @@ def restore_scores(
 ) -> pd.DataFrame:
     """Add the archived scores of the former versions that the file no longer has rows for."""
     pieces = [rows]
-    for _, _, version, old in archived:
-        old = old[old["metric"] == metric]
-        if old.empty or rows["system"].eq(version).any():
+    for earlier in archived:
+        version = earlier.version
+        if not version or rows["system"].eq(version).any() or (old := earlier.rows(metric)).empty:
             continue
         then = Form.of(old["signature"].iloc[0])
         # Off a known scale, a change of direction may be a negated file or a corrected setting.

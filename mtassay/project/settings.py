@@ -17,8 +17,8 @@ from mtassay.engines.settings import EngineSettings, TranslationSettings
 from mtassay.gate.settings import GateSettings
 from mtassay.human.settings import HumanSettings
 from mtassay.judge.settings import JudgeSettings
-from mtassay.metrics.imported.combination import Learned
 from mtassay.metrics.imported.families import family_of
+from mtassay.metrics.imported.metric import Learned
 from mtassay.metrics.registry import canonical, metric_class, registered_name, same_name
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.models.settings import ModelSettings

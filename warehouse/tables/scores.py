@@ -40,6 +40,30 @@ HUMAN_SCORES = replace(
     "An engine has a row with no score where people judged only others.",
 )
 
+IMPORTED_SCORES = replace(
+    LEXICAL_SCORES,
+    name="imported_scores",
+    description="The rows of segment_scores that come from scores/, with their statistics.",
+)
+
+SCORED_TEXTS = replace(
+    IMPORTED_SCORES,
+    name="scored_texts",
+    description="Each imported score with hashes of the texts that it was given to, for the history.",
+    columns=(
+        *SEGMENT_SCORES.columns,
+        Column("signature", TEXT, "The sign and scale of the score."),
+        Column("source_key", pa.int64(), "A hash of the source, which tells its repeats apart."),
+        Column("text_key", pa.int64(), "A hash of the translation."),
+    ),
+)
+
+LEARNED_SCORES = replace(
+    LEXICAL_SCORES,
+    name="learned_scores",
+    description="The rows of segment_scores for the metric learned, with their statistics.",
+)
+
 # What `segment_scores` and the score matrices are made from. Each has the columns of
 # `lexical_scores`, and keeps together the rows of one system, reference and metric.
-SCORE_TABLES = (LEXICAL_SCORES, MODEL_SCORES, HUMAN_SCORES)
+SCORE_TABLES = (LEXICAL_SCORES, MODEL_SCORES, HUMAN_SCORES, IMPORTED_SCORES, LEARNED_SCORES)

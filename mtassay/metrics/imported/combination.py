@@ -4,47 +4,55 @@ Each metric declares the constants that standardise it, so no engine's score dep
 """
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
-from mtassay.metrics.base import MeanMetric, Metric, sign
+import pandas as pd
 
-if TYPE_CHECKING:
-    import pandas as pd
+from mtassay.metrics.base import VARYING, Metric, sign
+from mtassay.metrics.imported.declarations import declared_metric
+from mtassay.metrics.imported.metric import Learned
+from mtassay.metrics.pairing import ALL, NONE, nearest_reference
 
+# A T-score: 50 is a typical translation of WMT23, and 10 is a standard deviation.
 _MEAN, _DEVIATION = 50, 10
-
-
-class Learned(MeanMetric):
-    """A T-score: 50 is a typical translation of WMT23, and 10 is a standard deviation."""
-
-    name = "learned"
-    label = "Learned metrics"
-    higher_is_better = True
-    evidence = "learned"
-    priority = 100
-    cost = "slow"
 
 
 def combine(members: Mapping[type[Metric], pd.Series]) -> pd.Series:
     """Combine the members' scores, for those translations (the index) that all of them scored."""
-    # Imported late: the settings load this module, and not every command needs pandas.
-    import pandas as pd
-
     standardised = {}
     for metric in sorted(members, key=lambda metric: metric.name):
-        mean, deviation = _constants(metric)
+        assert metric.standardisation
+        mean, deviation = metric.standardisation
         direction = 1 if metric.higher_is_better else -1
         standardised[metric.name] = direction * (members[metric] - mean) / deviation
-    shared = pd.concat(standardised, axis=1, join="inner")
-    return _MEAN + _DEVIATION * shared.mean(axis=1)
+    return _MEAN + _DEVIATION * pd.concat(standardised, axis=1, join="inner").mean(axis=1)
 
 
-def combined_signature(members: Mapping[type[Metric], pd.Series], references: int) -> str:
-    names = sorted(metric.name for metric in members)
-    return sign(references, f"members:{'+'.join(names)}", "constants:wmt23")
+def learned_rows(scores: pd.DataFrame, primary_reference: str) -> pd.DataFrame | None:
+    """The rows of `learned`, from a corpus's other rows; None unless these hold several members.
 
-
-def _constants(metric: type[Metric]) -> tuple[float, float]:
-    if metric.standardisation is None:
-        raise ValueError(f"{metric.name} declares no standardisation")
-    return metric.standardisation
+    The columns are `metric, reference, system, segment, score, signature, reference_words`.
+    """
+    members = {}
+    for name, rows in scores.groupby("metric"):
+        metric = declared_metric(str(name), rows["signature"].iloc[0])
+        reference = nearest_reference(rows["reference"].unique(), primary_reference)
+        if metric.standardisation and reference:
+            members[metric] = rows[rows["reference"] == reference].set_index(["system", "segment"])
+    if len(members) < 2:
+        return None
+    combined = combine({metric: rows["score"] for metric, rows in members.items()}).sort_index()
+    # The segments' lengths are those of a member that reads a reference, if any does.
+    first = min(members.values(), key=lambda rows: rows["reference"].iloc[0] == NONE)
+    reference = NONE if first["reference"].iloc[0] == NONE else primary_reference
+    names = "+".join(sorted(metric.name for metric in members))
+    count = {NONE: 0, ALL: VARYING}.get(reference, 1)
+    return (
+        combined.to_frame("score")
+        .join(first["reference_words"])
+        .reset_index()
+        .assign(
+            metric=Learned.name,
+            reference=reference,
+            signature=sign(count, f"members:{names}", "constants:wmt23"),
+        )
+    )

@@ -6,9 +6,8 @@ from dataclasses import replace
 from mtassay.core.corpus import Corpus, MetricSettings
 from mtassay.core.errors import InputError
 from mtassay.metrics.base import Metric
-from mtassay.metrics.imported.combination import Learned
 from mtassay.metrics.imported.families import family_of
-from mtassay.metrics.imported.metric import Form, imported_metric
+from mtassay.metrics.imported.metric import Form, Learned, imported_metric
 from mtassay.metrics.registry import metric_class, registered_name, same_name
 
 # A value of `[analysis] metric`, and kinds of evidence.
@@ -39,9 +38,14 @@ def with_settings(corpus: Corpus, sections: Mapping[str, MetricSettings]) -> Cor
     return replace(corpus, scores=tuple(files))
 
 
-def declared_metric(name: str, signature: str, corpora: Iterable[Corpus]) -> type[Metric]:
+def declared_metric(name: str, signature: str, corpora: Iterable[Corpus] = ()) -> type[Metric]:
     """The metric of some stored scores of these corpora, whether computed, imported or combined."""
     if form := Form.of(signature):
         own = (file.settings for corpus in corpora for file in corpus.scores if file.name == name)
         return imported_metric(name, form, next(own, MetricSettings()))
     return Learned if name == Learned.name else metric_class(name)
+
+
+def score_basis(signature: str) -> list[str]:
+    """The parts of a signature that change imported or combined scores though no text has."""
+    return [field for field in signature.split("|") if field.startswith(("factor:", "members:"))]

@@ -52,6 +52,17 @@ class ImportedMetric(MeanMetric):
     form: ClassVar[Form]
 
 
+class Learned(MeanMetric):
+    """The combination of a corpus's learned metrics, which `combination` computes."""
+
+    name = "learned"
+    label = "Learned metrics"
+    higher_is_better = True
+    evidence = "learned"
+    priority = 100
+    cost = "slow"
+
+
 @cache
 def imported_metric(name: str, form: Form, settings: MetricSettings) -> type[Metric]:
     family = family_of(name)
@@ -67,3 +78,13 @@ def imported_metric(name: str, form: Form, settings: MetricSettings) -> type[Met
         mean, deviation = family.standardisation
         declared["standardisation"] = mean * form.factor, deviation * abs(form.factor)
     return type(name, (ImportedMetric,), declared)
+
+
+def conversion(signature: str, metric: type[Metric]) -> float:
+    """What to multiply scores of this signature by, to pool them with the metric's as declared."""
+    form = Form.of(signature)
+    if form is None:
+        return 1
+    if issubclass(metric, ImportedMetric):
+        return form.multiplier(metric.form)
+    return form.multiplier(Form(metric.higher_is_better, metric.scale, 1))

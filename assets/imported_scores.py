@@ -1,0 +1,123 @@
+"""Assets for the scores that were computed elsewhere, and for their combination, `learned`."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from assets.building.declaration import CheckFailure, Results, table_asset
+from assets.building.inputs import PrimaryReference, ReplacedScores
+from assets.building.sources import SCORE_FILES, SETTINGS
+from assets.building.stored_rows import StoredRows
+from mtassay.core.corpus import Corpus
+from mtassay.metrics.imported.combination import learned_rows
+from mtassay.metrics.pairing import ALL, NONE, Pairing, paired_rows
+from mtassay.metrics.registry import metric_class
+from mtassay.project.imported_scores import coverage_gaps, load_scores, outdated_message
+from mtassay.reading.settings import ReadingSettings
+from warehouse.schema import Rows, Table
+from warehouse.tables.scores import (
+    IMPORTED_SCORES,
+    LEARNED_SCORES,
+    LEXICAL_SCORES,
+    MODEL_SCORES,
+    SCORED_TEXTS,
+)
+from warehouse.tables.texts import JUDGEMENTS, SEGMENTS, SYSTEMS, TRANSLATIONS
+
+_TRANSLATION = ["system", "segment"]
+_MEMBER_COLUMNS = ["metric", "reference", *_TRANSLATION, "score", "signature", "reference_words"]
+
+
+@table_asset(
+    IMPORTED_SCORES,
+    SCORED_TEXTS,
+    stage="scores",
+    checks={"current": "No file in scores/ still holds the scores of an output that was replaced."},
+)
+def imported_scores(
+    corpus: Annotated[Corpus, SCORE_FILES, SYSTEMS, SETTINGS["metrics"]],
+    segments: Annotated[StoredRows, SEGMENTS],
+    translations: Annotated[StoredRows, TRANSLATIONS.only("text")],
+    lexical: Annotated[StoredRows, LEXICAL_SCORES.only("score")],
+    judgements: Annotated[StoredRows, JUDGEMENTS],
+    primary_reference: PrimaryReference,
+    replaced: ReplacedScores,
+    reading: ReadingSettings,
+) -> Results:
+    """Read each file in scores/, find its direction, and tie it to the versions that it scored."""
+    if not corpus.scores:
+        return
+    sources, texts = segments.read(), translations.read()
+    outputs = texts.to_pandas()
+    evidence = dict(_other_evidence(lexical, judgements, primary_reference))
+    found = load_scores(
+        corpus,
+        sources.to_pandas(),
+        outputs,
+        primary_reference,
+        evidence,
+        replaced,
+        reading.encoding,
+    )
+    for file, systems in found.outdated.items():
+        yield CheckFailure("current", outdated_message(file, systems))
+    yield from coverage_gaps(corpus, found.rows, outputs)
+    rows = found.rows.assign(reference_words=0)
+    for reference, own in rows.groupby("reference"):
+        words = _reference_words(corpus, sources, texts, str(reference))
+        rows.loc[own.index, "reference_words"] = own["segment"].map(words)
+    yield SCORED_TEXTS.rows(rows)
+    yield _mean_rows(IMPORTED_SCORES, rows)
+
+
+@table_asset(LEARNED_SCORES, stage="scores")
+def learned_scores(
+    imported: Annotated[StoredRows, IMPORTED_SCORES],
+    models: Annotated[StoredRows, MODEL_SCORES],
+    primary_reference: PrimaryReference,
+) -> Results:
+    """Combine a corpus's learned metrics, where it has several."""
+    scores = (imported + models).read(_MEMBER_COLUMNS).to_pandas()
+    if (rows := learned_rows(scores, primary_reference)) is not None:
+        yield _mean_rows(LEARNED_SCORES, rows)
+
+
+def _other_evidence(
+    lexical: StoredRows, judgements: StoredRows, reference: str
+) -> Iterator[tuple[str, pd.Series]]:
+    """The leading lexical metric and people's ratings, with higher as better."""
+    rows = lexical.read().filter(pc.field("reference") == reference)
+    if metrics := list(map(metric_class, rows["metric"].unique().to_pylist())):
+        metric = max(metrics, key=lambda each: each.priority)
+        own = rows.filter(pc.field("metric") == metric.name).to_pandas()
+        direction = 1 if metric.higher_is_better else -1
+        yield metric.label, direction * own.set_index(_TRANSLATION)["score"]
+    means = judgements.read().to_pandas().groupby(_TRANSLATION)[["score", "rank"]].mean()
+    yield "people's scores", means["score"].dropna()
+    yield "people's ranks", -means["rank"].dropna()
+
+
+def _reference_words(
+    corpus: Corpus, segments: pa.Table, translations: pa.Table, reference: str
+) -> pd.Series:
+    """By segment: the reference's length or, where it is no one text for all, the source's."""
+    names = [
+        system.name
+        for system in corpus.systems
+        if system.name == reference or (reference, system.role) == (ALL, "reference")
+    ]
+    texts = [translations.filter(pc.field("system") == name) for name in names]
+    outputs = pa.table({"segment": segments["segment"], "text": segments["source"]})
+    pairing = Pairing(reference if texts else NONE, paired_rows(segments, outputs, texts))
+    return pd.Series(pairing.reference_words.to_numpy(), segments["segment"].to_numpy())
+
+
+def _mean_rows(table: Table, rows: pd.DataFrame) -> Rows:
+    """Add the statistics of a metric whose corpus score is its segments' mean."""
+    pairs = np.column_stack([rows["score"], np.ones(len(rows))]).ravel()
+    statistics = pa.ListArray.from_arrays(np.arange(len(rows) + 1, dtype=np.int32) * 2, pairs)
+    return table.rows(pa.table(rows).append_column("statistics", statistics))
