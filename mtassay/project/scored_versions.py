@@ -81,7 +81,9 @@ def _left_over(new: pd.DataFrame, old: pd.DataFrame) -> pd.Index:
     """The labels of those of a system's rows that were made for the old output."""
     # A file goes by number or by article, so either may have stayed put while the other moved.
     for key, (_, before) in product(("segment", "source_key"), old.groupby("reference")):
-        both = new.join(before.set_index(key)[["text_key", "score"]], key, "inner", rsuffix="_old")
+        both = new.join(
+            before.set_index(key)[["text_key", "score"]].add_suffix("_old"), key, "inner"
+        )
         changed = (both["text_key"] != both["text_key_old"]).to_numpy()
         if not changed.any():
             continue

@@ -49,7 +49,7 @@ IMPORTED_SCORES = replace(
 SCORED_TEXTS = replace(
     IMPORTED_SCORES,
     name="scored_texts",
-    description="Each imported score with hashes of the texts that it was given to, for the history.",
+    description="Each imported score with hashes of its source and translation, for the history.",
     columns=(
         *SEGMENT_SCORES.columns,
         Column("signature", TEXT, "The sign and scale of the score."),
