@@ -88,3 +88,14 @@ def planted(design, articles, truth, rng):
     if "rank" not in design or design["rank"].isna().all():
         return design.assign(score=score)
     return design.assign(rank=(score // 5).groupby(design["ranking"]).rank("min", ascending=False))
+
+
+def false_alarms(design, articles, trials, rng, truth=None):
+    """The share of tests that call equal engines different at 5%. Those in `truth` are unequal."""
+    truth, alarms = truth or {}, []
+    for _ in range(trials):
+        matrix = human_matrix(planted(design, articles, truth, rng), articles=articles)
+        tests = ranking.comparisons(matrix, 0.05)
+        equal = ~tests["system_a"].isin(truth) & ~tests["system_b"].isin(truth)
+        alarms += list(tests.loc[equal, "p_raw"] < 0.05)
+    return np.mean(alarms)

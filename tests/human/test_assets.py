@@ -118,3 +118,45 @@ def test_tuned_terp_beats_ter_on_wmt16(real):
     [tuned] = real("wmt16", "tuning").itertuples()
     assert (tuned.held_out, tuned.pairs) == ("article", 8215)
     assert tuned.gain >= 0.03
+
+
+def test_sparse_ranks_take_every_metrics_paths(project):
+    files = corpus("news")
+    header, *rows = files["corpora/news.de-en/judgements.csv"]
+    # Each screen lacks one engine, so no segment is common to all.
+    shown = [row for n, row in enumerate(rows) if n // SEGMENTS != n % len(ENGINES)]
+    files["corpora/news.de-en/judgements.csv"] = [header, *shown]
+    table = project(files, '[analysis]\nmetric = "human"')
+
+    def human(name):
+        return table(name).query("metric == 'human'")
+
+    standings = human("standings")
+    assert standings["rank"].tolist() == [1, 2, 3, 4] and standings["verdict"].all()
+    assert standings["segments"].tolist() == [36] * 4
+    assert set(standings["reference"]) == {"none"}
+    assert human("segment_scores")["score"].count() == len(human("segment_scores")) == 4 * 36
+    assert human("comparisons")["segments"].tolist() == [SEGMENTS] * 6
+    assert human("anova")["segments"].tolist() == [SEGMENTS]
+    assert human("article_scores")["segments"].tolist() == [6] * 24
+    assert human("residual_series")["residuals"].map(len).tolist() == [24] * 3
+    assert human("metric_agreement").empty
+
+
+def test_a_group_pools_people_only_on_one_scale(project):
+    files = corpus("ranked") | corpus("scored", "score", seed=1) | corpus("more", seed=2)
+    groups = 'alike = ["ranked.de-en", "more.de-en"]\nunlike = ["ranked.de-en", "scored.de-en"]'
+    scores = project(files, f"[groups]\n{groups}")("system_scores").query("metric == 'human'")
+    assert scores.groupby("corpus")["segments"].max().to_dict() == {
+        "alike": 2 * SEGMENTS,
+        **dict.fromkeys(["ranked.de-en", "scored.de-en", "more.de-en"], SEGMENTS),
+    }
+
+
+def test_error_marks_with_no_raters_are_a_metric(project):
+    files = corpus("news")
+    del files["corpora/news.de-en/judgements.csv"]
+    marks = ["1,a,Accuracy,major", "1,b,Style,minor", "2,a,Style,minor"]
+    files["corpora/news.de-en/errors.csv"] = ["segment,system,category,severity", *marks]
+    scores = project(files)("system_scores").query("metric == 'human'")
+    assert dict(zip(scores["system"], scores["score"], strict=True)) == {"a": -3, "b": -0.5}
