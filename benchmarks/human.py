@@ -14,8 +14,10 @@ from assets.building.declaration import TableAsset
 from benchmarks.harness import DATA, Result, cpu_seconds
 from mtassay.human.error_impact import RankRegression
 from mtassay.human.metric_agreement import HumanPairs
+from mtassay.human.mqm_weights import ErrorWeights
 from mtassay.human.preferences import Preferences
-from mtassay.human.settings import TERMS
+from mtassay.human.scoring.segment_scores import score_segments
+from mtassay.human.settings import TERMS, HumanSettings
 from mtassay.project.project import open_project
 
 JUDGEMENTS = 1_000_000
@@ -24,7 +26,7 @@ JUDGEMENTS = 1_000_000
 def measure() -> Iterator[Result]:
     with TemporaryDirectory() as out:
         wmt16 = _build("wmt16", Path(out))
-        for asset in (human.error_impact, human.metric_agreement, human.tuning):
+        for asset in (human.human_scores, human.error_impact, human.metric_agreement, human.tuning):
             yield _asset(asset, wmt16, "wmt16")
         yield _against_statsmodels(_inputs(human.error_impact, wmt16)["human_ranks"])
         yield _asset(human.annotation_scores, _build("ted_mqm", Path(out)), "ted_mqm")
@@ -69,6 +71,9 @@ def _synthetic(systems: int) -> Iterator[Result]:
         HumanPairs(pairs, ~np.isnan(gaps)).measure(gaps)
 
     yield Result("one metric's agreement", size, cpu_seconds(agree, 1))
+    rated = rows.assign(system=system.astype(str), rater=random.integers(500, size=JUDGEMENTS))
+    inputs = rated, rated[:0], segments, rated, set(rated["system"]), ErrorWeights(HumanSettings())
+    yield Result("the metric human", size, cpu_seconds(lambda: score_segments(*inputs), 1))
     ranks = rows.assign(rank=rows.groupby("segment")["score"].rank("min", ascending=False))
     seconds = cpu_seconds(lambda: list(RankRegression(ranks).models({}, 0.05)), 1)
     yield Result("full and reduced model", size, seconds)

@@ -56,7 +56,8 @@ RANK_DISTRIBUTION = Table(
 
 HUMAN_STANDINGS = Table(
     "human_standings",
-    "One row for each system, of any role, that people compared with another.",
+    "One row for each system, of any role, that people compared with another. "
+    "It keeps the raters' effects, which the metric human removes.",
     (
         CORPUS,
         SYSTEM,
