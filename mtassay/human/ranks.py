@@ -9,6 +9,7 @@ import pandas as pd
 from mtassay.human.pairs import SCORE_DECIMALS
 from mtassay.human.preferences import Preferences
 from mtassay.human.settings import TERMS
+from mtassay.metrics.base import Metric
 from mtassay.metrics.human import Human
 from mtassay.metrics.pairing import NONE
 from mtassay.statistics.ranking import system_scores
@@ -60,7 +61,8 @@ def standings(pairs: Preferences, ranks: pd.DataFrame, segments: pd.DataFrame) -
     wins, counts = (np.bincount(cells, w, np.prod(shape)).reshape(shape) for w in (won, None))
     systems = pd.DataFrame({"system": pairs.systems, "own_reference": False, "signature": None})
     shares = wins / np.where(counts, counts, np.nan)
-    matrix = ScoreMatrix(NONE, WinShare, systems, segments, shares, np.dstack([wins, counts]))
+    metric: type[Metric] = WinShare
+    matrix = ScoreMatrix(NONE, metric, systems, segments, shares, np.dstack([wins, counts]))
     if (table := system_scores(matrix)).empty:
         return table
     own = pairs.systems.get_indexer(pd.Index(table["system"]))
