@@ -14,12 +14,15 @@ from mtassay.project.archive import ArchivedScores
 from mtassay.project.scored_versions import bind_scores, restore_scores, text_keys
 from mtassay.reading.corpus_files import read_scores
 
+_COLUMNS = [
+    *("metric", "reference", "system", "segment", "score", "signature", "source_key", "text_key")
+]
 _NAMED_SYSTEMS = 4
 
 
 @dataclass(frozen=True)
 class ImportedScores:
-    # `metric, reference, system, segment, score, signature, source_key, text_key`.
+    # With `_COLUMNS`, sorted by system, reference, metric and segment.
     rows: pd.DataFrame
     # For each file with rows that were made for a replaced output, the systems concerned.
     outdated: dict[ScoreFile, list[str]]
@@ -57,9 +60,7 @@ def load_scores(
             name: form.signature(counts.get(name, 1)) for name in rows["reference"].unique()
         }
         pieces.append(rows.assign(metric=file.name, signature=rows["reference"].map(signatures)))
-    rows = (
-        pd.concat(pieces, ignore_index=True) if pieces else keys[:0].assign(metric="", reference="")
-    )
+    rows = pd.concat(pieces) if pieces else pd.DataFrame(columns=_COLUMNS)
     rows = rows.sort_values(["system", "reference", "metric", "segment"], ignore_index=True)
     return ImportedScores(rows, {file: systems for file, systems in outdated.items() if systems})
 

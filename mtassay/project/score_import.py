@@ -54,10 +54,10 @@ def import_tool_scores(
     corpus = discover_corpus(folder, {})
     matcher = ScoreMatcher(corpus, options)
     found: dict[tuple[str, str], list[pd.DataFrame]] = {}
-    for file in files:
-        for rows in matcher.match(file, alone=len(files) == 1):
-            own = _metric_name(metric, file, reads_reference=rows["reference"].ne(NONE).any())
-            found.setdefault((own, file.tool), []).append(rows)
+    for output in files:
+        for rows in matcher.match(output, alone=len(files) == 1):
+            own = _metric_name(metric, output, reads_reference=NONE not in set(rows["reference"]))
+            found.setdefault((own, output.tool), []).append(rows)
     options.refuse_unmatched_labels()
     if not found:
         raise InputError("holds no engine's scores", files[0].path)
@@ -166,10 +166,10 @@ def _added_to(
     if all(len(each) == 1 for each in forms):
         # The file may hold MetricX negated, and the new rows must go the same way.
         rows = rows.assign(score=rows["score"] * forms[1][0].multiplier(forms[0][0]))
-    same_reference = old["reference"].isin([*rows["reference"].unique(), ""])
-    replaced = old["system"].isin(rows["system"]) & (
-        same_reference | rows["reference"].eq("").any()
-    )
+    # An unstated reference may be any.
+    used = {*rows["reference"]}
+    same_reference = old["reference"].isin([*used, ""]) | ("" in used)
+    replaced = old["system"].isin(rows["system"]) & same_reference
     both = old[replaced].merge(rows, "left", on=["system", "segment"])
     for system in both["system"][both["score_x"].ne(both["score_y"]) & (not overwrite)]:
         advice = "--overwrite replaces them, and --metric gives these another name"

@@ -47,7 +47,7 @@ def bind_scores(
         for _, own in suspect.groupby(["system", "reference"]):
             left_over = _left_over(own, old)
             outdated[left_over] = True
-            is_whole = len(left_over) == len(own) and not rows["system"].eq(version).any()
+            is_whole = len(left_over) == len(own) and not rows["system"].isin([version]).any()
             systems[left_over] = version if is_whole else None
     bound = rows[["reference", "segment", "score"]].assign(system=systems)
     bound = bound.drop_duplicates(["system", "reference", "segment"])

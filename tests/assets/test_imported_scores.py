@@ -84,6 +84,13 @@ def test_a_group_pools_files_of_opposite_signs(scored, write_files, corpus_files
     assert rows.loc["good", "rank"] == 1
 
 
+def test_a_file_from_a_spreadsheet_gives_the_same_scores(scored, write_files, means):
+    expected = means(scored)
+    rows = [row.replace(",", ";").replace(".", ",").upper() for row in table(good=GOOD, poor=POOR)]
+    saved = ["Scores of May;;", "", "Segment ID;Engine;MetricX-24", *rows[1:], "1;ref;n/a"]
+    assert means(write_files(scored, {f"{CORPUS}/scores/MetricX-24.csv": saved})) == expected
+
+
 def test_several_learned_metrics_are_combined(scored, write_files, frame_of, leaderboard):
     kiwi = table(good=1 - GOOD / 25, poor=1 - POOR / 25)
     write_files(scored, {f"{CORPUS}/scores/{name}.csv": kiwi for name in ("cometkiwi", "mine")})
@@ -197,6 +204,13 @@ def test_nothing_is_inherited_though_the_source_has_grown(overwritten, means):
     for path in (overwritten / CORPUS).rglob("*.txt"):
         path.write_text(f"{path.read_text()}one more\n")
     assert means(overwritten) == pytest.approx({"poor": POOR.mean()})
+
+
+def test_a_file_may_be_left_with_no_scores_that_count(overwritten, write_files, frame_of):
+    for path in (overwritten / CORPUS).rglob("*.txt"):
+        path.write_text(f"{path.read_text()}one more\n")
+    write_files(overwritten, {f"{CORPUS}/scores/MetricX-24.csv": table(good=GOOD, ref=GOOD)})
+    assert frame_of(overwritten, "imported_scores").empty
 
 
 def test_only_the_rows_that_were_scored_again_pass_to_a_new_output(

@@ -9,7 +9,7 @@ import pytest
 
 from mtassay.core.corpus import MetricSettings, ScoreFile
 from mtassay.core.errors import InputError
-from mtassay.metrics.imported.combination import combine
+from mtassay.metrics.imported.combination import combine, learned_rows
 from mtassay.metrics.imported.direction import agreement, settle_forms
 from mtassay.metrics.imported.families import family_of
 from mtassay.metrics.imported.metric import Form, imported_metric
@@ -118,6 +118,24 @@ def test_a_learned_score_depends_neither_on_other_engines_nor_on_a_members_form(
     whole = learned({"comet22": QUALITY, "metricx24": ERRORS})
     alone = learned({"comet22": 100 * QUALITY[:200], "metricx24": -ERRORS[:150]})
     assert alone.to_numpy() == pytest.approx(whole[:150].to_numpy())
+
+
+def test_our_own_comet_is_a_member_on_the_primary_reference_and_labse_is_none():
+    imported = Form(False, (0, 25), 1).signature(1)
+    scores = pd.DataFrame(
+        [
+            ("comet", "refA", "model:x", 0.1),
+            ("comet", "refB", "model:x", 0.92),
+            ("labse", "none", "model:y", 0.1),
+            ("metricx24", "refB", imported, 2.5),
+        ],
+        columns=["metric", "reference", "signature", "score"],
+    ).assign(system="a", segment=1, reference_words=5)
+    (row,) = learned_rows(scores, "refB").to_dict("records")
+    # One standard deviation above the mean, and the mean itself.
+    assert (row["score"], row["reference"]) == (pytest.approx(55), "refB")
+    assert "members:comet+metricx24" in row["signature"]
+    assert learned_rows(scores, "refA") is None
 
 
 def wmt23_pairs(shared, names, own_constants):

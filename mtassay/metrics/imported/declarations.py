@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from mtassay.core.corpus import Corpus, MetricSettings
+from mtassay.core.corpus import Corpus, MetricSettings, ScoreFile
 from mtassay.core.errors import InputError
 from mtassay.metrics.base import Metric
 from mtassay.metrics.imported.families import family_of
@@ -25,7 +25,7 @@ def imported_name(name: str) -> str | None:
 
 def with_settings(corpus: Corpus, sections: Mapping[str, MetricSettings]) -> Corpus:
     """Give each of the corpus's score files its metric's name and its `[metrics.<name>]`."""
-    files = []
+    files: list[ScoreFile] = []
     for file in corpus.scores:
         if (name := imported_name(file.name)) is None:
             advice = f"rename the file, as to {file.name}-imported{file.path.suffix}"

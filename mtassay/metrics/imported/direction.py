@@ -70,7 +70,7 @@ def agreement(first: pd.Series, second: pd.Series) -> int:
     within = segments.ngroups < len(ranks)
     centred = ranks - (segments.transform("mean") if within else ranks.mean())
     products = (centred[0] * centred[1]).groupby(level="segment").sum().to_numpy()
-    total, spread = products.sum(), np.sqrt((centred**2).sum().prod())
+    total, spread = products.sum(), np.linalg.norm(centred, axis=0).prod()
     is_clear = abs(total) > max(_MIN_CORRELATION * spread, _MIN_Z * np.linalg.norm(products))
     return int(np.sign(total)) if is_clear else 0
 
