@@ -25,7 +25,7 @@ class Form:
 
     def signature(self, references: int) -> str:
         better = "higher" if self.higher_is_better else "lower"
-        fields = [_IMPORTED, f"better:{better}", "scale:{:g}..{:g}".format(*self.scale)]
+        fields = [_IMPORTED, f"better:{better}", "range:{:g}..{:g}".format(*self.scale)]
         return sign(references, *fields, *([f"factor:{self.factor}"] if self.factor else []))
 
     @classmethod
@@ -34,7 +34,7 @@ class Form:
         if _IMPORTED not in signature.split("|"):
             return None
         fields = dict(field.split(":") for field in signature.split("|"))
-        low, high = map(float, fields["scale"].split(".."))
+        low, high = map(float, fields["range"].split(".."))
         return cls(fields["better"] == "higher", (low, high), int(fields.get("factor", 0)) or None)
 
     def multiplier(self, other: Form) -> float:
