@@ -6,6 +6,8 @@ CORE := .venv
 ALL := .venv-all
 # The extra `neural` alone, on newer releases of torch and transformers than `all` allows.
 NEURAL := .venv-neural
+# The oldest DuckDB that the manual promises to analysts.
+OLD_DUCKDB := .venv-duckdb
 
 # uv does not read pip's own setting for a folder of wheels.
 ifdef PIP_FIND_LINKS
@@ -19,7 +21,7 @@ INSTALL_ALL := $(UV) pip install --quiet -p $(ALL) -c constraints/all.txt
 INSTALL_NEURAL := $(UV) pip install --quiet -p $(NEURAL) -c constraints/neural.txt
 
 .PHONY: demo demo-all install install-all install-test-all install-test-neural
-.PHONY: test test-all test-neural lint bench bench-all docs pins
+.PHONY: test test-all test-neural test-duckdb lint bench bench-all docs pins
 
 demo: install
 	$(CORE)/bin/mtassay demo
@@ -46,6 +48,9 @@ test-all: $(ALL)/.tests
 
 test-neural: $(NEURAL)/.tests
 	$(NEURAL)/bin/$(MODEL_TESTS)
+
+test-duckdb: $(CORE)/.tests $(OLD_DUCKDB)/.product
+	MTASSAY_OLD_DUCKDB=$(OLD_DUCKDB)/bin/python $(CORE)/bin/pytest tests/warehouse/test_oldest_duckdb.py
 
 lint: $(CORE)/.tests
 	$(CORE)/bin/ruff check .
@@ -89,6 +94,12 @@ $(CORE)/.tests: $(CORE)/.product | $(UV)
 
 $(CORE)/.peers: $(CORE)/.tests | $(UV)
 	$(INSTALL) --group bench
+	touch $@
+
+# DuckDB 1.0 has no build for a later Python.
+$(OLD_DUCKDB)/.product: | $(UV)
+	$(UV) venv --quiet --clear --no-project --python '>=3.8,<3.13' $(OLD_DUCKDB)
+	$(UV) pip install --quiet -p $(OLD_DUCKDB) duckdb==1.0.0
 	touch $@
 
 $(ALL)/.product: $(ALL)/.python-$(VERSION) pyproject.toml constraints/all.txt | $(UV)

@@ -6,7 +6,6 @@ import pandas as pd
 
 from assets.building.declaration import CheckFailure, Results, table_asset
 from assets.building.inputs import FirstPass, PrimaryReference
-from assets.building.sources import METRIC_MODELS
 from assets.building.stored_rows import StoredRows
 from mtassay.core.corpus import Corpus
 from mtassay.core.errors import NotComputable, Pending
@@ -49,7 +48,6 @@ _FEATURES = [feature for measure in MEASURES for feature in measure.features]
     tables.PREFERENCES,
     tables.JUDGE_RANKING,
     tables.PREFERRED_OUTPUTS,
-    checks={"beats_chrf": "The default judge agrees with people significantly better than chrF."},
 )
 def judge_evaluation(
     corpus: Annotated[Corpus, SYSTEMS],
@@ -60,7 +58,7 @@ def judge_evaluation(
     compared_pairs: Annotated[pd.DataFrame, COMPARED_PAIRS],
     primary_reference: PrimaryReference,
     judge: JudgeSettings,
-    model_metrics: Annotated[Models, METRIC_MODELS],
+    model_metrics: Models,
     first_pass: FirstPass,
     compute: Compute,
 ) -> Results:

@@ -10,7 +10,6 @@ import pyarrow as pa
 
 from assets.building.declaration import CheckFailure, Results, Scope, table_asset
 from assets.building.inputs import FirstPass, ImportedMetrics, Pairings
-from assets.building.sources import METRIC_MODELS, TAGGERS
 from assets.building.stored_rows import StoredRows
 from assets.ingest import ALL_ROLES, locate_text
 from assets.scores import score_table_rows
@@ -22,7 +21,7 @@ from mtassay.metrics.batch import MISSING, Batch
 from mtassay.metrics.learned.base import ModelMetric
 from mtassay.metrics.pairing import NONE, Pairing
 from resources.cluster import Compute
-from resources.models import Models
+from resources.models import Models, Taggers
 from warehouse.tables.models import MODEL_FLAGS, POS_COMPOSITION, POS_TESTS, TOKENS
 from warehouse.tables.scores import MODEL_SCORES
 from warehouse.tables.texts import SEGMENTS, SYSTEMS, TRANSLATIONS
@@ -34,7 +33,7 @@ def tokens(
     system: System,
     segments: Annotated[StoredRows, SEGMENTS],
     translations: Annotated[StoredRows, TRANSLATIONS],
-    tagger: Annotated[Models, TAGGERS],
+    tagger: Taggers,
     first_pass: FirstPass,
     compute: Compute,
 ) -> Results:
@@ -80,8 +79,8 @@ def pos_tests(
 def model_scores(
     corpus: Corpus,
     pairings: Pairings,
-    model_metrics: Annotated[Models, METRIC_MODELS],
     imported: ImportedMetrics,
+    model_metrics: Models,
     first_pass: FirstPass,
     compute: Compute,
 ) -> Results:

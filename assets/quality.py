@@ -6,6 +6,7 @@ import pandas as pd
 
 from assets.building.declaration import CheckFailure, Results, Scope, table_asset
 from assets.building.sources import DICTIONARIES
+from assets.building.stored_rows import StoredRows
 from mtassay.core.corpus import Corpus, System
 from mtassay.core.errors import NotComputable
 from mtassay.quality.frames import assess
@@ -52,13 +53,19 @@ def quality_checks(
     yield UNFIT.rows(found.rework, role=system.role)
 
 
-@table_asset(REWORK, checks={"above_the_bar": "Every segment reaches [quality] min_quality."})
+@table_asset(
+    REWORK,
+    checks={"above_the_bar": "All but [quality] max_below_bar of the segments reach min_quality."},
+)
 def rework(
-    unfit: Annotated[pd.DataFrame, UNFIT], checks_not_run: Annotated[pd.DataFrame, CHECKS_NOT_RUN]
+    unfit: Annotated[pd.DataFrame, UNFIT],
+    checks_not_run: Annotated[pd.DataFrame, CHECKS_NOT_RUN],
+    quality: Annotated[StoredRows, QUALITY.only()],
+    settings: QualitySettings,
 ) -> Results:
     """List the segments below the quality bar, and say which checks could not run."""
     yield REWORK.rows(unfit)
-    if len(unfit):
+    if len(unfit) > settings.max_below_bar * len(quality):
         roles = unfit["role"].value_counts().sort_index().items()
         counts = ", ".join(f"{count:,} in {str(role).replace('_', '-')}s" for role, count in roles)
         yield CheckFailure(

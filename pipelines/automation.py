@@ -1,7 +1,6 @@
 """The sensors that observe the inputs and evaluate on a change, and the schedule of probes."""
 
 import time
-import warnings
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
@@ -51,8 +50,6 @@ _IN_PROGRESS = [
 
 
 def definitions(project: ProjectResource) -> dg.Definitions:
-    # Dagster itself passes the beta `owners` when it copies an asset job's sensor, and then warns.
-    warnings.filterwarnings("ignore", "Parameter `owners` of initializer", dg.BetaWarning)
     timing = TranslationSettings()
     # Settings that are wrong must not keep the UI from starting; the sensor reports them.
     with suppress(InputError):
@@ -87,12 +84,14 @@ def _probe_schedule(cron: str, timezone: str) -> dg.ScheduleDefinition:
     return probe_engines
 
 
-@dg.sensor(minimum_interval_seconds=TICK_SECONDS, default_status=dg.DefaultSensorStatus.RUNNING)
+@dg.sensor(
+    minimum_interval_seconds=TICK_SECONDS,
+    default_status=dg.DefaultSensorStatus.RUNNING,
+    description="Marks the readers of a changed file or setting as out of date. It starts no run.",
+)
 def observe_inputs(
     context: dg.SensorEvaluationContext, project: ProjectResource
 ) -> dg.SensorResult:
-    """Records each change of a file, setting, model or dictionary, so that the assets that read it
-    show as out of date. It starts no run."""
     if events := list(changed(context.instance, observations(try_to_read(project)))):
         names = ", ".join(event.asset_key.to_user_string() for event in events)
         return dg.SensorResult(asset_events=[*events], skip_reason=f"Changed: {names}.")

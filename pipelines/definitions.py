@@ -1,6 +1,7 @@
 """Assembles a project's Dagster definitions, for the command line, the UI and the tests."""
 
 import os
+import warnings
 from pathlib import Path
 
 import dagster as dg
@@ -14,10 +15,20 @@ from pipelines.jobs import EVALUATION
 from resources.cluster import ClusterResource
 from resources.project import ProjectResource
 
+# Dagster warns that these are new, which users can do nothing about. It passes `owners` itself.
+_NEW_FEATURES = (
+    "Function `multi_observable_source_asset`",
+    "Class `ObserveResult`",
+    "Virtual assets",
+    "Parameter `owners` of initializer",
+)
+
 
 def build_definitions(
     project: Path, out: Path | None = None, scheduler: str | None = None
 ) -> dg.Definitions:
+    for features in _NEW_FEATURES:
+        warnings.filterwarnings("ignore", features)
     folder = project.absolute()
     resource = ProjectResource(folder=str(folder), out=str(OutputFolder.of(folder, out).folder))
     evaluation = dg.Definitions(

@@ -16,22 +16,14 @@ from mtassay.project.project import Project
 from resources.cluster import Compute, DaskWorkers
 
 
-class Models:
-    """A project's models. Failures are cached too, or each engine would wait for a dead hub."""
+class _Lookups:
+    """Finds each model once. Failures are kept too, or each engine would wait for a dead hub."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
         self.settings = project.settings.models.resolve_paths(project.folder)
-        named = project.settings.scoring.metrics
-        wanted = {*(named or ()), project.settings.analysis.metric}
-        classes = {name: metric_class(name) for name in all_metrics()}
-        self._classes = {name: c for name, c in classes.items() if issubclass(c, ModelMetric)}
-        self.requested = [name for name in self._classes if name in wanted]
-        self.metrics = [
-            name
-            for name, metric in self._classes.items()
-            if name in wanted or (named is None and metric.is_default(self.settings))
-        ]
+        # Allows a model to read local files, but not to download or run.
+        self.local_only = WorkOptions(project.out.cache / "models", Effort.NONE)
         self._found = Memo()
         self._lock = Lock()
 
@@ -41,46 +33,6 @@ class Models:
         return WorkOptions(
             self.project.out.cache / "models", effort, compute if on_cluster else None
         )
-
-    @property
-    def local_only(self) -> WorkOptions:
-        """Allows a model to read local files, but not to download or run."""
-        return WorkOptions(self.project.out.cache / "models", Effort.NONE)
-
-    def tagger(self, language: str, work: WorkOptions) -> Tagger:
-        return self._find_once(language, work, lambda: Tagger(language, self.settings, work))
-
-    def metric(self, name: str, work: WorkOptions) -> ModelMetric:
-        build = self._classes[name]
-        scoring = self.project.settings.scoring
-        return self._find_once(name, work, lambda: build(scoring, None, self.settings, work))
-
-    def tagger_versions(self, *languages: str) -> object:
-        return [_identity(self.tagger, language, self.local_only) for language in languages]
-
-    def metric_versions(self) -> object:
-        found = [_identity(self.metric, name, self.local_only) for name in self.metrics]
-        # A model that is yet to be downloaded has no hash, and detecting the float precision is
-        # slow. So the settings and the GPU behind them count too.
-        return found, self.requested, self.project.settings.models, gpu_environment()
-
-    def tagger_paths(self) -> list[Path]:
-        if not (self.settings.is_on("stanza") and hub.is_installed("stanza")):
-            return []
-        named = self.settings.stanza
-        return [
-            hub.watched_path(named) if isinstance(named, str) else stanza_files.default_folder()
-        ]
-
-    def metric_paths(self) -> list[Path]:
-        classes = [self._classes[name] for name in self.metrics]
-        return [
-            path for each in classes for path in each.model_paths(self.settings, self.local_only)
-        ]
-
-    def has_judgements(self, corpus: str) -> bool:
-        """Whether a judge will need the models' features. This decides only when they are made."""
-        return self.project.corpora[corpus].judgements is not None
 
     def _find_once[Model: Pretrained](
         self, name: str, work: WorkOptions, find: Callable[[], Model]
@@ -92,6 +44,59 @@ class Models:
         if isinstance(found, NotComputable):
             raise found
         return found
+
+
+class Taggers(_Lookups):
+    """Stanza's models for each language, from its hub or from the folder named in the settings."""
+
+    def tagger(self, language: str, work: WorkOptions) -> Tagger:
+        return self._find_once(language, work, lambda: Tagger(language, self.settings, work))
+
+    def versions(self, *languages: str) -> object:
+        return [_identity(self.tagger, language, self.local_only) for language in languages]
+
+    def paths(self) -> list[Path]:
+        if not (self.settings.is_on("stanza") and hub.is_installed("stanza")):
+            return []
+        if isinstance(named := self.settings.stanza, str):
+            return [hub.watched_path(named)]
+        return [stanza_files.default_folder()]
+
+
+class Models(_Lookups):
+    """COMET, BERTScore and LaBSE, as far as the settings ask for them."""
+
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        named = project.settings.scoring.metrics
+        wanted = {*(named or ()), project.settings.analysis.metric}
+        classes = {name: metric_class(name) for name in all_metrics()}
+        self._classes = {name: c for name, c in classes.items() if issubclass(c, ModelMetric)}
+        self.requested = [name for name in self._classes if name in wanted]
+        self.metrics = [
+            name
+            for name, metric in self._classes.items()
+            if name in wanted or (named is None and metric.is_default(self.settings))
+        ]
+
+    def metric(self, name: str, work: WorkOptions) -> ModelMetric:
+        build = self._classes[name]
+        scoring = self.project.settings.scoring
+        return self._find_once(name, work, lambda: build(scoring, None, self.settings, work))
+
+    def versions(self) -> object:
+        found = [_identity(self.metric, name, self.local_only) for name in self.metrics]
+        # A model that is yet to be downloaded has no hash, and detecting the float precision is
+        # slow. So the settings and the GPU behind them count too.
+        return found, self.requested, self.project.settings.models, gpu_environment()
+
+    def paths(self) -> list[Path]:
+        classes = [self._classes[name] for name in self.metrics]
+        return [path for c in classes for path in c.model_paths(self.settings, self.local_only)]
+
+    def has_judgements(self, corpus: str) -> bool:
+        """Whether a judge will need the models' features. This decides only when they are made."""
+        return self.project.corpora[corpus].judgements is not None
 
 
 def _model_or_error[Model](find: Callable[[], Model]) -> Model | NotComputable:

@@ -24,7 +24,7 @@ from mtassay.core.progress import progress
 from mtassay.project.project import Project
 from mtassay.project.state import project_state
 from resources.cluster import Compute, Workers
-from resources.models import Models
+from resources.models import Models, Taggers
 from warehouse.schema import Rows, Table
 from warehouse.shards import Shard, ShardStore, ShardWriter
 
@@ -45,7 +45,7 @@ class Build:
 
     def __post_init__(self) -> None:
         self.store = ShardStore(self.project.out.cache)
-        self.models = Models(self.project)
+        self.models, self.taggers = Models(self.project), Taggers(self.project)
         self.shards: dict[tuple[TableAsset, Partition], Shard] = {}
         self.computed: set[tuple[TableAsset, Partition]] = set()
         self.errors = dict(self.project.errors)

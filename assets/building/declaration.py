@@ -10,7 +10,6 @@ from importlib import import_module
 from typing import Any, Literal, get_type_hints
 
 import assets
-from assets.building import inputs, restricted, sources
 from assets.building.inputs import Input, Run, input_of
 from assets.building.partition import Partition
 from assets.building.sources import SETTINGS, CorpusFiles, Source
@@ -24,6 +23,15 @@ from warehouse.shards import ShardStore
 type Stage = Literal["texts", "scores", "analyses"]
 type Results = Iterable[Rows | CheckFailure | NotComputable]
 
+# These only hand inputs over. They mention every kind, and would bring in the code of all assets.
+_WIRING = (
+    __name__,
+    "assets.building.inputs.Reader",
+    "assets.building.restricted",
+    "assets.building.sources",
+    "mtassay.project.project",
+)
+
 
 class Scope(Enum):
     """What an asset's function is called for. Each call has its own entry in the cache."""
@@ -36,7 +44,7 @@ class Scope(Enum):
 
 @dataclass(frozen=True)
 class CheckFailure:
-    """A failure of one of the asset's declared checks. It becomes a row of `warnings`."""
+    """A row of `warnings`. It fails the asset's check of this name, or else is only a note."""
 
     check: str
     message: str
@@ -63,9 +71,7 @@ class Declaration:
     @cached_property
     def code_version(self) -> str:
         providers = [each.provide for each in self.inputs.values()]
-        # These mention every kind of input, and would bring in the code of all assets.
-        wiring = [__name__, sources.__name__, restricted.__name__, f"{inputs.__name__}.Reader"]
-        return code_version(self.function, *providers, ShardStore, skip=wiring)
+        return code_version(self.function, *providers, ShardStore, skip=_WIRING)
 
 
 @dataclass(frozen=True, eq=False)

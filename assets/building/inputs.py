@@ -27,7 +27,7 @@ from mtassay.project.archive import Archive, ArchivedScores, OutputSnapshot
 from mtassay.project.project import Project
 from mtassay.project.settings import Settings
 from resources.cluster import Compute, Workers
-from resources.models import Models
+from resources.models import Models, Taggers
 from warehouse.schema import Table
 from warehouse.tables.scores import SCORE_TABLES
 from warehouse.tables.texts import SEGMENTS, SYSTEMS, TRANSLATIONS
@@ -91,6 +91,7 @@ class Run(Protocol):
     first_pass: bool
     pending: bool
     models: Models
+    taggers: Taggers
 
     def rows(self, table: Table, partition: Partition) -> StoredRows: ...
 
@@ -188,6 +189,10 @@ def _settings(read: Reader) -> Value:
 
 def _models(read: Reader) -> Value:
     return Value(_installed(read), lambda: read.run.models)
+
+
+def _taggers(read: Reader) -> Value:
+    return Value(_installed(read), lambda: read.run.taggers)
 
 
 def _corpus(read: Reader) -> Value:
@@ -294,12 +299,11 @@ def _warehouse(read: Reader) -> Value:
 
 
 _SECTIONS = {field.type: field.name for field in msgspec.structs.fields(Settings)}
-# The types that are annotated with one table or source.
+# The types that are annotated with a table.
 _FORMS: dict[object, Callable[[Reader], Value]] = {
     StoredRows: _stored_rows,
     pa.Table: _arrow_table,
     pd.DataFrame: _data_frame,
-    Models: _models,
 }
 _TEXTS = (TRANSLATIONS.only("text"), SYSTEMS.only("role", "parent"))
 _ANALYSED = (*SCORE_TABLES, SEGMENTS, SYSTEMS, SETTINGS["analysis"][0], SETTINGS["metrics"][0])
@@ -314,6 +318,8 @@ _DERIVED: dict[object, Input] = {
     FormerVersions: Input(_former_versions, (sources.OUTPUT_HISTORY,)),
     ReplacedScores: Input(_replaced_scores, (sources.OUTPUT_HISTORY,)),
     ImportedMetrics: Input(_imported_metrics, (sources.SCORE_FILES,)),
+    Models: Input(_models, (sources.METRIC_MODELS,)),
+    Taggers: Input(_taggers, (sources.TAGGERS,)),
     Compute: Input(_compute),
     FirstPass: Input(_first_pass),
     Warehouse: Input(_warehouse),

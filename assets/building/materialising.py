@@ -204,9 +204,19 @@ def _work_done(build: Build, asset: TableAsset, shards: Mapping[Partition, Shard
     computed = [p.label for p in shards if (asset, p) in build.computed]
     reused = [p.label for p in shards if (asset, p) not in build.computed]
     reasons = sorted({reason for shard in shards.values() for reason, _ in shard.skipped})
-    lists = {"computed": computed, "reused": reused}
-    metadata = {name: _short_list(labels, ", ") or "nothing" for name, labels in lists.items()}
-    return metadata | {"skipped": _short_list(reasons, " ") or "nothing"}
+    notes = [
+        f"{partition.label}: {message}"
+        for partition, shard in shards.items()
+        for check, message in shard.check_failures
+        if check not in asset.checks
+    ]
+    lists = {
+        "computed": _short_list(computed, ", "),
+        "reused": _short_list(reused, ", "),
+        "skipped": _short_list(reasons, " "),
+        "notes": _short_list(notes, " "),
+    }
+    return {name: text or "none" for name, text in lists.items()}
 
 
 def _short_list(items: Sequence[str], separator: str) -> str:

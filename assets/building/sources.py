@@ -4,10 +4,10 @@ Dagster shows each source as an observable asset, with a data version and a list
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, get_args
 
 import msgspec
 
@@ -17,7 +17,7 @@ from mtassay.project.archive import Archive
 from mtassay.project.project import Project
 from mtassay.project.settings import SETTINGS_FILE, Settings
 from mtassay.quality.spelling import dictionaries
-from resources.models import Models
+from resources.models import Models, Taggers
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,19 +140,38 @@ class NamedFile(Source):
     group = "inputs/language_resources"
 
     def files(self, project: Project) -> Iterable[Path]:
-        return paths_in(getattr(getattr(project.settings, self.section), self.setting))
+        return paths_in(list(_values_of(self.setting, getattr(project.settings, self.section))))
 
 
-def _section(name: str, kind: Any) -> tuple[Source, ...]:
-    fields = msgspec.structs.fields(kind) if hasattr(kind, "__struct_fields__") else ()
-    named = [field.name for field in fields if "Path" in str(field.type)]
-    return (
-        SettingsSection(f"{name}_settings", f"The section [{name}] of {SETTINGS_FILE}.", name),
-        *(
-            NamedFile(f"{name}_{setting}", f"What [{name}] {setting} names, if set.", name, setting)
-            for setting in named
-        ),
-    )
+def _values_of(setting: str, value: object) -> Iterator[object]:
+    """A setting may stand in subsections, once for each language or experiment."""
+    match value:
+        case msgspec.Struct():
+            yield getattr(value, setting, None)
+            yield from _values_of(setting, msgspec.structs.astuple(value))
+        case dict() | tuple():
+            for item in value.values() if isinstance(value, dict) else value:
+                yield from _values_of(setting, item)
+
+
+def _path_settings(kind: Any, setting: str = "") -> Iterator[str]:
+    """The names of the settings that hold paths, at any depth."""
+    if kind is Path:
+        yield setting
+    elif hasattr(kind, "__struct_fields__"):
+        for field in msgspec.structs.fields(kind):
+            yield from _path_settings(field.type, field.name)
+    for inner in get_args(kind):
+        yield from _path_settings(inner, setting)
+
+
+def _section(name: str, kind: object) -> tuple[Source, ...]:
+    about = f"The section [{name}] of {SETTINGS_FILE}."
+    files = [
+        NamedFile(f"{name}_{each}", f"The files that `{each}` names under [{name}].", name, each)
+        for each in dict.fromkeys(_path_settings(kind))
+    ]
+    return SettingsSection(f"{name}_settings", about, name), *files
 
 
 # For each section of the settings: its own source, and then those of the files that it names.
@@ -188,32 +207,34 @@ class _Dictionaries(Installed):
         return [*dictionaries.dictionary_folders(), *beside]
 
 
-class _Taggers(Installed):
+class _TaggerModels(Installed):
     def of(self, project: Project, corpus: Corpus) -> object:
-        return Models(project).tagger_versions(corpus.source_language, corpus.target_language)
+        return Taggers(project).versions(corpus.source_language, corpus.target_language)
 
     def files(self, project: Project) -> Iterable[Path]:
         return filter(Path.exists, self.watched(project))
 
     def watched(self, project: Project) -> Iterable[Path]:
-        return Models(project).tagger_paths()
+        return Taggers(project).paths()
 
 
 class _MetricModels(Installed):
     def of(self, project: Project, corpus: Corpus) -> object:
-        return Models(project).metric_versions()
+        return Models(project).versions()
 
     def files(self, project: Project) -> Iterable[Path]:
         return filter(Path.exists, self.watched(project))
 
     def watched(self, project: Project) -> Iterable[Path]:
-        return Models(project).metric_paths()
+        return Models(project).paths()
 
 
 DICTIONARIES = _Dictionaries(
     "spelling_dictionaries", "The target languages' Hunspell dictionaries."
 )
-TAGGERS = _Taggers("tagger_models", "Stanza's models for the corpora's languages, if it is on.")
+TAGGERS = _TaggerModels(
+    "tagger_models", "Stanza's models for the corpora's languages, if it is on."
+)
 METRIC_MODELS = _MetricModels(
     "metric_models", "The models of COMET, BERTScore and LaBSE, as far as they are on."
 )

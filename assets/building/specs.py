@@ -1,7 +1,6 @@
 """Describes each source, table, view and output to Dagster: edges, columns, lineage and checks."""
 
 import inspect
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
@@ -32,15 +31,12 @@ def source_specs() -> list[dg.AssetSpec]:
 @cache
 def asset_specs() -> dict[str, dg.AssetSpec]:
     """All that a run can make, by name."""
-    with warnings.catch_warnings():
-        # Dagster marks virtual assets as a preview.
-        warnings.simplefilter("ignore", dg.PreviewWarning)
-        specs = [
-            *(spec for asset in declared(TableAsset) for spec in _table_specs(asset)),
-            *_warehouse_specs(),
-            *map(_view_spec, catalog.views().values()),
-            *map(_output_spec, declared(WarehouseAsset)),
-        ]
+    specs = [
+        *(spec for asset in declared(TableAsset) for spec in _table_specs(asset)),
+        *_warehouse_specs(),
+        *map(_view_spec, catalog.views().values()),
+        *map(_output_spec, declared(WarehouseAsset)),
+    ]
     return {spec.key.to_user_string(): spec for spec in specs}
 
 
@@ -61,7 +57,7 @@ def _table_specs(asset: TableAsset) -> Iterator[dg.AssetSpec]:
             table.name,
             deps=_names(asset.upstream),
             description=f"{table.description}\n\n{inspect.getdoc(asset.function) or ''}",
-            group_name=f"{asset.stage}/{topic}",
+            group_name=asset.stage if asset.stage == "texts" else f"{asset.stage}/{topic}",
             code_version=asset.code_version,
             kinds={"duckdb" if table.published else "parquet"},
             metadata=_columns(_schema(table), table_lineage(table, read)),

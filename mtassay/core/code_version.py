@@ -46,7 +46,7 @@ def code_version(*roots: Callable[..., object], skip: Collection[str] = ()) -> s
     # A function from elsewhere, such as a plug-in's kernel, is followed through its own package.
     packages = frozenset({*own_packages(), *(name.partition(".")[0] for name in pending)})
     seen, digests = set(pending), set()
-    skipped = tuple(f"{name}." for name in skip)
+    skipped = tuple(f"{name}." for name in (*skip, __name__))
     while pending:
         if not f"{(name := pending.pop())}.".startswith(skipped):
             own, uses = _look_up(name, packages)

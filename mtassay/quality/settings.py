@@ -19,6 +19,8 @@ class QualitySettings(Section, frozen=True):
 
     # The bar: a segment whose quality is lower needs rework.
     min_quality: float = 4.0
+    # The share of a corpus's translations that may need rework before a run warns of it.
+    max_below_bar: float = 0.0
     # Overrides of the weight of a severity, and of the severity of a kind of finding.
     weights: dict[Severity, float] = field(default_factory=dict)
     severities: dict[str, Severity] = field(default_factory=dict)
@@ -36,6 +38,8 @@ class QualitySettings(Section, frozen=True):
     def __post_init__(self) -> None:
         if not WORST_QUALITY <= self.min_quality <= BEST_QUALITY:
             raise ValueError(f"min_quality must lie between {WORST_QUALITY} and {BEST_QUALITY}")
+        if not 0 <= self.max_below_bar <= 1:
+            raise ValueError("max_below_bar must be a share, between 0 and 1")
         if not all(0 <= weight < float("inf") for weight in self.weights.values()):
             raise ValueError("a weight must be a number, 0 or more")
         known = {check.kind for check in registry.CHECKS}

@@ -197,7 +197,7 @@ def test_two_models_that_are_not_yet_downloaded_do_not_share_scores(write_files,
     keys = []
     for name in ("nobody/one", "nobody/two"):
         write_files(tmp_path, TEXTS | {"mtassay.toml": f"[models]\ncomet = '{name}'"})
-        keys.append(Models(open_project(tmp_path)).metric_versions())
+        keys.append(Models(open_project(tmp_path)).versions())
     assert keys[0] != keys[1]
 
 

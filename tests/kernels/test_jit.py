@@ -47,3 +47,14 @@ def run(tmp_path):
 def test_a_kernel_compiles_once_even_where_its_folder_cannot_hold_a_cache(run, tmp_path):
     (tmp_path / "__pycache__").touch()
     assert [run(XDG_CACHE_HOME=str(tmp_path / "cache")) for _ in range(2)] == [1, 0]
+
+
+def test_a_kernel_is_compiled_again_when_a_kernel_that_it_calls_changes(tmp_path, write_files):
+    declared = "from mtassay.kernels.jit import kernel\n@kernel\n"
+    caller = f"from maths.inner import step\n{declared}def twice(x): return step(step(x))"
+    environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])}
+    command = [sys.executable, "-B", "-c", "from maths.outer import twice; print(twice(0))"]
+    write_files(tmp_path, {"maths/__init__.py": "", "maths/outer.py": caller})
+    for size in (1, 2):
+        write_files(tmp_path, {"maths/inner.py": f"{declared}def step(x): return x + {size}"})
+        assert int(subprocess.check_output(command, cwd=tmp_path, env=environment)) == 2 * size

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import dagster as dg
 import pytest
 
+from mtassay.core.errors import InputError
 from pipelines import automation
 from pipelines.instance import open_instance
 from pipelines.running import translate
@@ -103,11 +104,28 @@ def test_a_users_job_of_the_same_name_does_not_hide_our_waiting_run(daemon):
     assert "Waiting for a run" in daemon.tick().skip_message
 
 
-def test_wrong_settings_are_reported_by_the_sensor(daemon, tmp_path):
+def test_wrong_settings_are_a_failed_tick(daemon, tmp_path):
     configure(tmp_path, "[translation]\nshedule = 1")
     assert automation.definitions(daemon.project).sensors
     daemon.tick()
-    assert "schedule" in daemon.tick().skip_message
+    with pytest.raises(InputError, match="the nearest known one is 'schedule'"):
+        daemon.tick()
+
+
+@pytest.mark.parametrize("status", [dg.DagsterRunStatus.SUCCESS, dg.DagsterRunStatus.FAILURE])
+def test_deleting_a_file_that_was_just_evaluated_starts_a_run(daemon, corpus, status):
+    assert [daemon.launches(status=status) for _ in range(2)] == [None, "evaluation"]
+    added = write(corpus / "engines/a.txt", sentences(3))
+    assert [daemon.launches(status=status) for _ in range(2)] == [None, "evaluation"]
+    added.unlink()
+    assert [daemon.launches(status=status) for _ in range(2)] == [None, "evaluation"]
+
+
+def test_a_cancelled_run_is_not_repeated_and_the_results_are_called_out_of_date(daemon):
+    daemon.tick()
+    assert daemon.launches(status=dg.DagsterRunStatus.CANCELED) == "evaluation"
+    message = daemon.tick().skip_message
+    assert "out of date" in message and "was cancelled" in message
 
 
 def test_the_schedule_follows_the_settings_and_is_on(daemon, tmp_path, server):

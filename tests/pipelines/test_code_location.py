@@ -52,6 +52,9 @@ def test_ours_loads_beside_packages_of_the_same_names(tmp_path, write_files):
     assert locations.keys() == {"assets", "mtassay"}, reply.stderr
     assert locations["assets"]["assetNodes"] == [{"assetKey": {"path": ["orders"]}}]
     assert {"assetKey": {"path": ["anova"]}} in locations["mtassay"]["assetNodes"]
-    assert locations["mtassay"]["sensors"] == [{"name": "changed_files"}]
+    assert locations["mtassay"]["sensors"] == [
+        {"name": "changed_files"},
+        {"name": "observe_inputs"},
+    ]
     assert locations["mtassay"]["schedules"] == [{"cronSchedule": "5 4 * * *"}]
     assert (tmp_path / "home/dagster.yaml").read_text() == files["home/dagster.yaml"]

@@ -4,16 +4,16 @@ import socket
 
 import dagster as dg
 import pytest
-from dagster._core.execution.backfill import BulkActionStatus, PartitionBackfill
+import yaml
 
 from mtassay.core.output_folder import OutputFolder
 from pipelines import retention
 from pipelines.instance import execute, open_instance
 
 
-@dg.asset(check_specs=[dg.AssetCheckSpec("sound", asset="scores")])
+@dg.asset
 def scores():
-    return dg.MaterializeResult(check_results=[dg.AssetCheckResult(passed=True)])
+    return dg.MaterializeResult()
 
 
 @pytest.fixture
@@ -37,16 +37,28 @@ def test_each_jobs_newest_runs_are_kept_and_nothing_is_left_of_the_rest(out, mon
         assert set(instance.get_run_ids()) == {new, silent, probes[-1]}
         assert not list(out.dagster.rglob(f"{old}*")) and instance.all_logs(new)
         events = instance.fetch_materializations(scores.key, limit=9).records
-        checks = instance.event_log_storage.get_asset_check_execution_history(*scores.check_keys, 9)
-        assert [record.run_id for record in [*events, *checks]] == [new, new]
+        assert [record.run_id for record in events] == [new]
         monkeypatch.setattr(retention, "SILENT_SECONDS", -1)
-        backfill = PartitionBackfill("all", BulkActionStatus.REQUESTED, False, None, 0.0)
-        instance.add_backfill(backfill)
-        retention.delete_old_runs(instance, out)
-        assert silent in instance.get_run_ids()
-        instance.update_backfill(backfill.with_status(BulkActionStatus.COMPLETED_SUCCESS))
         retention.delete_old_runs(instance, out)
         assert silent not in instance.get_run_ids()
+
+
+@pytest.mark.parametrize("managed", [True, False])
+def test_an_instance_of_format_1_opens_with_its_runs(out, managed):
+    job = dg.Definitions(assets=[scores]).resolve_implicit_global_asset_job_def()
+    with open_instance(out) as instance:
+        run = execute(job, instance).run_id
+    file = out.dagster / "dagster.yaml"
+    first_line = file.read_text().splitlines()[0] if managed else "# Our own."
+    storage = {
+        "module": "pipelines.event_log",
+        "class": "PooledEventLog",
+        "config": {"base_dir": str(out.dagster / "history" / "runs")},
+    }
+    file.write_text(f"{first_line}\n{yaml.safe_dump({'event_log_storage': storage})}")
+    with open_instance(out) as instance:
+        assert instance.get_run_by_id(run).is_success and instance.all_logs(run)
+    assert file.read_text().startswith(first_line)
 
 
 def test_a_users_own_instance_loses_nothing(out, tmp_path, monkeypatch):

@@ -32,3 +32,10 @@ def test_a_registered_metric_is_scored_and_analysed(
     assert gaps["score"]["good"] == 0 < gaps["score"]["terse"]
     assert sql(project, "FROM anova WHERE metric = 'length_gap'")["p_value"][0] < 0.001
     assert "length_gap" in sql(project, "FROM correlations")["metric_b"].tolist()
+
+    write_files(
+        tmp_path / "site", {"gap.py": example.replace("        return ", "        return 2 * ", 1)}
+    )
+    assert process("run", project).wait() == 0
+    doubled = sql(project, "FROM system_scores WHERE metric = 'length_gap'").set_index("system")
+    assert doubled["score"]["terse"] == 2 * gaps["score"]["terse"]

@@ -93,10 +93,16 @@ def test_settings_reach_the_checks_of_a_project(write_files, frame_of, tmp_path)
     ]
 
 
-def test_the_demo_publishes_rework_and_warns_of_it(demo, sql):
+def test_a_run_warns_of_more_rework_than_the_settings_allow(project, write_files, texts, cli):
+    write_files(project, {"corpora/news.de-en/engines/good.txt": ["", *texts(1, 0.1)[1:]]})
+    assert "below the quality bar" in cli("run", project).stdout
+    write_files(project, {"mtassay.toml": "[quality]\nmax_below_bar = 1"})
+    assert "below the quality bar" not in cli("run", project).stdout
+
+
+def test_the_demo_publishes_rework(demo, sql):
     below = sql(demo, "SELECT count(*) AS n FROM quality WHERE quality < 4")["n"][0]
     assert below == len(sql(demo, "SELECT * FROM rework")) > 0
-    assert sql(demo, "SELECT * FROM warnings")["message"].str.contains("quality bar").any()
     assert "slovak" in set(sql(demo, "SELECT corpus FROM scorecards")["corpus"])
 
 
