@@ -21,6 +21,9 @@ from mtassay.statistics.resampling import MAX_UNITS, seeded_permutation
 
 # With fewer units than this, no p-value could survive the correction for many pairs.
 MIN_ARTICLES = 20
+# So few articles cannot show how articles differ, so results hold for these articles only. Blocks
+# then need span only nearby lines, and have SHORT_BLOCK of them on average.
+FEW_ARTICLES, SHORT_BLOCK = 8, 8
 # Fewer lines would not make that many blocks of two.
 MIN_BLOCKED_LINES = 2 * MIN_ARTICLES
 # A block is never split within this share of its length from either end.
@@ -161,7 +164,11 @@ def _blocks(clusters: Clusters, rows: Integers) -> Integers:
     blocks = list(zip((-np.diff(bounds)).tolist(), bounds.tolist(), strict=False))
     heapify(blocks)
     # Both the number of blocks and their length grow with the text.
-    while len(blocks) < max(MIN_ARTICLES, isqrt(len(rows) // 2)):
+    wanted = max(MIN_ARTICLES, isqrt(len(rows) // 2))
+    articles = np.unique(clusters.articles[rows])
+    if articles[0] != NO_GROUP and len(articles) < FEW_ARTICLES:
+        wanted = max(wanted, min(len(rows) // SHORT_BLOCK, MAX_UNITS))
+    while len(blocks) < wanted:
         start, end = blocks[0][1], blocks[0][1] - blocks[0][0]
         margin = max(1, int(BLOCK_MARGIN * (end - start)))
         gaps = np.arange(start + margin, end - margin + 1)

@@ -103,10 +103,11 @@ def test_shuffled_lines_stay_single(rng):
     assert units_of(source=rng.permutation(sources)).name == "segment"
 
 
-def test_few_articles_are_split_into_twenty_blocks(rng):
-    sources, codes = documents(rng, [50] * 6)
+@pytest.mark.parametrize(("articles", "blocks"), [(12, 20), (5, 75)])
+def test_few_articles_are_split_into_blocks(rng, articles, blocks):
+    sources, codes = documents(rng, [600 // articles] * articles)
     units = units_of(source=sources, article=codes)
-    assert (units.name, len(sizes(units))) == ("block", 20)
+    assert (units.name, len(sizes(units))) == ("block", blocks)
     assert (pd.Series(codes).groupby(units.members.indices).nunique() == 1).all()
 
 
