@@ -25,7 +25,7 @@ from mtassay.human.rater_agreement import rater_agreement
 from mtassay.human.scoring.segment_scores import score_segments
 from mtassay.human.settings import HumanSettings
 from mtassay.metrics.human import Human
-from mtassay.metrics.pairing import NONE, original_of, reference_sets, word_counts
+from mtassay.metrics.pairing import NONE, authors, reference_sets, word_counts
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.statistics.settings import AnalysisSettings
 from warehouse.tables.errors import ERROR_COUNTS
@@ -45,6 +45,7 @@ from warehouse.tables.human.judgements import (
 )
 from warehouse.tables.human.metrics import METRIC_AGREEMENT, TUNED_COSTS, TUNING
 from warehouse.tables.scores import HUMAN_SCORES
+from warehouse.tables.screening import INPUT_FAULTS
 from warehouse.tables.texts import ERROR_ANNOTATIONS, JUDGEMENTS, SEGMENTS, SYSTEMS, TRANSLATIONS
 
 
@@ -80,13 +81,16 @@ def human_ranks(
     corpus: Annotated[Corpus, SYSTEMS],
     judgements: Annotated[pd.DataFrame, JUDGEMENTS],
     error_counts: Annotated[StoredRows, ERROR_COUNTS],
+    faults: Annotated[pa.Table, INPUT_FAULTS],
     primary_reference: PrimaryReference,
 ) -> Results:
     """List people's ranks, taking them from scores where there are none."""
     if len(judgements):
         counts = error_counts.read().filter(pc.field("reference") == primary_reference).to_pandas()
         # An engine has few errors against its own post-edit, whatever people think of it.
-        counts = counts[counts["system"] != original_of(corpus, primary_reference)]
+        counts = counts[
+            ~counts["system"].isin(authors(corpus, primary_reference, faults.to_pylist()))
+        ]
         frame = ranks.with_error_shares(ranks.human_ranks(judgements), counts)
         yield HUMAN_RANKS.rows(frame.assign(number=frame.index + 1), reference=primary_reference)
 
@@ -154,6 +158,7 @@ def tuning(
     judgements: Annotated[pd.DataFrame, JUDGEMENTS],
     segments: Annotated[pd.DataFrame, SEGMENTS],
     translations: Annotated[StoredRows, TRANSLATIONS],
+    faults: Annotated[pa.Table, INPUT_FAULTS],
     primary_reference: PrimaryReference,
     scoring: ScoringSettings,
     human: HumanSettings,
@@ -167,7 +172,7 @@ def tuning(
 
     references = {}
     for engine in corpus.with_role("engine"):
-        if engine.name != original_of(corpus, primary_reference):
+        if engine.name not in authors(corpus, primary_reference, faults.to_pylist()):
             choices = reference_sets(corpus, engine, scoring.references)
             references[engine.name] = [text.name for text in choices.get(primary_reference, [])]
     pairs = Preferences.of(judgements, segments)

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 import pandas as pd
+import pyarrow as pa
 
 from assets.building.declaration import CheckFailure, Results, table_asset
 from assets.building.inputs import FirstPass, PrimaryReference
@@ -26,7 +27,7 @@ from mtassay.judge.models.model import probabilities
 from mtassay.judge.predictions import Utilities
 from mtassay.judge.settings import FUSED, JudgeSettings
 from mtassay.metrics.learned.base import ModelMetric
-from mtassay.metrics.pairing import ALL, NONE, POST_EDIT, original_of
+from mtassay.metrics.pairing import ALL, NONE, POST_EDIT, authors
 from mtassay.models import hub
 from mtassay.models.pretrained import WorkOptions
 from resources.cluster import Compute
@@ -34,6 +35,7 @@ from resources.models import Models
 from warehouse.schema import Rows
 from warehouse.tables import judge as tables
 from warehouse.tables.residuals import COMPARED_PAIRS
+from warehouse.tables.screening import INPUT_FAULTS
 from warehouse.tables.texts import JUDGEMENTS, SEGMENTS, SYSTEMS, TRANSLATIONS
 
 _FEATURES = [feature for measure in MEASURES for feature in measure.features]
@@ -56,6 +58,7 @@ def judge_evaluation(
     systems: Annotated[pd.DataFrame, SYSTEMS],
     judgements: Annotated[pd.DataFrame, JUDGEMENTS],
     compared_pairs: Annotated[pd.DataFrame, COMPARED_PAIRS],
+    faults: Annotated[pa.Table, INPUT_FAULTS],
     primary_reference: PrimaryReference,
     judge: JudgeSettings,
     model_metrics: Models,
@@ -64,7 +67,14 @@ def judge_evaluation(
 ) -> Results:
     """Train and validate the default judge and each experiment, and rate all compared outputs."""
     outputs = judged_outputs(
-        corpus, segments, translations, systems, judgements, compared_pairs, primary_reference
+        corpus,
+        segments,
+        translations,
+        systems,
+        judgements,
+        compared_pairs,
+        faults,
+        primary_reference,
     )
     pairs = usable_pairs(corpus.name, outputs, judgements, judge)
     require_enough(pairs, judge)
@@ -99,6 +109,7 @@ def judged_outputs(
     systems: pd.DataFrame,
     judgements: pd.DataFrame,
     compared_pairs: pd.DataFrame,
+    faults: pa.Table,
     primary_reference: str,
 ) -> Outputs:
     """The outputs of the engine versions that were judged or are compared."""
@@ -111,7 +122,7 @@ def judged_outputs(
     human = [reference.name for reference in corpus.with_role("reference")]
     wanted = {*judgements["system"], *compared_pairs["baseline"], *compared_pairs["system"]}
     # Against its own post-edit an engine would win every pair.
-    wanted -= {original_of(corpus, primary_reference)}
+    wanted -= authors(corpus, primary_reference, faults.to_pylist())
     engines = systems[(systems["role"] == "engine") & systems["system"].isin(wanted)]
     engines = engines.sort_values(["engine", "age"])
     return Outputs.of_tables(

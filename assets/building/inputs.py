@@ -30,6 +30,7 @@ from resources.cluster import Compute, Workers
 from resources.models import Models, Taggers
 from warehouse.schema import Table
 from warehouse.tables.scores import SCORE_TABLES
+from warehouse.tables.screening import INPUT_FAULTS
 from warehouse.tables.texts import SEGMENTS, SYSTEMS, TRANSLATIONS
 
 # The name of the corpus's primary reference.
@@ -254,7 +255,9 @@ def _references(read: Reader) -> Value:
 
 
 def _primary_reference(read: Reader) -> Value:
-    name = choose_primary_reference(read.partition.corpus, read.settings("analysis").reference)
+    faults = read.rows(INPUT_FAULTS).read().to_pylist()
+    requested = read.settings("analysis").reference
+    name = choose_primary_reference(read.partition.corpus, requested, faults)
     return Value(name, lambda: name)
 
 
@@ -269,7 +272,10 @@ def _score_rows(read: Reader) -> Value:
 
 def _matrices(read: Reader, partition: Partition) -> ScoreMatrices:
     segments, scores = read.rows(SEGMENTS, partition), _scores(read, partition)
-    load = partial(ScoreMatrices, partition.corpora, segments, scores, read.settings("analysis"))
+    faults = read.rows(INPUT_FAULTS, partition)
+    load = partial(
+        ScoreMatrices, partition.corpora, segments, scores, faults, read.settings("analysis")
+    )
     return read.run.share(partition, len(scores), load)
 
 
@@ -306,12 +312,22 @@ _FORMS: dict[object, Callable[[Reader], Value]] = {
     pd.DataFrame: _data_frame,
 }
 _TEXTS = (TRANSLATIONS.only("text"), SYSTEMS.only("role", "parent"))
-_ANALYSED = (*SCORE_TABLES, SEGMENTS, SYSTEMS, SETTINGS["analysis"][0], SETTINGS["metrics"][0])
+_ANALYSED = (
+    *SCORE_TABLES,
+    SEGMENTS,
+    SYSTEMS,
+    INPUT_FAULTS,
+    SETTINGS["analysis"][0],
+    SETTINGS["metrics"][0],
+)
 # The types that say by themselves what they are made from.
 _DERIVED: dict[object, Input] = {
     Pairings: Input(_pairings, (SEGMENTS.only("source"), *_TEXTS, SETTINGS["scoring"][0])),
     References: Input(_references, _TEXTS),
-    PrimaryReference: Input(_primary_reference, (_TEXTS[1], SETTINGS["analysis"][0])),
+    PrimaryReference: Input(
+        _primary_reference,
+        (SYSTEMS.only("role", "parent", "age"), INPUT_FAULTS, SETTINGS["analysis"][0]),
+    ),
     ScoreRows: Input(_score_rows, SCORE_TABLES),
     ScoreMatrices: Input(_score_matrices, _ANALYSED),
     MatricesByCorpus: Input(_matrices_by_corpus, _ANALYSED),

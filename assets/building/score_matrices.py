@@ -24,9 +24,10 @@ from mtassay.metrics.pairing import (
     ALL,
     NONE,
     POST_EDIT,
+    authors,
     choose_primary_reference,
     nearest_reference,
-    original_of,
+    unranked_reasons,
 )
 from mtassay.metrics.registry import all_metrics, metric_class, registered_name, same_name
 from mtassay.statistics.dependence import DEPENDENCE_COLUMNS
@@ -49,6 +50,7 @@ class ScoreMatrices:
         corpora: Sequence[Corpus],
         segments: StoredRows,
         scores: StoredRows,
+        faults: StoredRows,
         analysis: AnalysisSettings,
         keep: bool,
     ) -> None:
@@ -59,8 +61,11 @@ class ScoreMatrices:
         self._keep = keep
         self._kept = Memo()
         self._systems = _pooled_engines(corpora)
+        found = faults.read().to_pylist()
+        self._faults = {c.name: [row for row in found if row["corpus"] == c.name] for c in corpora}
         self._primary_of = {
-            c.name: choose_primary_reference(c, analysis.reference) for c in corpora
+            c.name: choose_primary_reference(c, analysis.reference, self._faults[c.name])
+            for c in corpora
         }
 
     @property
@@ -68,7 +73,7 @@ class ScoreMatrices:
         systems = self._systems.astype(str).to_numpy().tolist()
         digests = self._segments.digests, self._scores.digests
         labels = [(file.name, file.settings.label) for c in self._corpora for file in c.scores]
-        return digests, systems, self._primary_of, self._analysis, labels
+        return digests, systems, self._primary_of, self._faults, self._analysis, labels
 
     @cached_property
     def names(self) -> list[tuple[str, str]]:
@@ -222,10 +227,14 @@ class ScoreMatrices:
         for _, row_range in pieces:
             signatures[row_range.system][row_range.signature] = None
         systems = self._systems[self._systems["system"].isin(signatures)].reset_index(drop=True)
-        edited = {original_of(corpus, chosen[corpus.name]) for corpus in self._corpora}
+        edited, reasons = set[str](), dict[str, str]()
+        for corpus in self._corpora:
+            edited |= authors(corpus, chosen[corpus.name], self._faults[corpus.name])
+            reasons |= unranked_reasons(chosen[corpus.name], self._faults[corpus.name])
         systems = systems.assign(
             signature=[" + ".join(signatures[name]) for name in systems["system"]],
             own_reference=systems["system"].isin(edited),
+            fault=systems["system"].map(reasons),
         )
 
         row_of = {name: row for row, name in enumerate(systems["system"])}

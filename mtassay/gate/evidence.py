@@ -38,7 +38,8 @@ def strongest_shared(
 
 def rows_of(matrix: ScoreMatrix, *systems: str) -> list[int]:
     """Return these systems' rows, leaving out any that is scored against its own post-edit."""
-    testable = ~matrix.own_reference
+    # What screening finds never exempts a version from the gate: a ruined one would pass.
+    testable = ~matrix.own_reference | matrix.faulty
     rows = {name: row for row, name in enumerate(matrix.systems["system"]) if testable[row]}
     return [rows[name] for name in systems if name in rows]
 

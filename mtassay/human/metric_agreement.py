@@ -40,7 +40,7 @@ def agreement_frames(pairs: Preferences, matrices: Iterable[ScoreMatrix]) -> Ite
 def _oriented_scores(matrix: ScoreMatrix, systems: pd.Index) -> Floats:
     """Return systems × segments, with higher as better. An engine on its own post-edit is NaN."""
     rows = systems.get_indexer(pd.Index(matrix.names))
-    usable = (rows >= 0) & ~matrix.own_reference
+    usable = (rows >= 0) & matrix.comparable
     scores = np.full((len(systems), matrix.scores.shape[1]), np.nan)
     scores[rows[usable]] = matrix.direction * matrix.scores[usable]
     return scores

@@ -1,8 +1,9 @@
 """Choosing each engine's references and the primary one; lining them up, with word counts."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +16,9 @@ from mtassay.text.words import UNSPACED_CHARACTER
 ALL = "all"
 POST_EDIT = "post_edit"
 NONE = "none"
+
+# The rows that `screening.screen` gives for one corpus, as records.
+type Faults = Sequence[Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -61,12 +65,17 @@ def reference_sets(
     return sets | {NONE: []}
 
 
-def choose_primary_reference(corpus: Corpus, requested: str | None) -> str:
-    """Return the primary reference: the requested one if the corpus has it, else its best."""
+def choose_primary_reference(corpus: Corpus, requested: str | None, faults: Faults = ()) -> str:
+    """Return the primary reference: the requested one if the corpus has it, else its best.
+
+    The best human reference is the one that the fewest engines' newest versions had a hand in.
+    """
     human = [reference.name for reference in corpus.with_role("reference")]
     post_edits = [edit.name for edit in corpus.with_role("post_edit")]
     joint = [ALL] if len(human) > 1 else []
-    ranked = [*joint, *human, *([POST_EDIT] if post_edits else []), NONE]
+    newest = {engine.name for engine in corpus.with_role("engine") if engine.age == 0}
+    shared = sorted([*joint, *human], key=lambda name: len(newest & authors(corpus, name, faults)))
+    ranked = [*shared, *([POST_EDIT] if post_edits else []), NONE]
     return requested if requested is not None and requested in (*ranked, *post_edits) else ranked[0]
 
 
@@ -74,6 +83,25 @@ def nearest_reference(available: Collection[str], primary: str) -> str | None:
     """Of the references that a metric has scores for, the one that may stand for the primary."""
     singly = sorted(set(available) - {POST_EDIT}) if primary == ALL else []
     return next((name for name in (primary, NONE, *singly) if name in available), None)
+
+
+def authors(corpus: Corpus, reference: str, faults: Faults) -> set[str]:
+    """The engine versions that a reference derives from: by its file's name, or by screening."""
+    found = {fault["system"] for fault in faults if _favours(fault, reference)}
+    return found | ({original_of(corpus, reference)} - {reference})
+
+
+def unranked_reasons(reference: str, faults: Faults) -> dict[str, str]:
+    """Why screening keeps engine versions from being ranked against a reference."""
+    return {
+        fault["system"]: f"it {fault['cause']}"
+        for fault in faults
+        if fault["kind"] == "shifted" or _favours(fault, reference)
+    }
+
+
+def _favours(fault: Mapping[str, Any], reference: str) -> bool:
+    return fault["kind"] == "own_reference" and reference in (fault["other"], ALL)
 
 
 def original_of(corpus: Corpus, post_edit: str) -> str:

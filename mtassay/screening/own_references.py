@@ -21,8 +21,8 @@ from mtassay.statistics.dependence import split_words
 COPY_SHARE, FEW_WORDS, MIN_COPIED_WORDS = 0.95, 4, 50
 # The other signs need this many lines of this many words.
 MIN_LINES, LONG_LINE = 15, 8
-# Equal long lines: the share beyond chance, which is at most 0.07 on public test sets, and how many
-# standard errors it must be.
+# Equal long lines: the share beyond chance, which is at most 0.07 on public test sets. It must be
+# this many standard errors above 0, and half as many above that limit.
 EXCESS_SHARE, EXCESS_Z = 0.1, 3.0
 # Nearly equal lines: the F-score on word pairs, at most 0.58 on public test sets, and its lead.
 NEAR_COPY, NEAR_COPY_LEAD = 0.8, 0.15
@@ -103,7 +103,9 @@ class _Likeness:
         chances = self._f_scores[row] ** (self._lengths[lines] / 2)
         excess = min(alone.sum(), equal.sum() - chances.sum())
         error = np.sqrt(max((chances * (1 - chances)).sum(), alone.sum() / 2))
-        return bool(excess > max(EXCESS_SHARE * len(equal), EXCESS_Z * error))
+        return bool(
+            excess > max(EXCESS_SHARE * len(equal) + EXCESS_Z * error / 2, EXCESS_Z * error)
+        )
 
     def _is_unique(self, row: int) -> bool:
         rivals = self._rivals[row]

@@ -17,18 +17,18 @@ from mtassay.screening.sketches import Sketch
 from mtassay.statistics.resampling import seeded_permutation
 
 # Shifts are sought on every line, and the other faults on a sample of this many.
-SAMPLE_LINES = 2000
+SAMPLE_LINES = 1000
 # The log likelihood ratio by which the source decides which of two translations is shifted.
 DECISIVE = 3.0
 
-COLUMNS = ["kind", "system", "other", "line", "cause", "message"]
+COLUMNS = ["kind", "system", "other", "line", "newest", "cause", "message"]
 _CONSEQUENCES = {
-    "own_reference": "One was probably made from the other, so {system} is not ranked against "
-    "{other}. An independent reference would show how good it is.",
+    "own_reference": "One was probably made from the other, so {system} is ranked only against "
+    "other references, and by evidence that needs none.",
     "shifted": "A line was probably lost or added there. It is not ranked until that is corrected.",
     "unrelated": "It is scored as it is.",
 }
-_OVERRIDE = 'If the file is sound, add "{system}" to [analysis] trusted.'
+_OVERRIDE = 'If this is a false alarm, add "{system}" to [analysis] trusted.'
 
 
 def screen(
@@ -52,8 +52,11 @@ def screen(
             override = _OVERRIDE.format(system=fault.system)
             raise InputError(f"{fault.cause}. {override}", system.path, fault.line)
         advice = f"{_CONSEQUENCES[fault.kind]} {_OVERRIDE}".format_map(vars(fault))
-        rows.append(vars(fault) | {"message": f"{fault.system} {fault.cause}. {advice}"})
-    return pd.DataFrame(rows, columns=COLUMNS).astype({"line": "Int64"})
+        rows.append(
+            vars(fault)
+            | {"newest": system.age == 0, "message": f"{fault.system} {fault.cause}. {advice}"}
+        )
+    return pd.DataFrame(rows, columns=COLUMNS).astype({"line": "Int64", "newest": bool})
 
 
 def find_faults(corpus: Corpus, read: Callable[[str], pa.Array]) -> Iterator[InputFault]:
@@ -91,7 +94,7 @@ def find_faults(corpus: Corpus, read: Callable[[str], pa.Array]) -> Iterator[Inp
 
 
 def _shifts(systems: list[System], sketch: Callable[[str], Sketch]) -> Iterator[InputFault]:
-    """Compare each translation with the first, and that with the source, which settles the blame."""
+    """Compare each translation with the first, and that with the source, which breaks ties."""
     if not systems:
         return
     first, *others = systems

@@ -84,6 +84,7 @@ class LineMatcher:
         for offset in self.offsets:
             moved = self.evidence(offset)
             start, end = _best_run(moved - in_place - LINE_COST)
+            start, end = max(start, -offset), min(end, count - offset)
             # Not matching in place is no sign of a shift: the lines must match where it puts them.
             gain = (moved - in_place.clip(min=0))[start:end].sum()
             inner = end + max(offset, 0) < count - 1
@@ -100,7 +101,7 @@ class LineMatcher:
         return rows, np.stack([words, lengths])
 
     def _bins(self, similarities: Floats) -> Integers:
-        return np.stack(list(map(np.searchsorted, self._edges, similarities)))
+        return np.stack(list(map(np.searchsorted, self._edges, similarities, strict=True)))
 
     def _shares(self, matching: Floats, unmatched: Floats) -> tuple[Floats, Floats]:
         """The share of each bin. Those of few matching lines are drawn towards chance."""

@@ -1,7 +1,7 @@
 """Finds a translation that has changed places with the source, or that translates another text.
 
 Translations of one text share words with each other, and few with their source. The words'
-frequencies in the two languages confirm a swap, since an untranslated output is like the source too.
+frequencies in the two languages confirm a swap, as an untranslated output is like the source too.
 """
 
 from collections.abc import Iterator, Mapping, Sequence

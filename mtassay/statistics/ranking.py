@@ -130,6 +130,8 @@ def _add_ranks(entries: list[dict], direction: int, tests: pd.DataFrame | None) 
 
 
 def _why_unranked(matrix: ScoreMatrix, row: int) -> str:
+    if matrix.faulty[row]:
+        return f"not ranked: {matrix.systems['fault'].iat[row]}"
     if matrix.own_reference[row]:
         return "not ranked: the reference is its own post-edit"
     if matrix.coverage[row] < MIN_COVERAGE:

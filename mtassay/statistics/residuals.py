@@ -18,7 +18,7 @@ MIN_BAND_SEGMENTS = 30
 
 def residual_series(matrix: ScoreMatrix, pairs: pd.DataFrame) -> Iterator[dict[str, Any]]:
     """Yield the residuals, with their means and deviations, for each pair and each corpus."""
-    rows = {name: row for row, name in enumerate(matrix.names) if not matrix.own_reference[row]}
+    rows = {name: row for row, name in enumerate(matrix.names) if matrix.comparable[row]}
     members, corpora = pd.factorize(matrix.segments["corpus"])
     numbers = matrix.segments["segment"].to_numpy()
     for baseline, system in zip(pairs["baseline"], pairs["system"], strict=True):

@@ -51,6 +51,7 @@ class ScoreMatrix:
     metric: MetricFormula
     # A row for each engine version: system, engine, version, age, vendor, approach, signature,
     # and own_reference, which is true if the shared reference is this engine's own post-edit.
+    # An optional column, fault, says why screening keeps a system from being ranked.
     systems: pd.DataFrame
     # A row for each source segment: corpus, segment, domain, article, reference_words, and
     # what `Clusters.of` reads. Articles of different corpora differ, whatever their names.
@@ -95,6 +96,15 @@ class ScoreMatrix:
         return self.systems["own_reference"].to_numpy(bool)
 
     @cached_property
+    def faulty(self) -> Flags:
+        return self.systems.filter(["fault"]).notna().any(axis=1).to_numpy(bool)
+
+    @cached_property
+    def comparable(self) -> Flags:
+        """Which systems' scores can fairly be compared with the others'."""
+        return ~self.own_reference & ~self.faulty
+
+    @cached_property
     def clusters(self) -> Clusters:
         return Clusters.of(self.segments)
 
@@ -115,7 +125,7 @@ class ScoreMatrix:
     def tested(self) -> Integers:
         """The rows of the systems that are included in significance tests, in order of name."""
         recent = self.systems["age"].to_numpy() < ANALYSED_VERSIONS
-        rows = np.flatnonzero(recent & ~self.own_reference & (self.coverage > 0))
+        rows = np.flatnonzero(recent & self.comparable & (self.coverage > 0))
         return rows[np.argsort(self.names[rows])]
 
     @property

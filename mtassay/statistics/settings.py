@@ -17,6 +17,8 @@ class AnalysisSettings(Section, frozen=True):
     # Further pairs to compare segment by segment, each as [baseline, system].
     pairs: tuple[tuple[str, str], ...] = ()
     alpha: float = 0.05
+    # Engines, references or `source`, whose files are taken as they are, whatever screening finds.
+    trusted: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if not 0 < self.alpha < 1:

@@ -16,7 +16,7 @@ _COVERAGE = Column(
 _OWN_REFERENCE = Column(
     "own_reference",
     BOOL,
-    "Whether the reference is this engine's own post-edit, which keeps it out of the tests.",
+    "Whether the reference derives from this engine's output, which keeps it out of the tests.",
 )
 _VERDICT = Column(
     "verdict", BOOL, "Whether this is the primary metric and reference, as on the leaderboard."

@@ -53,6 +53,7 @@ ANOVA_VERDICTS = View(
         "p_value": "anova's p_gg where sphericity is violated or untested, and else its p_value.",
         "significant": "Whether that p-value is under alpha.",
         **ANOVA.describe("partial_eta_squared", "confounded", "segments", "capped"),
+        **ANOVA.describe("p_clustered"),
     },
     """
     WITH judged AS (
@@ -73,7 +74,7 @@ ANOVA_VERDICTS = View(
     SELECT
         corpus, reference, metric, effect, f, df1, df2, mauchly_w, mauchly_p, sphericity,
         epsilon_gg, p_read AS p_value, p_read < alpha AS significant, partial_eta_squared,
-        confounded, segments, capped
+        confounded, segments, capped, p_clustered
     FROM judged
     """,
 )
