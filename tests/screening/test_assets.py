@@ -54,7 +54,7 @@ def test_a_shifted_version_is_not_ranked_but_still_fails_the_gate(project_of, fi
         "not ranked: it is out of line from line 121: its lines 121 to 149 match lines 122 to 150 "
         "of ref"
     )
-    assert not frame_of(project, "gate_verdicts")["passed"].any()
+    assert frame_of(project, "gate_verdicts").query("not passed")["system"].tolist() == ["a@2"]
 
 
 def test_swapped_files_set_the_corpus_aside(project_of, files, frame_of):
