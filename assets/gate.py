@@ -17,6 +17,7 @@ from mtassay.gate.webhook import describe, notify
 from mtassay.statistics.settings import AnalysisSettings
 from warehouse.files import reading
 from warehouse.tables.gate import GATE_SEGMENTS, GATE_VERDICTS, VERSION_TESTS
+from warehouse.tables.screening import INPUT_FAULTS
 from warehouse.tables.texts import SEGMENTS, SYSTEMS, TRANSLATIONS
 
 NO_REGRESSION = "no_regression"
@@ -28,13 +29,18 @@ def version_tests(
     score_matrices: ScoreMatrices,
     segments: Annotated[pd.DataFrame, SEGMENTS],
     translations: Annotated[StoredRows, TRANSLATIONS],
+    faults: Annotated[pd.DataFrame, INPUT_FAULTS],
     gate: GateSettings,
 ) -> Results:
     """Test each engine's newest version against the one before, and against its pinned one."""
 
     def texts(system: str) -> pd.Series:
         own = translations.of([system]).read(["segment", "text"])
-        return own.to_pandas().set_index("segment")["text"]
+        lines = own.to_pandas().set_index("segment")["text"]
+        # Shifted lines translate other segments than their own, and so count as lost.
+        for fault in faults.query("kind == 'shifted' and system == @system").itertuples():
+            lines = lines[~lines.index.to_series().between(fault.line, fault.last_line)]
+        return lines
 
     comparisons = list(list_comparisons(corpus, gate))
     has_baseline = any(each.baseline for each in comparisons)

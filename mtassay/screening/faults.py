@@ -15,5 +15,6 @@ class InputFault:
     other: str
     # What was seen, as the rest of a sentence that starts with the system's name.
     cause: str
-    # The first line that is affected, from 1.
+    # The first line that is affected, from 1, and for a shift the last.
     line: int | None = None
+    last_line: int | None = None

@@ -21,7 +21,7 @@ SAMPLE_LINES = 1000
 # The log likelihood ratio by which the source decides which of two translations is shifted.
 DECISIVE = 3.0
 
-COLUMNS = ["kind", "system", "other", "line", "newest", "cause", "message"]
+COLUMNS = ["kind", "system", "other", "line", "last_line", "newest", "cause", "message"]
 _CONSEQUENCES = {
     "own_reference": "One was probably made from the other, so {system} is ranked only against "
     "other references, and by evidence that needs none.",
@@ -56,7 +56,9 @@ def screen(
             vars(fault)
             | {"newest": system.age == 0, "message": f"{fault.system} {fault.cause}. {advice}"}
         )
-    return pd.DataFrame(rows, columns=COLUMNS).astype({"line": "Int64", "newest": bool})
+    return pd.DataFrame(rows, columns=COLUMNS).astype(
+        {"line": "Int64", "last_line": "Int64", "newest": bool}
+    )
 
 
 def find_faults(corpus: Corpus, read: Callable[[str], pa.Array]) -> Iterator[InputFault]:
@@ -143,7 +145,7 @@ def _shift_fault(name: str, other: str, shift: Shift) -> InputFault:
         f"lines {shift.start + shift.offset + 1:,} to {shift.end + shift.offset:,} of "
         f"{'the source' if other == SOURCE else other}"
     )
-    return InputFault("shifted", name, other, cause, line)
+    return InputFault("shifted", name, other, cause, line, shift.end)
 
 
 def _sample(text: pa.Array, rows: np.ndarray) -> pa.Array:

@@ -20,6 +20,8 @@ MIN_COVERAGE = 0.9
 MIN_SAMPLED_UNITS = 10
 # How many of each engine's newest versions are analysed.
 ANALYSED_VERSIONS = 2
+# Under this share of changed segments, a pair's blocks are made of the changed ones alone.
+MOSTLY_UNCHANGED = 0.5
 
 type EvidenceKind = Literal["people", "learned", "lexical", "checks"]
 
@@ -150,13 +152,25 @@ class ScoreMatrix:
     def pair_units(self, rows: Integers) -> Iterator[tuple[Units, Integers]]:
         """Every pair of these rows that shares a segment, grouped by the units for its test."""
         for shared, positions in pairs_by_overlap(self.scored[rows]):
-            used, positions = np.unique(positions, return_inverse=True)
+            usual = Units.of(self.clusters, shared)
             lines = self.clusters.independent(shared)
-            scores = self.apply_cap(self.scores[np.ix_(rows[used], lines)])[0]
-            found = np.array([is_autocorrelated(scores[a] - scores[b]) for a, b in positions])
-            for autocorrelated in np.unique(found).tolist():
-                pairs = rows[used][positions[found == autocorrelated]]
-                yield Units.of(self.clusters, shared, autocorrelated), pairs
+            if usual.name != "block" and not len(lines):
+                yield usual, rows[positions]
+                continue
+            groups = defaultdict(list)
+            for pair in rows[positions]:
+                a, b = self.apply_cap(self.scores[pair])[0]
+                autocorrelated, changed = is_autocorrelated((a - b)[lines]), shared & (a != b)
+                blocked = autocorrelated or usual.name == "block"
+                # Two versions may differ in one passage only, as after an outage. In a few long
+                # blocks, no difference there could be significant.
+                if blocked and changed.sum() < MOSTLY_UNCHANGED * usual.rows:
+                    yield Units.of(self.clusters, shared, autocorrelated, changed), pair[None]
+                else:
+                    groups[autocorrelated].append(pair)
+            for autocorrelated, pairs in groups.items():
+                units = Units.of(self.clusters, shared, True) if autocorrelated else usual
+                yield units, np.array(pairs)
 
     def labels(self, column: str, rows: Integers) -> list[str | None]:
         """Some systems' vendor or approach; None where it is unknown."""

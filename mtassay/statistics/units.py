@@ -116,16 +116,23 @@ class Units:
 
     @classmethod
     def of(
-        cls, clusters: Clusters, used: Flags | None = None, autocorrelated: bool = False
+        cls,
+        clusters: Clusters,
+        used: Flags | None = None,
+        autocorrelated: bool = False,
+        changed: Flags | None = None,
     ) -> Self:
         """Divide the rows into units. Rows that are not `used` are ignored entirely.
 
         A repeat joins the unit of its first occurrence. Lines outside the articles go in blocks
-        if they are running text, or if the caller found their scores `autocorrelated`.
+        if they are running text, or if the caller found their scores `autocorrelated`. Given the
+        lines on which a pair's scores `changed`, the blocks are made of those alone.
         """
         rows, first_of = clusters.distinct(used)
         in_articles = clusters.in_articles(rows)
         blocked = ~in_articles & (autocorrelated | ~np.isnan(clusters.cohesion[rows]))
+        if changed is not None:
+            blocked &= changed[rows]
         codes = np.where(in_articles, clusters.articles[rows], -1 - rows)
         name: Literal["article", "block", "segment"] = "segment"
         if np.count_nonzero(blocked) >= MIN_BLOCKED_LINES:

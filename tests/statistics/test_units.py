@@ -134,3 +134,12 @@ def test_equal_engines_rarely_differ_on_documents_with_no_ids(matrix_of, rng, te
         for each in pairs
     ]
     assert np.mean(np.less(p_values, 0.05), axis=0) == pytest.approx([0.05, 0.05], abs=0.036)
+
+
+@pytest.mark.parametrize("ruined", [15, 60])
+def test_blocks_do_not_hide_an_outage_in_one_passage(matrix_of, rng, ruined):
+    sources, _ = documents(rng, [20] * 30)
+    old = rng.normal(60, 10, 600)
+    new = np.concatenate([old[:200], np.zeros(ruined), old[200 + ruined :]])
+    tests = comparisons(matrix_of({"new": new, "old": old}, segments={"source": sources}), 0.05)
+    assert tests["winner"].tolist() == ["old"]

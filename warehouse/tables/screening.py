@@ -17,6 +17,7 @@ INPUT_FAULTS = Table(
         ),
         Column("other", TEXT, "What it was compared with: for own_reference, the reference."),
         Column("line", INTEGER, "The first line that is affected; NULL for own_reference."),
+        Column("last_line", INTEGER, "The last line of a shift."),
         Column("newest", BOOL, "Whether this is the engine's newest version."),
         Column("cause", TEXT, "What was seen."),
         Column("message", TEXT, "What was seen, what follows from it, and what to do."),
