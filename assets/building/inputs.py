@@ -20,6 +20,7 @@ from assets.building.score_matrices import ScoreMatrices
 from assets.building.sources import SETTINGS, Installed, SettingsSection, Source, paths_in
 from assets.building.stored_rows import StoredRows
 from mtassay.core.corpus import Corpus, System
+from mtassay.core.memo import Memo
 from mtassay.core.output_folder import OutputFolder
 from mtassay.metrics.pairing import Pairing, choose_primary_reference, paired_rows, reference_sets
 from mtassay.metrics.registry import registered_name
@@ -93,6 +94,8 @@ class Run(Protocol):
     pending: bool
     models: Models
     taggers: Taggers
+    # What several assets need, and is slow to find.
+    shared: Memo
 
     def rows(self, table: Table, partition: Partition) -> StoredRows: ...
 
@@ -177,7 +180,11 @@ def _data_frame(read: Reader) -> Value:
 
 def _installed(read: Reader) -> list[object]:
     found = [each for each in read.declared if isinstance(each, Installed)]
-    return [each.of(read.run.project, c) for each in found for c in read.partition.corpora]
+    return [
+        read.run.shared((source, corpus.name), partial(source.of, read.run.project, corpus))
+        for source in found
+        for corpus in read.partition.corpora
+    ]
 
 
 def _settings(read: Reader) -> Value:

@@ -18,7 +18,7 @@ from assets.building.declaration import (
     declared,
     with_ancestors,
 )
-from assets.building.observing import DATA_VERSION_TAG, changed, observations
+from assets.building.observing import DATA_VERSION_TAG, changed, observations, version_tags
 from assets.building.partition import Partition
 from assets.building.publishing import OWN_TABLES, publish_build
 from assets.building.sources import Installed
@@ -167,20 +167,23 @@ class _Step:
             return
         self.versions[name] = version
         tags = self._provenance(name, version, missing)
-        if dg.AssetKey(name) in self.context.selected_asset_keys:
+        # A result costs three times what an event does, and only a user's later step needs one.
+        has_later_steps = len(self.context.job_def.nodes) > 1
+        if has_later_steps and dg.AssetKey(name) in self.context.selected_asset_keys:
             data_version = dg.DataVersion(version)
             yield dg.MaterializeResult(name, metadata, data_version=data_version, tags=tags)
         else:
             yield dg.AssetMaterialization(name, metadata=metadata, tags=tags)
 
     def _provenance(self, name: str, version: str, missing: Sequence[str] = ()) -> dict[str, str]:
-        """The tags by which Dagster tells if an asset is out of date. Its own would miss what this
-        step made without being asked to."""
+        """The tags by which Dagster tells whether an asset is out of date."""
         spec = asset_specs()[name]
-        tags = {DATA_VERSION_TAG: version, "dagster/code_version": spec.code_version or ""}
+        tags = version_tags(version) | {"dagster/code_version": spec.code_version or ""}
         for parent in (dep.asset_key.to_user_string() for dep in spec.deps):
             read = _INCOMPLETE if parent in missing else self.versions.get(parent, _INCOMPLETE)
             tags[f"dagster/input_data_version/{parent}"] = read
+            # Dagster requires this one, but reads its value only for partitions.
+            tags[f"dagster/input_event_pointer/{parent}"] = "NULL"
         return tags
 
     def _checked(self, owner: str, name: str, failures: list[str], severe: bool = True) -> Events:

@@ -17,6 +17,10 @@ DATA_VERSION_TAG = "dagster/data_version"
 _MAX_FILES_SHOWN = 200
 
 
+def version_tags(version: str) -> dict[str, str]:
+    return {DATA_VERSION_TAG: version, "dagster/data_version_is_user_provided": "true"}
+
+
 def observation(source: Source, project: Project | InputError) -> dg.AssetObservation:
     """`project` is an error if it cannot be opened. No result is then up to date."""
     metadata: dict[str, dg.MetadataValue]
@@ -30,7 +34,7 @@ def observation(source: Source, project: Project | InputError) -> dg.AssetObserv
         rows = [dg.TableRecord({"path": name}) for name in islice(names, _MAX_FILES_SHOWN)]
         metadata = {"file count": dg.MetadataValue.int(len(paths))}
         metadata |= {"files": dg.MetadataValue.table(rows)} if rows else {}
-    tags = {DATA_VERSION_TAG: fingerprint(state), "dagster/data_version_is_user_provided": "true"}
+    tags = version_tags(fingerprint(state))
     return dg.AssetObservation(source.name, metadata=metadata, tags=tags)
 
 
