@@ -5,6 +5,8 @@ import inspect
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -114,6 +116,36 @@ def test_the_example_check_takes_one_file_and_one_line(tmp_path, monkeypatch):
     monkeypatch.setattr("mtassay.quality.registry.CHECKS", (added,))
     (finding,) = mtassay.check("It left!!!", "en").findings
     assert (finding.kind, finding.severity, finding.fix) == ("style", "minor", "!")
+
+
+ADDS_ASSETS = """
+import sys, assets, warehouse.tables
+from pipelines.cli import main
+assets.__path__.append(sys.argv[1] + "/assets")
+warehouse.tables.__path__.append(sys.argv[1] + "/tables")
+main(["run", sys.argv[2]])
+"""
+ORDINARY_ASSET = """
+import dagster as dg
+
+@dg.asset(deps=["warehouse"])
+def notice():
+    print("The ordinary asset ran.")
+"""
+
+
+def test_the_example_table_and_an_ordinary_asset_join_the_run(tmp_path, write_files, project, sql):
+    section = (ROOT / "docs/architecture.md").read_text("utf-8").partition("## Adding a table")[2]
+    table, asset = re.findall(r"(?s)```python\n(.*?)```", section)
+    files = {
+        "tables/lengths.py": table,
+        "assets/lengths.py": asset,
+        "assets/mine.py": ORDINARY_ASSET,
+    }
+    command = [sys.executable, "-c", ADDS_ASSETS, write_files(tmp_path, files), project]
+    assert "The ordinary asset ran." in subprocess.check_output(command, cwd=ROOT, text=True)
+    joined = "FROM lengths JOIN translations USING (corpus, system, segment)"
+    assert len(sql(project, f"{joined} WHERE characters = length(text)")) == 90
 
 
 @pytest.mark.parametrize("name", ["check", "score"])
