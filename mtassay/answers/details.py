@@ -1,0 +1,127 @@
+"""Writes what follows the headline: the margin, what other metrics say, and what was left out."""
+
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from mtassay.answers.leaders import Contest
+from mtassay.answers.phrases import join_names, pluralise, reference_name, subject
+from mtassay.answers.rankings import Ranking, Row
+
+_MAX_NAMED_METRICS = 3
+_MODEL_FLAGS = {"truncated": "too long for it", "copies_source": "left untranslated"}
+
+
+def margin(contest: Contest) -> Iterator[str]:
+    """The first engine's score, its lead over the next, and how far that can be trusted."""
+    primary, first = contest.primary, contest.leaders[0]
+    row = primary.rows[first]
+    against = f", against {reference_name(primary.reference)}" * (primary.reference != "none")
+    score = primary.number(row["score"])
+    scores = f"has {score} error points per 100 words" if primary.kind == "checks" else None
+    yield (
+        f"{first} {scores or f'scores {score} by {primary.title}'}, on "
+        f"{pluralise(int(row['segments']), 'segment')}{against}."
+    )
+    rival = next((n for n in (*contest.leaders, *primary.order) if n != first), None)
+    if rival is None:
+        yield "There is nothing to compare it with: add a second engine or version."
+        return
+    ranking = contest.decider(first, rival)
+    if (test := ranking.test(first, rival)) is None:
+        return
+    if (lead := ranking.lead(first, rival)) == 0:
+        yield f"{rival} scores the same."
+        return
+    ahead, behind = (first, rival) if lead > 0 else (rival, first)
+    by = f" by {ranking.title}" * (ranking is not primary)
+    gap = f"{'Its' if lead > 0 else f'{rival}’s'} lead of {ranking.number(abs(lead))} over {behind}"
+    if test["winner"] is None:
+        yield f"{gap}{by} could be chance."
+        yield from _what_would_settle(ranking, test)
+    elif behind in contest.leaders:
+        yield f"{gap}{by} is unlikely to be chance, but stronger evidence puts {behind} first."
+        return
+    else:
+        yield f"{gap}{by} is unlikely to be chance."
+    if test["agreement"] is not None:
+        yield (
+            f"The chance that a thorough human evaluation would put {ahead} above {behind} "
+            f"is about {test['agreement']:.0%}."
+        )
+
+
+def _what_would_settle(ranking: Ranking, test: Row) -> Iterator[str]:
+    if test["detectable"] is None:
+        yield "There are too few segments to show a difference."
+        return
+    shown = (
+        f"With {pluralise(int(test['segments']), 'segment')}, a difference of "
+        f"{ranking.number(test['detectable'])} would have shown"
+    )
+    if (needed := test["segments_needed"]) is None:
+        yield f"{shown}; this one is too small for any test set."
+    else:
+        # Two digits are more than the estimate deserves. Rounding up keeps it above today's size.
+        step = 10 ** max(len(str(int(needed))) - 2, 0)
+        yield f"{shown}; about {-(-int(needed) // step) * step:,} segments would settle this one."
+
+
+def other_metrics(contest: Contest, rankings: Sequence[Ranking]) -> Iterator[str]:
+    """Which engine each metric puts first, among those that rank the contest's engines."""
+    first, ranked = contest.leaders[0], set(contest.primary.order)
+    comparable = [each for each in rankings if ranked <= set(each.order)]
+    if len(comparable) < 2 or len(ranked) < 2:
+        return
+    labels: dict[str, list[str]] = {}
+    upsets: dict[str, list[str]] = {}
+    for ranking in comparable:
+        best = next(name for name in ranking.order if name in ranked)
+        # Where engines score the same, the contest's first counts as the best.
+        best = first if ranking.rows[first]["rank"] == ranking.rows[best]["rank"] else best
+        labels.setdefault(best, []).append(ranking.title)
+        if ranking.beats(best, first):
+            upsets.setdefault(best, []).append(ranking.title)
+    if len(labels) == 1:
+        reference = {each.reference for each in comparable} - {"none"}
+        against = "".join(f", against {reference_name(name)}" for name in reference)
+        yield f"All {len(comparable)} metrics put {next(iter(labels))} first{against}."
+    else:
+        claims = (
+            f"{system} by {_some(names, f'of the {len(comparable)}')}"
+            for system, names in sorted(labels.items(), key=lambda item: -len(item[1]))
+        )
+        yield f"The metrics differ on which is first: {'; '.join(claims)}."
+    for system, names in upsets.items():
+        yield f"By {_some(names, 'metrics')}, {system} is clearly better than {first}."
+
+
+def left_out(primary: Ranking, segments: int) -> Iterator[str]:
+    """The engines that are not ranked, and how many of the corpus's `segments` are not used."""
+    unranked: dict[str, list[str]] = {}
+    for name, row in primary.rows.items():
+        if row["note"]:
+            unranked.setdefault(row["note"], []).append(name)
+    for note, systems in unranked.items():
+        yield f"{subject(systems, 'is', 'are')} {note}."
+    if primary.order and (used := int(primary.rows[primary.order[0]]["segments"])) < segments:
+        why = {"people": "were not rated for every engine", "learned": "lack some engine's score"}
+        lack = why.get(primary.kind, "lack a reference or some engine's translation")
+        yield (
+            f"The ranking leaves out {segments - used:,} of the {segments:,} segments, "
+            f"which {lack}."
+        )
+
+
+def doubtful_scores(model_flags: pd.DataFrame, rankings: Sequence[Ranking]) -> Iterator[str]:
+    labels = {each.metric: each.label for each in rankings}
+    for column, problem in _MODEL_FLAGS.items():
+        # The same output is flagged once for each reference.
+        flagged = model_flags[model_flags[column]].drop(columns=["reference", *_MODEL_FLAGS])
+        for metric, count in flagged.drop_duplicates().groupby("metric").size().items():
+            label = labels.get(str(metric), metric)
+            yield f"Trust {label} less on {pluralise(count, 'output')} {problem}."
+
+
+def _some(names: Sequence[str], noun: str) -> str:
+    return join_names(names) if len(names) <= _MAX_NAMED_METRICS else f"{len(names)} {noun}"

@@ -1,0 +1,101 @@
+"""The leaders in each domain, and whether any domain is a reason to use a second engine.
+
+All pairs in all domains are one family of tests. So where the engines are equally good, the chance
+that any domain names a loser is alpha, however many domains there are.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from mtassay.answers.leaders import Contest
+from mtassay.answers.rankings import Ranking, Row
+from mtassay.statistics.corrections import holm
+from mtassay.statistics.resampling import randomisation_tests
+from mtassay.statistics.score_matrix import ScoreMatrix
+
+COLUMNS = ["domain", "evidence", "metric", "leaders", "recommended", "switch", "segments"]
+_TEST_COLUMNS = ["domain", "system_a", "system_b", "delta", "p_raw", "segments"]
+
+
+def recommendations(
+    contest: Contest, matrices: Sequence[ScoreMatrix], alpha: float
+) -> pd.DataFrame:
+    """A row for the whole corpus, with no domain, and one for each domain.
+
+    `matrices` are those of the contest's primary metric and then of its stronger evidence.
+    """
+    primary, first = contest.primary, contest.leaders[0]
+    whole = _row(None, contest, first, primary.rows[first]["segments"])
+    scored = matrices[0].scored[np.isin(matrices[0].names, primary.order)].any(axis=0)
+    domains = matrices[0].segments["domain"]
+    sizes = domains[scored].value_counts().sort_index()
+    if len(primary.order) < 2 or domains[scored].nunique(dropna=False) < 2:
+        rows = [whole | {"domain": name, "segments": size} for name, size in sizes.items()]
+        return pd.DataFrame([whole, *rows], columns=COLUMNS)
+    tests = [domain_tests(matrix, primary.order, alpha) for matrix in matrices]
+    rows = [whole]
+    for domain, size in sizes.items():
+        own, *stronger = (
+            _within(ranking, found[found["domain"] == domain])
+            for ranking, found in zip((primary, *contest.stronger), tests, strict=True)
+        )
+        if own.order:
+            rows.append(_row(str(domain), Contest(own, stronger, {}), first, size))
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def domain_tests(matrix: ScoreMatrix, systems: Sequence[str], alpha: float) -> pd.DataFrame:
+    """Test each pair of the systems in each domain, with Holm's correction over all the tests."""
+    tests = pd.DataFrame(_tests(matrix, systems, alpha), columns=_TEST_COLUMNS)
+    is_a = tests["delta"] * matrix.direction > 0
+    significant = holm(tests["p_raw"]) < alpha if tests["p_raw"].notna().any() else False
+    winners = tests["system_a"].where(is_a, tests["system_b"])
+    return tests.assign(winner=winners.where(tests["p_raw"].notna() & significant))
+
+
+def _tests(matrix: ScoreMatrix, systems: Sequence[str], alpha: float) -> Iterator[tuple]:
+    score = matrix.metric.corpus_scores
+    codes, domains = pd.factorize(matrix.segments["domain"])
+    for units, pairs in matrix.pair_units(
+        matrix.tested[np.isin(matrix.names[matrix.tested], systems)]
+    ):
+        rows, positions = np.unique(pairs, return_inverse=True)
+        for code, domain in enumerate(domains):
+            # The corpus's own units: a domain's few articles must not count as many segments.
+            columns = np.flatnonzero(codes == code)
+            members = units.members[:, columns]
+            if not len(present := np.unique(members.indices)):
+                continue
+            totals = np.stack([(members @ matrix.statistics[r][columns])[present] for r in rows])
+            scores = score(totals.sum(axis=1))
+            # Too few units for any p-value under alpha would only weaken the other tests.
+            testable = 2.0 ** (1 - len(present)) < alpha
+            untested = np.full(len(pairs), np.nan)
+            p_values = randomisation_tests(totals, positions, score) if testable else untested
+            for (a, b), p in zip(positions, p_values, strict=True):
+                yield domain, *matrix.names[rows[[a, b]]], scores[a] - scores[b], p, members.nnz
+
+
+def _within(ranking: Ranking, tests: pd.DataFrame) -> Ranking:
+    """The ranking in one domain, from its tests there."""
+    order = replace(ranking, comparisons=tests).order_by_tests(ranking.order)
+    standings = pd.DataFrame({"system": order, "rank": range(1, len(order) + 1)})
+    segments = tests["segments"].min()
+    return replace(ranking, standings=standings.assign(segments=segments), comparisons=tests)
+
+
+def _row(domain: str | None, contest: Contest, usual: str, segments: int) -> Row:
+    """Recommend the `usual` engine, unless one of these leaders is shown to be better."""
+    better = [name for name in contest.leaders if contest.beats(name, usual)]
+    return {
+        "domain": domain,
+        "evidence": contest.primary.kind,
+        "metric": contest.primary.metric,
+        "leaders": ", ".join(contest.leaders),
+        "recommended": better[0] if better else usual,
+        "switch": bool(better),
+        "segments": segments,
+    }

@@ -1,0 +1,136 @@
+"""Decides each pair of engines by the strongest evidence that tells them apart; finds leaders."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import pandas as pd
+
+from mtassay.answers.rankings import Name, Ranking
+from mtassay.statistics.evidence import MIN_JUDGED_SEGMENTS, Evidence
+
+# Strongest first. Few ratings cannot rank the engines, but a difference that they do show stands.
+KINDS = ("people", "learned", "lexical", "checks")
+
+
+def stronger_than(kind: str, evidence: Iterable[Evidence]) -> list[Name]:
+    """The metrics that stand for stronger kinds of evidence, strongest first."""
+    names = {each.kind: each.name for each in evidence}
+    return [names[other] for other in KINDS[: KINDS.index(kind)] if other in names]  # type: ignore[index]
+
+
+def overruled_by(
+    tests: pd.DataFrame, higher_is_better: bool, stronger: Mapping[str, pd.DataFrame]
+) -> pd.Series:
+    """For each test, the stronger metric that significantly favours the other engine, if any.
+
+    `stronger` has each metric's `comparisons`, strongest first. The first with a winner decides.
+    """
+    pair = ["system_a", "system_b"]
+    behind = tests["system_b"].where((tests["delta"] > 0) == higher_is_better, tests["system_a"])
+    metrics = pd.Series(None, tests.index, object)
+    for metric, other in reversed(list(stronger.items())):
+        winner = tests[pair].merge(other, "left", pair)["winner"].set_axis(tests.index)
+        metrics[winner.notna()] = None
+        metrics[(winner == behind) & (tests["delta"] != 0)] = metric
+    return metrics
+
+
+@dataclass(frozen=True)
+class Contest:
+    """The engines that the primary metric ranks, and the stronger evidence on some of them."""
+
+    primary: Ranking
+    stronger: Sequence[Ranking]
+    # Each engine's versions, newest first, by the newest one's name.
+    versions: Mapping[str, Sequence[str]]
+
+    @classmethod
+    def of(
+        cls,
+        rankings: Mapping[Name, Ranking],
+        primary: Name,
+        evidence: Iterable[Evidence],
+        systems: pd.DataFrame,
+    ) -> Self:
+        """`systems` has the `system`, `engine` and `age` of every engine version."""
+        stronger = [rankings[name] for name in stronger_than(rankings[primary].kind, evidence)]
+        # In a group, a version has the greatest age that it has in any member.
+        by_age = systems.sort_values("age", kind="stable").drop_duplicates("system", keep="last")
+        versions = {names[0]: names for names in by_age.groupby("engine")["system"].agg(list)}
+        return cls(rankings[primary], stronger, versions)
+
+    def decider(self, a: str, b: str) -> Ranking:
+        """The strongest evidence that tells two versions apart; failing that, the primary."""
+        decided = (each for each in self.stronger if each.beats(a, b) or each.beats(b, a))
+        return next(decided, self.primary)
+
+    def beats(self, a: str, b: str) -> bool:
+        return self.decider(a, b).beats(a, b)
+
+    @cached_property
+    def leaders(self) -> list[str]:
+        """The first engine, and those not shown to be worse. Stronger evidence has the last word.
+
+        An engine that it puts below another is no leader, and the one that it puts first is.
+        """
+        order = self.primary.order
+        favourites = [name for name in order if name in self._favourites]
+        unbeaten = [name for name in order if not self._beaten(name, self.stronger)]
+        # Tests on different samples can contradict each other in a circle.
+        first, *others = [n for n in order if n in unbeaten or n in favourites] or order
+        return [first, *(n for n in others if n in favourites or not self.beats(first, n))]
+
+    def assessed(self, ranking: Ranking) -> list[str]:
+        """Each engine's newest version that the evidence has assessed, best first."""
+        tested = {name for pair in ranking.tests for name in pair}
+        newest = [name for name in ranking.order if name in self.primary.order]
+        older = [
+            next((old for old in self.versions.get(name, ())[1:] if old in tested), None)
+            for name in self.lacking(ranking)
+        ]
+        if not any(older):
+            return newest
+        versions = [*newest, *filter(None, older)]
+        return ranking.order_by_tests(versions) or versions
+
+    def lacking(self, ranking: Ranking) -> list[str]:
+        return sorted(set(self.primary.order) - set(ranking.order))
+
+    def segments(self, ranking: Ranking) -> int:
+        """On how many segments the evidence compares the assessed versions, at the median."""
+        assessed = set(self.assessed(ranking))
+        counts = sorted(t["segments"] for pair, t in ranking.tests.items() if pair <= assessed)
+        own = [ranking.rows[name]["segments"] for name in assessed if name in ranking.rows]
+        return int(max(counts[len(counts) // 2] if counts else 0, min(own, default=0)))
+
+    def is_broad(self, ranking: Ranking) -> bool:
+        """Whether the evidence has assessed at least half of the engines."""
+        return 2 * len(self.assessed(ranking)) >= len(self.primary.order)
+
+    @property
+    def displaced(self) -> Ranking | None:
+        """The stronger evidence that would rank the engines, if some versions did not lack it."""
+        usable = (each for each in self.stronger if self.is_broad(each) and not self.is_thin(each))
+        return next((each for each in usable if self.lacking(each)), None)
+
+    def is_thin(self, ranking: Ranking) -> bool:
+        return ranking.kind == "people" and self.segments(ranking) < MIN_JUDGED_SEGMENTS
+
+    @cached_property
+    def _favourites(self) -> set[str]:
+        """The first by each stronger evidence, unless it rests on few engines or on chance."""
+        found = set()
+        for place, ranking in enumerate(self.stronger):
+            if not self.is_broad(ranking) or len(assessed := self.assessed(ranking)) < 2:
+                continue
+            first = assessed[0]
+            is_firm = not self.is_thin(ranking) or any(ranking.beats(first, n) for n in assessed)
+            if is_firm and not self._beaten(first, self.stronger[:place]):
+                found.add(first)
+        return found
+
+    def _beaten(self, name: str, evidence: Sequence[Ranking]) -> bool:
+        rivals = self.primary.order
+        return any(self.beats(n, name) and self.decider(n, name) in evidence for n in rivals)

@@ -1,0 +1,179 @@
+"""Ranks engines over corpora, from each pair's results in the corpora that have both.
+
+Scores of different corpora are never averaged. The order comes from `agreement`, which means the
+same on every scale: each engine gets the strength whose differences best fit its log odds (the
+least squares form of Bradley and Terry's model). So missing from a hard corpus gains nothing.
+Each pair's tests are combined by Stouffer's method, with Holm's correction over the pairs.
+"""
+
+from collections.abc import Iterator, Mapping
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, logit, ndtr, ndtri
+
+from mtassay.answers.answer import Answer
+from mtassay.answers.headline import NEXT_STEPS, WEAK_KINDS, leaders_sentence
+from mtassay.answers.leaders import KINDS, Contest
+from mtassay.answers.phrases import join_names, paragraph, subject
+from mtassay.answers.rankings import records
+from mtassay.statistics.agreement import MAX_AGREEMENT
+from mtassay.statistics.corrections import holm
+from mtassay.statistics.ranking import RANK_DECIMALS
+
+OVERALL = "overall"
+_PAIR = ["engine_a", "engine_b"]
+_PAIR_COLUMNS = [*_PAIR, "chance", "z", "winner", "p_value"]
+_COLUMNS = ["rank", "engine", "win_share", "leader", "corpora"]
+_KIND_NAMES = {
+    "people": "people's ratings",
+    "learned": "learned metrics",
+    "lexical": "overlap with references",
+    "checks": "the automatic checks",
+}
+
+
+def pair_results(contest: Contest, engines: Mapping[str, str]) -> pd.DataFrame:
+    """One corpus's result for each pair of ranked engines, by the best evidence on the pair.
+
+    `engines` gives each version's engine. `chance` and `z` are high where `engine_a` is better.
+    """
+    ample = [each for each in contest.stronger if not contest.is_thin(each)]
+    rows = []
+    for a, b in combinations(sorted(contest.primary.order, key=engines.__getitem__), 2):
+        ranking = contest.decider(a, b)
+        if ranking is contest.primary:
+            ranking = next((each for each in ample if each.test(a, b)), ranking)
+        if (test := ranking.test(a, b)) is None:
+            continue
+        sign, tail = np.sign(ranking.lead(a, b)), max(test["p_raw"] / 2, np.finfo(float).tiny)
+        # The checks have no calibrated agreement, so their test stands in.
+        chance = test["agreement"] or min(1 - tail, MAX_AGREEMENT)
+        result = 0.5 + sign * (chance - 0.5), -sign * ndtri(tail)
+        rows.append((engines[a], engines[b], *result, engines.get(test["winner"]), test["p_value"]))
+    return pd.DataFrame(rows, columns=_PAIR_COLUMNS)
+
+
+def overall_standings(pairs: pd.DataFrame, alpha: float) -> pd.DataFrame:
+    """The engines, best first, from `pair_results` with a column `corpus`."""
+    if pairs.empty:
+        return pd.DataFrame(columns=_COLUMNS)
+    codes, engines = pd.factorize(pd.concat([pairs[side] for side in _PAIR]), sort=True)
+    strengths = _strengths(*np.split(codes, 2), logit(pairs["chance"].to_numpy()))
+    shares = (expit(strengths[:, None] - strengths).sum(axis=1) - 0.5) / (len(engines) - 1)
+    corpora = pairs.melt("corpus", _PAIR).groupby("value")["corpus"].nunique()
+    frame = pd.DataFrame({"engine": engines, "win_share": shares.round(RANK_DECIMALS)})
+    frame = frame.sort_values("win_share", ascending=False, kind="stable", ignore_index=True)
+    winners = _combined_winners(pairs, alpha)
+    return frame.assign(
+        rank=frame["win_share"].rank(method="min", ascending=False).astype(int),
+        leader=list(_are_leaders(frame["engine"].tolist(), winners)),
+        corpora=frame["engine"].map(corpora),
+    )[_COLUMNS]
+
+
+def comparable_pairs(pairs: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
+    """The corpora's pairs, without groups'. The checks count only if there is nothing else."""
+    corpora = answers[(answers["scope"] == "corpus") & answers["corpus"].isin(pairs["corpus"])]
+    scored = corpora[corpora["evidence"] != "checks"]
+    return pairs[pairs["corpus"].isin((scored if len(scored) else corpora)["corpus"])]
+
+
+def overall_answer(
+    standings: pd.DataFrame, pairs: pd.DataFrame, answers: pd.DataFrame, alpha: float
+) -> Answer:
+    """From `overall_standings`, its `comparable_pairs`, and the corpora's rows of `answers`."""
+    corpora = answers[answers["scope"] == "corpus"]
+    used = corpora[corpora["corpus"].isin(pairs["corpus"])]
+    if len(used) == 1 or len(corpora) == 1:
+        (row,) = records(used if len(used) == 1 else corpora)
+        only = Answer(**{name: row[name] for name in Answer.__dataclass_fields__})
+        return only.with_caveats([f"Only {row['corpus']} counts."] * (len(corpora) > 1))
+    if used.empty:
+        return Answer.of(["No corpus has two engines to compare."], evidence="checks")
+    leaders = standings.loc[standings["leader"], "engine"].tolist()
+    kinds = [kind for kind in KINDS if kind in set(used["evidence"])]
+    by = f"over {len(used)} corpora, by {join_names([_KIND_NAMES[kind] for kind in kinds])}"
+    lacking = list(dict.fromkeys(", ".join(used["lacking"].dropna()).split(", ")))
+    changed = used.loc[used["lacking"].notna(), "corpus"].tolist()
+    sentences = [
+        leaders_sentence(leaders, len(standings), by),
+        *_exceptions(leaders[0], pairs, alpha / len(used)),
+        *_caution(used),
+    ]
+    if changed:
+        because = f"{subject(lacking, 'lacks', 'lack')} the stronger kind"
+        sentences.insert(0, f"The evidence changed in {join_names(changed)}, because {because}.")
+    return Answer.of(
+        sentences,
+        evidence=kinds[-1],
+        metric=used["metric"].iat[0] if used["metric"].nunique() == 1 else None,
+        leaders=", ".join(leaders),
+        lacking=", ".join(lacking) or None,
+        caveats=paragraph(_gaps(standings, used, corpora)),
+    )
+
+
+def _strengths(a: np.ndarray, b: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
+    """Solve the normal equations. Engines with no corpus in common are centred separately."""
+    count = max(a.max(), b.max()) + 1
+    meetings = np.zeros((count, count))
+    np.add.at(meetings, (a, b), 1)
+    meetings += meetings.T
+    totals = np.bincount(a, log_odds, count) - np.bincount(b, log_odds, count)
+    return np.linalg.lstsq(np.diag(meetings.sum(axis=1)) - meetings, totals)[0]
+
+
+def _combined_winners(pairs: pd.DataFrame, alpha: float) -> dict[frozenset[str], str | None]:
+    """Each pair's winner over its corpora, or None for a tie.
+
+    One large corpus can decide the combined test. So an engine that clearly loses somewhere must
+    also clearly win more corpora than it loses.
+    """
+    wins = {side: pairs["winner"] == pairs[side] for side in _PAIR}
+    sums = pairs.assign(wins_a=wins["engine_a"], wins_b=wins["engine_b"], corpora=1)
+    sums = sums.groupby(_PAIR)[["z", "wins_a", "wins_b", "corpora"]].sum()
+    p_values = holm(2 * ndtr(-sums["z"].abs() / np.sqrt(sums["corpora"])))
+    winners = {}
+    for ((a, b), z, wins_a, wins_b, _), p in zip(sums.itertuples(), p_values, strict=True):
+        better, won, lost = (a, wins_a, wins_b) if z > 0 else (b, wins_b, wins_a)
+        winners[frozenset((a, b))] = better if p < alpha and (won > lost or not lost) else None
+    return winners
+
+
+def _are_leaders(order: list[str], winners: Mapping[frozenset[str], str | None]) -> Iterator[bool]:
+    """An engine that never met the first is measured against the best one that it did meet."""
+    leads: dict[str, bool] = {}
+    for place, engine in enumerate(order):
+        rival = next((n for n in order[:place] if frozenset((n, engine)) in winners), None)
+        winner = winners.get(frozenset((rival, engine))) if rival else None
+        leads[engine] = rival is None or winner == engine or (winner is None and leads[rival])
+        yield leads[engine]
+
+
+def _exceptions(first: str, pairs: pd.DataFrame, level: float) -> Iterator[str]:
+    """The corpora in which another engine beats the first, allowing for their number."""
+    own = pairs[(pairs[_PAIR] == first).any(axis=1) & (pairs["p_value"] < level)]
+    lost = own[own["winner"].notna() & (own["winner"] != first)]
+    clearest = lost.loc[lost["z"].abs().sort_values(kind="stable").index].groupby("corpus").last()
+    for engine, corpora in clearest.reset_index().groupby("winner")["corpus"]:
+        yield f"In {join_names(corpora.tolist())}, {engine} is better than {first}."
+
+
+def _caution(answers: pd.DataFrame) -> Iterator[str]:
+    weak = answers[answers["evidence"].isin(WEAK_KINDS)]
+    if len(weak) == len(answers):
+        yield "This is a weak guide."
+    elif len(weak):
+        yield f"In {join_names(weak['corpus'].tolist())}, the evidence is only a weak guide."
+    if weak["lacking"].isna().any():
+        yield NEXT_STEPS[weak["evidence"].iat[0]]
+
+
+def _gaps(standings: pd.DataFrame, used: pd.DataFrame, corpora: pd.DataFrame) -> Iterator[str]:
+    partial = standings[standings["leader"] & (standings["corpora"] < len(used))]
+    for engine, count in zip(partial["engine"], partial["corpora"], strict=True):
+        yield f"{engine} is ranked in only {count} of the {len(used)} corpora."
+    if unused := corpora.loc[~corpora["corpus"].isin(used["corpus"]), "corpus"].tolist():
+        yield f"{subject(unused, 'is', 'are')} left out, for lack of two engines with scores."

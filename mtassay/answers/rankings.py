@@ -1,0 +1,115 @@
+"""A corpus's rows of `metrics`, `standings` and `comparisons`, arranged for looking things up."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import pandas as pd
+
+from mtassay.core.errors import NotComputable
+from mtassay.statistics import ranking
+from mtassay.statistics.score_matrix import EvidenceKind, ScoreMatrix
+
+type Row = dict[str, Any]
+# A reference and a metric.
+type Name = tuple[str, str]
+
+_EVIDENCE_NAMES = {"people": "people's ratings", "checks": "the automatic checks"}
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """What one metric, against one reference, says about the engines."""
+
+    reference: str
+    metric: str
+    label: str
+    kind: EvidenceKind
+    decimals: int
+    higher_is_better: bool
+    standings: pd.DataFrame
+    comparisons: pd.DataFrame
+
+    @classmethod
+    def of(cls, matrix: ScoreMatrix, alpha: float) -> Self:
+        """Test and rank a score matrix whose results are not in any table."""
+        try:
+            tests = ranking.comparisons(matrix, alpha)
+        except NotComputable:
+            tests = pd.DataFrame(columns=["system_a", "system_b", "winner"])
+        standings = ranking.standings(matrix, ranking.system_scores(matrix), tests)
+        metric = matrix.metric
+        traits = metric.label, metric.evidence, metric.decimals(), metric.higher_is_better
+        return cls(matrix.reference, metric.name, *traits, standings, tests)
+
+    @cached_property
+    def rows(self) -> dict[str, Row]:
+        """Each newest version's standing, with None for what is missing."""
+        return {row["system"]: row for row in records(self.standings)}
+
+    @cached_property
+    def order(self) -> list[str]:
+        """The ranked engines, best first."""
+        ranked = [name for name, row in self.rows.items() if row["rank"] is not None]
+        return sorted(ranked, key=lambda name: self.rows[name]["rank"])
+
+    @cached_property
+    def tests(self) -> dict[frozenset[str], Row]:
+        return {frozenset((r["system_a"], r["system_b"])): r for r in records(self.comparisons)}
+
+    @property
+    def title(self) -> str:
+        """What a sentence calls this evidence, after "by"."""
+        return evidence_title(self.kind, self.label)
+
+    def test(self, a: str, b: str) -> Row | None:
+        return self.tests.get(frozenset((a, b)))
+
+    def beats(self, a: str, b: str) -> bool:
+        test = self.test(a, b)
+        return test is not None and test["winner"] == a
+
+    def lead(self, a: str, b: str) -> float:
+        """How much better a scores than b, on the segments that they share."""
+        test = self.tests[frozenset((a, b))]
+        return test["delta"] * (1 if (test["system_a"] == a) == self.higher_is_better else -1)
+
+    def order_by_tests(self, systems: Collection[str]) -> list[str]:
+        """Those of the systems that were compared with each other, by their mean lead."""
+        leads = defaultdict(list)
+        for a, b in (pair for pair in self.tests if pair.issubset(systems)):
+            leads[a].append(self.lead(a, b))
+            leads[b].append(self.lead(b, a))
+        return sorted(leads, key=lambda name: (-sum(leads[name]) / len(leads[name]), name))
+
+    def number(self, score: float) -> str:
+        return f"{score:.{self.decimals}f}".replace("-", "−")
+
+
+def evidence_title(kind: str, label: str) -> str:
+    # A combination of metrics is labelled with the name of its kind.
+    is_combination = label.casefold().startswith(kind)
+    return _EVIDENCE_NAMES.get(kind, f"the {kind} metrics" if is_combination else label)
+
+
+def rankings_of(
+    metrics: pd.DataFrame, standings: pd.DataFrame, comparisons: pd.DataFrame
+) -> dict[Name, Ranking]:
+    """A ranking for each row of `metrics`, from one corpus's tables."""
+    ranks, tests = (
+        dict(iter(f.groupby(["reference", "metric"]))) for f in (standings, comparisons)
+    )
+    found = {}
+    for row in records(metrics):
+        name = row["reference"], row["metric"]
+        traits = row["label"], row["evidence"], row["decimals"], row["higher_is_better"]
+        own = ranks.get(name, standings[:0]), tests.get(name, comparisons[:0])
+        found[name] = Ranking(*name, *traits, *own)
+    return found
+
+
+def records(frame: pd.DataFrame) -> list[Row]:
+    """The rows, with None in place of NaN."""
+    return frame.astype(object).where(frame.notna(), None).to_dict("records")  # type: ignore[return-value]
