@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from assets.building.declaration import Results, Scope, table_asset
 from assets.building.score_matrices import ScoreMatrices
+from mtassay.answers.leaders import overrule, stronger_than
 from mtassay.core.errors import NotComputable
 from mtassay.metrics.pairing import POST_EDIT
 from mtassay.statistics import pairs, ranking, slices
@@ -32,11 +33,18 @@ from warehouse.tables.texts import SYSTEMS
 def corpus_scores(score_matrices: ScoreMatrices, analysis: AnalysisSettings) -> Results:
     """Score each engine overall and by article, domain and length; test each pair, and rank."""
 
+    def test_pairs(matrix: ScoreMatrix, is_primary: bool) -> pd.DataFrame:
+        tests = ranking.comparisons(matrix, analysis.alpha)
+        names = stronger_than(matrix.metric.evidence, score_matrices.evidence) if is_primary else []
+        stronger = [score_matrices[name] for name in names]
+        # A metric that the settings name keeps its own winners.
+        return overrule(tests, matrix, stronger, analysis.alpha, bool(score_matrices.named))
+
     def analyse(matrix: ScoreMatrix) -> Results:
         is_primary = (matrix.reference, matrix.metric.name) == score_matrices.primary
         scores, tests = ranking.system_scores(matrix), None
         try:
-            tests = ranking.comparisons(matrix, analysis.alpha)
+            tests = test_pairs(matrix, is_primary)
             yield _rows(COMPARISONS, matrix, tests)
         except NotComputable as skip:
             yield skip

@@ -14,7 +14,7 @@ class ErrorScore(Metric):
     """The findings' weights per 100 words. Only its formula is used, on the rows of `quality`."""
 
     name = "error_score"
-    label = "Error score"
+    label = "the automatic checks"
     higher_is_better = False
     evidence = "checks"
 

@@ -36,7 +36,7 @@ def margin(contest: Contest) -> Iterator[str]:
     ahead, behind = (first, rival) if lead > 0 else (rival, first)
     by = f" by {ranking.title}" * (ranking is not primary)
     gap = f"{'Its' if lead > 0 else f'{rival}’s'} lead of {ranking.number(abs(lead))} over {behind}"
-    if test["winner"] is None:
+    if not ranking.beats(ahead, behind):
         yield f"{gap}{by} could be chance."
         yield from _what_would_settle(ranking, test)
     elif behind in contest.leaders:

@@ -39,7 +39,7 @@ def recommendations(
     rows = [whole]
     for domain, size in sizes.items():
         own, *stronger = (
-            _within(ranking, found[found["domain"] == domain])
+            _within(ranking, found[found["domain"] == domain], alpha / len(sizes))
             for ranking, found in zip((primary, *contest.stronger), tests, strict=True)
         )
         if own.order:
@@ -49,7 +49,7 @@ def recommendations(
 
 def domain_tests(matrix: ScoreMatrix, systems: Sequence[str], alpha: float) -> pd.DataFrame:
     """Test each pair of the systems in each domain, with Holm's correction over all the tests."""
-    tests = pd.DataFrame(_tests(matrix, systems, alpha), columns=_TEST_COLUMNS)
+    tests = pd.DataFrame(_tests(matrix.completed, systems, alpha), columns=_TEST_COLUMNS)
     is_a = tests["delta"] * matrix.direction > 0
     significant = holm(tests["p_raw"]) < alpha if tests["p_raw"].notna().any() else False
     winners = tests["system_a"].where(is_a, tests["system_b"])
@@ -79,12 +79,12 @@ def _tests(matrix: ScoreMatrix, systems: Sequence[str], alpha: float) -> Iterato
                 yield domain, *matrix.names[rows[[a, b]]], scores[a] - scores[b], p, members.nnz
 
 
-def _within(ranking: Ranking, tests: pd.DataFrame) -> Ranking:
+def _within(ranking: Ranking, tests: pd.DataFrame, alpha: float) -> Ranking:
     """The ranking in one domain, from its tests there."""
     order = replace(ranking, comparisons=tests).order_by_tests(ranking.order)
     standings = pd.DataFrame({"system": order, "rank": range(1, len(order) + 1)})
-    segments = tests["segments"].min()
-    return replace(ranking, standings=standings.assign(segments=segments), comparisons=tests)
+    standings = standings.assign(segments=tests["segments"].min())
+    return replace(ranking, alpha=alpha, standings=standings, comparisons=tests)
 
 
 def _row(domain: str | None, contest: Contest, usual: str, segments: int) -> Row:

@@ -73,7 +73,7 @@ def findings(contest: Contest, ranking: Ranking) -> Iterator[str]:
     if len(assessed := contest.assessed(ranking)) < 2:
         return
     leaders = [name for name in assessed if not ranking.beats(assessed[0], name)]
-    sample = f" on only {pluralise(contest.segments(ranking), 'segment')}" * contest.is_thin(
+    sample = f" on only {pluralise(ranking.segments, 'segment')}" * contest.is_thin(
         ranking
     )
     among = f"Among the {len(assessed)} {_assessed(ranking)} engines, "
@@ -120,14 +120,14 @@ def caution(contest: Contest, is_named: bool) -> Iterator[str]:
     primary = contest.primary
     if len(primary.order) < 2:
         return
-    if contest.is_thin(primary):
+    if primary.is_thin:
         yield (
             f"This is a rough guide: people rated only "
-            f"{pluralise(contest.segments(primary), 'segment')} of each engine."
+            f"{pluralise(primary.segments, 'segment')} of each engine."
         )
     if primary.kind not in WEAK_KINDS:
         return
-    usable = [each for each in contest.stronger if not contest.is_thin(each)]
+    usable = [each for each in contest.stronger if not each.is_thin]
     if is_named and any(not contest.lacking(each) for each in usable):
         yield f'{_capital(primary.title)} is a weak guide: set [analysis] metric = "auto".'
         return

@@ -1,6 +1,7 @@
 """Decides each pair of engines by the strongest evidence that tells them apart; finds leaders."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -8,33 +9,42 @@ from typing import Self
 import pandas as pd
 
 from mtassay.answers.rankings import Name, Ranking
+from mtassay.core.errors import NotComputable
 from mtassay.statistics.evidence import MIN_JUDGED_SEGMENTS, Evidence
+from mtassay.statistics.ranking import comparisons
+from mtassay.statistics.score_matrix import EvidenceKind, ScoreMatrix
 
 # Strongest first. Few ratings cannot rank the engines, but a difference that they do show stands.
-KINDS = ("people", "learned", "lexical", "checks")
+KINDS: tuple[EvidenceKind, ...] = ("people", "learned", "lexical", "checks")
 
 
-def stronger_than(kind: str, evidence: Iterable[Evidence]) -> list[Name]:
+def stronger_than(kind: EvidenceKind, evidence: Iterable[Evidence]) -> list[Name]:
     """The metrics that stand for stronger kinds of evidence, strongest first."""
     names = {each.kind: each.name for each in evidence}
-    return [names[other] for other in KINDS[: KINDS.index(kind)] if other in names]  # type: ignore[index]
+    return [names[other] for other in KINDS[: KINDS.index(kind)] if other in names]
 
 
-def overruled_by(
-    tests: pd.DataFrame, higher_is_better: bool, stronger: Mapping[str, pd.DataFrame]
-) -> pd.Series:
-    """For each test, the stronger metric that significantly favours the other engine, if any.
+def overrule(
+    tests: pd.DataFrame,
+    matrix: ScoreMatrix,
+    stronger: Sequence[ScoreMatrix],
+    alpha: float,
+    keep_winners: bool = False,
+) -> pd.DataFrame:
+    """Add `overruled_by` to a matrix's `comparisons`, and leave those pairs with no winner.
 
-    `stronger` has each metric's `comparisons`, strongest first. The first with a winner decides.
+    `stronger` comes strongest first, and the first of them with a winner for the pair decides.
     """
-    pair = ["system_a", "system_b"]
-    behind = tests["system_b"].where((tests["delta"] > 0) == higher_is_better, tests["system_a"])
+    pair, lead = ["system_a", "system_b"], tests["delta"] * matrix.direction
+    behind = tests["system_b"].where(lead > 0, tests["system_a"]).where(lead != 0)
     metrics = pd.Series(None, tests.index, object)
-    for metric, other in reversed(list(stronger.items())):
-        winner = tests[pair].merge(other, "left", pair)["winner"].set_axis(tests.index)
-        metrics[winner.notna()] = None
-        metrics[(winner == behind) & (tests["delta"] != 0)] = metric
-    return metrics
+    for other in reversed(stronger):
+        with suppress(NotComputable):
+            winner = tests[pair].merge(comparisons(other, alpha), "left", pair)["winner"]
+            metrics[winner.notna()] = None
+            metrics[winner == behind] = other.metric.name
+    winners = tests["winner"] if keep_winners else tests["winner"].where(metrics.isna())
+    return tests.assign(winner=winners, overruled_by=metrics)
 
 
 @dataclass(frozen=True)
@@ -84,11 +94,12 @@ class Contest:
 
     def assessed(self, ranking: Ranking) -> list[str]:
         """Each engine's newest version that the evidence has assessed, best first."""
+        lacking = self.lacking(ranking)
         tested = {name for pair in ranking.tests for name in pair}
-        newest = [name for name in ranking.order if name in self.primary.order]
+        newest = [n for n in ranking.order if n in self.primary.order and n not in lacking]
         older = [
             next((old for old in self.versions.get(name, ())[1:] if old in tested), None)
-            for name in self.lacking(ranking)
+            for name in lacking
         ]
         if not any(older):
             return newest
@@ -96,14 +107,10 @@ class Contest:
         return ranking.order_by_tests(versions) or versions
 
     def lacking(self, ranking: Ranking) -> list[str]:
-        return sorted(set(self.primary.order) - set(ranking.order))
-
-    def segments(self, ranking: Ranking) -> int:
-        """On how many segments the evidence compares the assessed versions, at the median."""
-        assessed = set(self.assessed(ranking))
-        counts = sorted(t["segments"] for pair, t in ranking.tests.items() if pair <= assessed)
-        own = [ranking.rows[name]["segments"] for name in assessed if name in ranking.rows]
-        return int(max(counts[len(counts) // 2] if counts else 0, min(own, default=0)))
+        """The ranked versions that the evidence leaves out, or on which it alone is thin."""
+        least = MIN_JUDGED_SEGMENTS if ranking.kind == "people" and not ranking.is_thin else 0
+        enough = {name for name in ranking.order if ranking.rows[name]["segments"] >= least}
+        return sorted(set(self.primary.order) - enough)
 
     def is_broad(self, ranking: Ranking) -> bool:
         """Whether the evidence has assessed at least half of the engines."""
@@ -112,11 +119,8 @@ class Contest:
     @property
     def displaced(self) -> Ranking | None:
         """The stronger evidence that would rank the engines, if some versions did not lack it."""
-        usable = (each for each in self.stronger if self.is_broad(each) and not self.is_thin(each))
+        usable = (each for each in self.stronger if self.is_broad(each) and not each.is_thin)
         return next((each for each in usable if self.lacking(each)), None)
-
-    def is_thin(self, ranking: Ranking) -> bool:
-        return ranking.kind == "people" and self.segments(ranking) < MIN_JUDGED_SEGMENTS
 
     @cached_property
     def _favourites(self) -> set[str]:
@@ -126,7 +130,7 @@ class Contest:
             if not self.is_broad(ranking) or len(assessed := self.assessed(ranking)) < 2:
                 continue
             first = assessed[0]
-            is_firm = not self.is_thin(ranking) or any(ranking.beats(first, n) for n in assessed)
+            is_firm = not ranking.is_thin or any(ranking.beats(first, n) for n in assessed)
             if is_firm and not self._beaten(first, self.stronger[:place]):
                 found.add(first)
         return found

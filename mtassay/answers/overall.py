@@ -39,7 +39,7 @@ def pair_results(contest: Contest, engines: Mapping[str, str]) -> pd.DataFrame:
 
     `engines` gives each version's engine. `chance` and `z` are high where `engine_a` is better.
     """
-    ample = [each for each in contest.stronger if not contest.is_thin(each)]
+    ample = [each for each in contest.stronger if not each.is_thin]
     rows = []
     for a, b in combinations(sorted(contest.primary.order, key=engines.__getitem__), 2):
         ranking = contest.decider(a, b)

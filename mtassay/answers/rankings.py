@@ -4,19 +4,20 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import median_high
 from typing import Any, Self
 
 import pandas as pd
 
 from mtassay.core.errors import NotComputable
 from mtassay.statistics import ranking
+from mtassay.statistics.corrections import holm
+from mtassay.statistics.evidence import MIN_JUDGED_SEGMENTS
 from mtassay.statistics.score_matrix import EvidenceKind, ScoreMatrix
 
 type Row = dict[str, Any]
 # A reference and a metric.
 type Name = tuple[str, str]
-
-_EVIDENCE_NAMES = {"people": "people's ratings", "checks": "the automatic checks"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,7 @@ class Ranking:
     kind: EvidenceKind
     decimals: int
     higher_is_better: bool
+    alpha: float
     standings: pd.DataFrame
     comparisons: pd.DataFrame
 
@@ -42,7 +44,7 @@ class Ranking:
         standings = ranking.standings(matrix, ranking.system_scores(matrix), tests)
         metric = matrix.metric
         traits = metric.label, metric.evidence, metric.decimals(), metric.higher_is_better
-        return cls(matrix.reference, metric.name, *traits, standings, tests)
+        return cls(matrix.reference, metric.name, *traits, alpha, standings, tests)
 
     @cached_property
     def rows(self) -> dict[str, Row]:
@@ -62,14 +64,43 @@ class Ranking:
     @property
     def title(self) -> str:
         """What a sentence calls this evidence, after "by"."""
-        return evidence_title(self.kind, self.label)
+        # A label that only names the kind, as "Learned metrics" does, is no proper name.
+        if self.label.casefold().startswith(self.kind):
+            return f"the {self.label.lower()}"
+        return "people's ratings" if self.kind == "people" else self.label
+
+    @cached_property
+    def segments(self) -> int:
+        """On how many segments the median engine has a score."""
+        rows = [self.rows[name] for name in self.order] or self.tests.values()
+        return int(median_high([row["segments"] for row in rows] or [0]))
+
+    @property
+    def is_thin(self) -> bool:
+        """Whether these are people's ratings of too few segments to rank the engines."""
+        return self.kind == "people" and self.segments < MIN_JUDGED_SEGMENTS
 
     def test(self, a: str, b: str) -> Row | None:
         return self.tests.get(frozenset((a, b)))
 
     def beats(self, a: str, b: str) -> bool:
+        """Whether a is shown to be better than b."""
         test = self.test(a, b)
-        return test is not None and test["winner"] == a
+        return test is not None and (test["winner"] == a or (a, b) in self._wins_of_first)
+
+    @cached_property
+    def _wins_of_first(self) -> set[tuple[str, str]]:
+        """Multiple comparisons with the best: Holm's correction over the first's own tests.
+
+        Correcting for all pairs would keep clearly worse engines among the leaders. But the first
+        may be first by luck, so it must win one test at that stricter level to begin with.
+        """
+        first, *others = self.order or [""]
+        tests = {name: test for name in others if (test := self.test(first, name))}
+        if all(test["winner"] != first for test in tests.values()):
+            return set()
+        p_values = zip(tests, holm([test["p_raw"] for test in tests.values()]), strict=True)
+        return {(first, n) for n, p in p_values if p < self.alpha and self.lead(first, n) > 0}
 
     def lead(self, a: str, b: str) -> float:
         """How much better a scores than b, on the segments that they share."""
@@ -88,12 +119,6 @@ class Ranking:
         return f"{score:.{self.decimals}f}".replace("-", "−")
 
 
-def evidence_title(kind: str, label: str) -> str:
-    # A combination of metrics is labelled with the name of its kind.
-    is_combination = label.casefold().startswith(kind)
-    return _EVIDENCE_NAMES.get(kind, f"the {kind} metrics" if is_combination else label)
-
-
 def rankings_of(
     metrics: pd.DataFrame, standings: pd.DataFrame, comparisons: pd.DataFrame
 ) -> dict[Name, Ranking]:
@@ -106,7 +131,7 @@ def rankings_of(
         name = row["reference"], row["metric"]
         traits = row["label"], row["evidence"], row["decimals"], row["higher_is_better"]
         own = ranks.get(name, standings[:0]), tests.get(name, comparisons[:0])
-        found[name] = Ranking(*name, *traits, *own)
+        found[name] = Ranking(*name, *traits, row["alpha"], *own)
     return found
 
 

@@ -1,7 +1,8 @@
-import pandas as pd
+import numpy as np
 
-from mtassay.answers.leaders import overruled_by
-from tests.answers.planted import Planted, draw
+from mtassay.answers.leaders import overrule
+from mtassay.statistics.ranking import comparisons
+from tests.answers.planted import ALPHA, ARTICLES, Planted, draw
 
 
 def leaders(**kinds):
@@ -38,12 +39,32 @@ def test_people_outrank_a_learned_metric(rng):
     assert leaders(**{kind: draw(rng, means) for kind, means in kinds.items()}) == ["a"]
 
 
-def test_the_strongest_metric_with_a_winner_overrules():
-    pairs = pd.DataFrame({"system_a": "a", "system_b": list("bcde")})
-    stronger = {
-        "human": pairs.assign(winner=["b", "a", None, None])[:3],
-        "comet": pairs.assign(winner=["a", "c", "d", None]),
-    }
-    for delta, higher_is_better in ((1, True), (-1, False)):
-        found = overruled_by(pairs.assign(delta=delta), higher_is_better, stronger)
-        assert found.fillna("").tolist() == ["human", "", "comet", ""]
+def test_a_pair_that_stronger_evidence_reverses_has_no_winner(rng):
+    planted = Planted(
+        lexical=draw(rng, {"a": 70, "b": 50, "c": 50, "d": 50, "e": 50}),
+        learned=draw(rng, {"a": 60, "b": 50, "c": 70, "d": 70}),
+        people=draw(rng, {"a": 60, "b": 70, "c": 50}),
+    )
+    lexical, learned, people = planted.matrices.values()
+    tests = comparisons(lexical, ALPHA)
+    found = overrule(tests, lexical, [people, learned], ALPHA).query("system_a == 'a'").fillna("")
+    assert found["overruled_by"].tolist() == ["human", "", "comet", ""]
+    assert found["winner"].tolist() == ["", "a", "", "a"]
+    kept = overrule(tests, lexical, [people, learned], ALPHA, keep_winners=True)
+    assert kept["winner"].equals(tests["winner"])
+
+
+def test_equal_engines_all_lead_nineteen_times_in_twenty(rng):
+    found = [leaders(lexical=draw(rng, dict.fromkeys("abcdef", 50))) for _ in range(100)]
+    assert sum(len(each) < 6 for each in found) <= 8
+
+
+def test_the_first_is_corrected_only_for_its_own_tests(rng):
+    """With eight engines, p = 0.02 is lost among 28 pairs, but not among the first's seven."""
+    scores = draw(rng, {"a": 60} | dict.fromkeys("cdefgh", 40))
+    scores |= dict.fromkeys("defgh", scores["c"])
+    noise = draw(rng, {"b": 0})["b"]
+    gap = 2.5 * np.sqrt(np.square(np.bincount(ARTICLES, noise)).sum()) / len(noise)
+    contest = Planted(lexical=scores | {"b": scores["a"] + noise - noise.mean() - gap}).contest
+    assert contest.primary.test("a", "b")["winner"] is None
+    assert contest.leaders == ["a"]

@@ -68,7 +68,18 @@ COMPARISONS = Table(
         Column("delta", NUMBER, "system_a's corpus score minus system_b's."),
         Column("p_raw", NUMBER, "The p-value of this pair alone."),
         Column("p_value", NUMBER, "p_raw after Holm's correction within a metric and reference."),
-        Column("winner", TEXT, "The better of the two if p_value is under alpha; NULL for a tie."),
+        Column(
+            "winner",
+            TEXT,
+            "The better of the two if p_value is under alpha; NULL for a tie, or if it is overruled "
+            "and [analysis] metric is auto.",
+        ),
+        Column(
+            "overruled_by",
+            TEXT,
+            "On the primary metric, the stronger evidence that significantly favours the engine "
+            "that delta puts behind.",
+        ),
         _UNIT,
         SEGMENT_COUNT,
         Column("standard_error", NUMBER, "The jackknife standard error of delta, over the units."),

@@ -1,0 +1,61 @@
+"""Assets for the conclusions: each corpus's answer and recommendations, and the overall ranking."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import pandas as pd
+
+from assets.building.declaration import Results, Scope, table_asset
+from assets.building.score_matrices import ScoreMatrices
+from assets.building.stored_rows import StoredRows
+from mtassay.answers import details, domains, overall
+from mtassay.answers.answer import corpus_answer, no_answer
+from mtassay.answers.checks import checks_matrix
+from mtassay.answers.leaders import Contest
+from mtassay.answers.rankings import Ranking, rankings_of
+from mtassay.statistics.dependence import DEPENDENCE_COLUMNS
+from mtassay.statistics.settings import AnalysisSettings
+from warehouse.tables.answers import ANSWERS, CORPUS_ANSWERS, OVERALL, PAIR_RESULTS, RECOMMENDATIONS
+from warehouse.tables.models import MODEL_FLAGS
+from warehouse.tables.quality import QUALITY
+from warehouse.tables.standings import COMPARISONS, METRICS, STANDINGS
+from warehouse.tables.texts import SEGMENTS, SYSTEMS
+
+
+@table_asset(CORPUS_ANSWERS, RECOMMENDATIONS, PAIR_RESULTS, scope=Scope.CORPUS_AND_GROUP)
+def corpus_answers(
+    score_matrices: ScoreMatrices,
+    metrics: Annotated[pd.DataFrame, METRICS],
+    standings: Annotated[pd.DataFrame, STANDINGS],
+    comparisons: Annotated[pd.DataFrame, COMPARISONS],
+    systems: Annotated[pd.DataFrame, SYSTEMS.only("role", "engine", "age")],
+    segments: Annotated[StoredRows, SEGMENTS.only("domain", "article", *DEPENDENCE_COLUMNS)],
+    quality: Annotated[StoredRows, QUALITY.only("error_score", "words")],
+    model_flags: Annotated[pd.DataFrame, MODEL_FLAGS],
+    analysis: AnalysisSettings,
+) -> Results:
+    """Name the leaders, in the whole corpus and in each domain, and write the answer."""
+    engines, rankings = systems[systems["role"] == "engine"], rankings_of(metrics, standings, comparisons)
+    primary, evidence = score_matrices.primary, score_matrices.evidence
+    if primary in rankings:
+        contest = Contest.of(rankings, primary, evidence, engines)
+        used = (contest.primary, *contest.stronger)
+        matrices = [score_matrices[each.reference, each.metric] for each in used]
+    elif len(engines) and not (evidence and score_matrices.named):
+        matrices = [checks_matrix(quality.read().to_pandas(), segments.read().to_pandas(), engines)]
+        contest, evidence = Contest(Ranking.of(matrices[0], analysis.alpha), (), {}), []
+    else:
+        yield CORPUS_ANSWERS.rows(pd.DataFrame([asdict(no_answer(not engines.empty))]))
+        return
+    recommendations = domains.recommendations(contest, matrices, analysis.alpha)
+    is_named = bool(score_matrices.named)
+    answer = corpus_answer(contest, rankings, evidence, recommendations, is_named).with_caveats(
+        [
+            *details.left_out(contest.primary, len(segments)),
+            *details.doubtful_scores(model_flags, list(rankings.values())),
+        ]
+    )
+    yield CORPUS_ANSWERS.rows(pd.DataFrame([asdict(answer)]))
+    yield RECOMMENDATIONS.rows(recommendations)
+    names = dict(zip(engines["system"], engines["engine"], strict=True))
+    yield PAIR_RESULTS.rows(overall.pair_results(contest, names))
