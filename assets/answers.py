@@ -1,12 +1,12 @@
 """Assets for the conclusions: each corpus's answer and recommendations, and the overall ranking."""
 
-from dataclasses import asdict
 from typing import Annotated
 
 import pandas as pd
 
 from assets.building.declaration import Results, Scope, table_asset
 from assets.building.score_matrices import ScoreMatrices
+from assets.building.sources import SETTINGS
 from assets.building.stored_rows import StoredRows
 from mtassay.answers import details, domains, overall
 from mtassay.answers.answer import corpus_answer, no_answer
@@ -35,7 +35,10 @@ def corpus_answers(
     analysis: AnalysisSettings,
 ) -> Results:
     """Name the leaders, in the whole corpus and in each domain, and write the answer."""
-    engines, rankings = systems[systems["role"] == "engine"], rankings_of(metrics, standings, comparisons)
+    engines, rankings = (
+        systems[systems["role"] == "engine"],
+        rankings_of(metrics, standings, comparisons),
+    )
     primary, evidence = score_matrices.primary, score_matrices.evidence
     if primary in rankings:
         contest = Contest.of(rankings, primary, evidence, engines)
@@ -45,7 +48,7 @@ def corpus_answers(
         matrices = [checks_matrix(quality.read().to_pandas(), segments.read().to_pandas(), engines)]
         contest, evidence = Contest(Ranking.of(matrices[0], analysis.alpha), (), {}), []
     else:
-        yield CORPUS_ANSWERS.rows(pd.DataFrame([asdict(no_answer(not engines.empty))]))
+        yield CORPUS_ANSWERS.rows(no_answer(not engines.empty).frame())
         return
     recommendations = domains.recommendations(contest, matrices, analysis.alpha)
     is_named = bool(score_matrices.named)
@@ -55,7 +58,25 @@ def corpus_answers(
             *details.doubtful_scores(model_flags, list(rankings.values())),
         ]
     )
-    yield CORPUS_ANSWERS.rows(pd.DataFrame([asdict(answer)]))
+    yield CORPUS_ANSWERS.rows(answer.frame())
     yield RECOMMENDATIONS.rows(recommendations)
     names = dict(zip(engines["system"], engines["engine"], strict=True))
     yield PAIR_RESULTS.rows(overall.pair_results(contest, names))
+
+
+@table_asset(ANSWERS, OVERALL, scope=Scope.PROJECT)
+def answers(
+    corpus_answers: Annotated[pd.DataFrame, CORPUS_ANSWERS],
+    pair_results: Annotated[pd.DataFrame, PAIR_RESULTS],
+    groups: Annotated[dict[str, tuple[str, ...]], SETTINGS["groups"]],
+    analysis: AnalysisSettings,
+) -> Results:
+    """Rank the engines over all corpora, and add that answer to the corpora's and groups' own."""
+    is_group = corpus_answers["corpus"].isin(groups)
+    own = corpus_answers.assign(scope=is_group.map({True: "group", False: "corpus"}))
+    pairs = overall.comparable_pairs(pair_results, own[~is_group])
+    standings = overall.overall_standings(pairs, analysis.alpha)
+    answer = overall.overall_answer(standings, pairs, own[~is_group], analysis.alpha)
+    yield ANSWERS.rows(own)
+    yield ANSWERS.rows(answer.frame(), corpus=overall.OVERALL, scope=overall.OVERALL)
+    yield OVERALL.rows(standings)

@@ -9,7 +9,6 @@ import dagster as dg
 from assets.building.declaration import warehouse_asset
 from assets.building.inputs import Warehouse
 from mtassay.core.files import atomic_write
-from mtassay.report.answer import answer
 from mtassay.report.export.images import render_figure
 from mtassay.report.figures import figures
 from mtassay.report.html.page import page
@@ -39,7 +38,9 @@ def report(warehouse: Warehouse) -> dict[str, dg.MetadataValue]:
     metadata = {
         "path": dg.MetadataValue.path(out.report),
         "megabytes": dg.MetadataValue.float(out.report.stat().st_size / 1e6),
-        "answer": dg.MetadataValue.json({c: answer(results, c).headline for c in results.corpora}),
+        "answer": dg.MetadataValue.json(
+            {r["corpus"]: r["headline"] for r in results.rows("answers")}
+        ),
     }
     return metadata | dict(islice(_plots(results), _MAX_PLOTS))
 

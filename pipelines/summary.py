@@ -1,6 +1,7 @@
-"""Prints a dry run, or a run's skips, leaderboard, warnings and work; fails if any part failed."""
+"""Prints a dry run, or a run's skips, answers, warnings and work; fails if any part failed."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import click
 import duckdb
@@ -12,7 +13,7 @@ from pipelines.running import RunOutcome
 from warehouse.files import reading
 
 _NAMED_SYSTEMS = 6
-_SHOWN_DISAGREEMENTS = 3
+_OVERALL_COLUMNS = ("rank", "engine", "win share", "corpora")
 _COLUMNS = ("rank", "system", "score", "95% from", "to", "segments", "tied with", "note")
 
 
@@ -22,14 +23,15 @@ def print_summary(out: OutputFolder, outcome: RunOutcome, form: str) -> None:
             click.echo(printable(note), err=form != "table")
 
     with reading(out) as connection:
-        # First, so that a long list does not push the leaderboard off the screen.
+        # First, so that a long list does not push the answers off the screen.
         if skipped := _skipped(connection):
             echo(*skipped, "")
         if form == "table":
-            _print_leaderboards(connection)
+            _print_answers(connection)
         else:
             leaderboard = connection.sql("FROM leaderboard")
             print_rows(leaderboard.columns, leaderboard.fetchall(), form)
+            echo(*(f"{row['corpus']}: {row['headline']}" for row in _answers(connection)))
         echo(*_warnings(connection), *_work_done(outcome))
     echo(f"Warehouse: {out.warehouse}", f"Report: {out.report}")
     if outcome.manifests and (errors := outcome.manifests[-1].errors):
@@ -46,43 +48,53 @@ def print_dry_run(rows: Sequence[dict[str, object]], form: str) -> None:
         click.echo("Nothing would be sent: 0 characters.")
 
 
-def _print_leaderboards(connection: duckdb.DuckDBPyConnection) -> None:
-    query = """
-        SELECT corpus, metric, reference, higher_is_better, any_value(stale),
-            list((rank, system, score, ci_low, ci_high, segments, tied_with, note)
-                ORDER BY rank NULLS LAST, system)
-        FROM leaderboard JOIN metrics USING (corpus, metric, reference) JOIN corpora USING (corpus)
-        GROUP BY corpus, metric, reference, higher_is_better
-        ORDER BY any_value(members) NULLS FIRST, corpus
-    """
-    for corpus, metric, reference, higher, stale, rows in connection.sql(query).fetchall():
-        direction = "higher" if higher else "lower"
-        title = f"{corpus}{' (stale)' * stale}: {metric} against {reference}; {direction} is better"
-        click.echo(printable(title))
-        columns = _COLUMNS[: None if any(row[-1] for row in rows) else -1]
-        # The models' scores lie between 0 and 1, and need more digits than percentages.
-        decimals = 2 if any(abs(row[2] or 0) > 1 for row in rows) else 4
-        print_rows(columns, [row[: len(columns)] for row in rows], "table", decimals)
-        for line in _disagreements(connection, corpus):
-            click.echo(printable(line))
+def _print_answers(connection: duckdb.DuckDBPyConnection) -> None:
+    """Each corpus's headline, leaderboard and details, and last the answer over all corpora."""
+    for answer in _answers(connection):
+        corpus, is_overall = answer["corpus"], answer["scope"] == "overall"
+        click.echo(printable(f"{corpus}{' (stale)' * bool(answer['stale'])}: {answer['headline']}"))
+        if is_overall:
+            query = "SELECT rank, engine, win_share, corpora FROM overall ORDER BY rank, engine"
+            print_rows(_OVERALL_COLUMNS, connection.sql(query).fetchall(), "table")
+        else:
+            _print_leaderboard(connection, corpus)
+        for column in ("margin", "other_metrics", "caveats"):
+            if answer[column]:
+                click.echo(printable(answer[column]))
         click.echo()
 
 
-def _disagreements(connection: duckdb.DuckDBPyConnection, corpus: str) -> list[str]:
+def _answers(connection: duckdb.DuckDBPyConnection) -> list[dict[str, Any]]:
+    """The overall answer is left out where it would only repeat one corpus's."""
     query = """
-        SELECT string_agg(metric, ', ' ORDER BY metric), winner, verdict_winner
-        FROM disagreements
-        WHERE corpus = ? AND kind = 'reversed'
-        GROUP BY winner, verdict_winner
-        ORDER BY count(*) DESC, winner, verdict_winner
+        SELECT answers.*, stale
+        FROM answers LEFT JOIN corpora ON corpora.corpus = answers.corpus AND scope <> 'overall'
+        WHERE scope <> 'overall' OR (
+            EXISTS (FROM overall)
+            AND headline NOT IN (SELECT headline FROM answers WHERE scope = 'corpus')
+        )
+        ORDER BY scope, answers.corpus
     """
-    lines = [
-        f"Other metrics disagree: by {metrics}, {winner} is significantly better than {loser}."
-        for metrics, winner, loser in connection.execute(query, [corpus]).fetchall()
-    ]
-    if more := len(lines[_SHOWN_DISAGREEMENTS:]):
-        return [*lines[:_SHOWN_DISAGREEMENTS], f"The view disagreements has {more} more."]
-    return lines
+    rows = connection.sql(query)
+    return [dict(zip(rows.columns, row, strict=True)) for row in rows.fetchall()]
+
+
+def _print_leaderboard(connection: duckdb.DuckDBPyConnection, corpus: str) -> None:
+    query = """
+        SELECT metric, reference, higher_is_better, decimals,
+            list((rank, system, score, ci_low, ci_high, segments, tied_with, note)
+                ORDER BY rank NULLS LAST, system)
+        FROM leaderboard JOIN metrics USING (corpus, metric, reference)
+        WHERE corpus = ?
+        GROUP BY metric, reference, higher_is_better, decimals
+    """
+    for metric, reference, higher, decimals, rows in connection.execute(query, [corpus]).fetchall():
+        columns = _COLUMNS[: None if any(row[-1] for row in rows) else -1]
+        print_rows(columns, [row[: len(columns)] for row in rows], "table", decimals)
+        against = f" against {reference}" * (reference != "none")
+        click.echo(
+            printable(f"Scores: {metric}{against}; {'higher' if higher else 'lower'} is better.")
+        )
 
 
 def _warnings(connection: duckdb.DuckDBPyConnection) -> list[str]:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 
 from mtassay.core.errors import InputError, unknown_name
-from mtassay.report.answer import answer
 from mtassay.report.export.workbook import Sheet
+from mtassay.report.opening import opening, overall_opening
 from mtassay.report.results import Results, Row
 from warehouse import catalog
 from warehouse.sql import Connection, identifier, literal
@@ -23,7 +23,7 @@ _FIRST_SHEETS = (
     *("homogeneous_groups", "outliers", "translations"),
 )
 # Only the page needs these, or they repeat one of the first sheets.
-_LEFT_OUT = ("residual_bands", "anova_verdicts", "engine_groups", "runs")
+_LEFT_OUT = ("residual_bands", "anova_verdicts", "engine_groups", "runs", "answers")
 # A longer sheet makes the whole workbook slow to open.
 _MAX_DEFAULT_ROWS = 250_000
 BATCH_ROWS = 10_000
@@ -51,10 +51,10 @@ def workbook_sheets(
         elif name not in _LEFT_OUT and _is_worth_a_sheet(connection, name, condition):
             queries[name] = f"FROM {_source(connection, name)} WHERE {condition}{order}"
     if not chosen:
+        overall = overall_opening(results) if len(corpora) > 1 else None
+        openings = [*filter(None, [overall]), *(opening(results, corpus) for corpus in corpora)]
         sentences = [
-            {"corpus": corpus, "answer": text}
-            for corpus in corpora
-            for text in answer(results, corpus).sentences
+            {"corpus": o.corpus, "answer": text} for o in openings for text in o.paragraphs
         ]
         yield Sheet("answer", pa.Table.from_pylist(sentences).to_reader(), {})
         declared = catalog.tables() | catalog.views()

@@ -100,7 +100,7 @@ def _keep_stale_rows(
         ).fetchall()
         for table, columns in shared:
             # A list is a cached table's Parquet files. Arrow tables, like `runs`, come complete.
-            if isinstance(contents.get(table), list):
+            if isinstance(contents.get(table), list) and "corpus" in columns:
                 connection.execute(
                     f"INSERT INTO {identifier(table)} BY NAME "
                     f"SELECT {', '.join(map(identifier, columns))} "

@@ -12,12 +12,19 @@ from warehouse.sql import Connection, identifier
 
 # A table with more rows is abridged, so that a page stays small with many engines or corpora.
 MAX_ROWS = 60_000
-# What the sentences and the page's controls read, beside the figures' tables.
+# What the opening, the page's controls and the workbook read, beside the figures' tables.
 _ALSO_READ = (
     *("corpora", "systems", "metrics", "standings", "system_scores", "comparisons", "runs"),
-    *("disagreements", "gate_verdicts", "model_flag_counts", "residual_bands"),
+    *(
+        "answers",
+        "overall",
+        "disagreements",
+        "gate_verdicts",
+        "model_flag_counts",
+        "residual_bands",
+    ),
 )
-# The sentences need these whole.
+# The opening needs these whole.
 _NEVER_ABRIDGED = ("corpora", "systems", "metrics", "standings", "system_scores", "gate_verdicts")
 # Tables of examples: how many rows to keep of each corpus, in which order, and what to call them.
 _EXAMPLES = {
@@ -57,6 +64,10 @@ _SOURCES = {
     # The text that is paired with most others is a reference.
     "similarity_summary": """
         SELECT *, count(*) OVER (PARTITION BY corpus, system_a) AS partners FROM similarity_summary
+    """,
+    "recommendations": """
+        FROM recommendations WHERE domain IS NOT NULL
+        QUALIFY count(*) OVER (PARTITION BY corpus) > 1
     """,
     "runs": "SELECT evaluated_at FROM runs ORDER BY evaluated_at DESC LIMIT 1",
 }

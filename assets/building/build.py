@@ -90,9 +90,13 @@ class Build:
     def rows(self, table: Table, partition: Partition) -> StoredRows:
         """A table's rows for a partition: a system's own, its corpus's, or all members'."""
         asset = assets_by_table()[table.name]
+        # The whole project reads the groups' rows too.
+        owners = (
+            self.partitions(asset) if partition.name is None else _overlapping(asset, partition)
+        )
         parts = tuple(
             (own.columns.get("system"), part)
-            for own in _overlapping(asset, partition)
+            for own in owners
             if (part := self.shard(asset, own).parts.get(table.name))
         )
         return StoredRows(self.store, table, parts)

@@ -6,7 +6,7 @@ answer = corpus_answer(contest, rankings, evidence, recommendations(contest, mat
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Self
 
 import pandas as pd
@@ -36,6 +36,9 @@ class Answer:
     @classmethod
     def of(cls, sentences: Sequence[str], **fields: str | None) -> Self:
         return cls(sentences[0], " ".join(sentences), **fields)
+
+    def frame(self) -> pd.DataFrame:
+        return pd.DataFrame([asdict(self)])
 
     def with_caveats(self, sentences: Iterable[str]) -> Self:
         return replace(self, caveats=paragraph(filter(None, (*sentences, self.caveats))))
@@ -78,12 +81,9 @@ def corpus_answer(
     )
 
 
-def no_answer(has_engines: bool, has_scores: bool, is_group: bool) -> Answer:
+def no_answer(has_engines: bool) -> Answer:
     """Say why there is nothing to rank the engines by."""
-    if not has_engines:
-        sentences = ["There is no engine to assess yet.", "Put an engine's output in engines/."]
-    elif is_group:
-        sentences = ["This group has no scores.", "Its corpora must share a metric and an engine."]
-    else:
-        sentences = ["The primary metric has no scores.", "The table skipped says why."]
-    return Answer.of(sentences, evidence=None if has_scores else "checks")
+    if has_engines:
+        return Answer.of(["The chosen metric has no scores.", "The table skipped says why."])
+    sentences = ["There is no engine to assess yet.", "Put an engine's output in engines/."]
+    return Answer.of(sentences, evidence="checks")

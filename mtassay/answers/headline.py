@@ -73,9 +73,7 @@ def findings(contest: Contest, ranking: Ranking) -> Iterator[str]:
     if len(assessed := contest.assessed(ranking)) < 2:
         return
     leaders = [name for name in assessed if not ranking.beats(assessed[0], name)]
-    sample = f" on only {pluralise(ranking.segments, 'segment')}" * contest.is_thin(
-        ranking
-    )
+    sample = f" on only {pluralise(ranking.segments, 'segment')}" * ranking.is_thin
     among = f"Among the {len(assessed)} {_assessed(ranking)} engines, "
     opening = f"{among}{ranking.title}" if contest.lacking(ranking) else _capital(ranking.title)
     ending = "" if ranking.title.endswith(("ratings", "metrics")) else "s"

@@ -74,17 +74,16 @@ def overall_standings(pairs: pd.DataFrame, alpha: float) -> pd.DataFrame:
 
 
 def comparable_pairs(pairs: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
-    """The corpora's pairs, without groups'. The checks count only if there is nothing else."""
-    corpora = answers[(answers["scope"] == "corpus") & answers["corpus"].isin(pairs["corpus"])]
+    """The corpora's pairs, given their `answers`. The checks count only if nothing else does."""
+    corpora = answers[answers["corpus"].isin(pairs["corpus"])]
     scored = corpora[corpora["evidence"] != "checks"]
     return pairs[pairs["corpus"].isin((scored if len(scored) else corpora)["corpus"])]
 
 
 def overall_answer(
-    standings: pd.DataFrame, pairs: pd.DataFrame, answers: pd.DataFrame, alpha: float
+    standings: pd.DataFrame, pairs: pd.DataFrame, corpora: pd.DataFrame, alpha: float
 ) -> Answer:
     """From `overall_standings`, its `comparable_pairs`, and the corpora's rows of `answers`."""
-    corpora = answers[answers["scope"] == "corpus"]
     used = corpora[corpora["corpus"].isin(pairs["corpus"])]
     if len(used) == 1 or len(corpora) == 1:
         (row,) = records(used if len(used) == 1 else corpora)

@@ -22,8 +22,8 @@ def subject(names: Sequence[str], singular: str, plural: str) -> str:
     return f"{join_names(names)} {singular if len(names) == 1 else plural}"
 
 
-def pluralise(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def pluralise(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def reference_name(reference: str) -> str:
@@ -32,3 +32,7 @@ def reference_name(reference: str) -> str:
 
 def paragraph(sentences: Iterable[str]) -> str | None:
     return " ".join(sentences) or None
+
+
+def number(value: float, decimals: int = 2, sign: str = "") -> str:
+    return f"{value:{sign}.{decimals}f}".replace("-", "−")

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import pandas as pd
 
+from mtassay.answers.phrases import number
 from mtassay.core.errors import NotComputable
 from mtassay.statistics import ranking
 from mtassay.statistics.corrections import holm
@@ -116,7 +117,7 @@ class Ranking:
         return sorted(leads, key=lambda name: (-sum(leads[name]) / len(leads[name]), name))
 
     def number(self, score: float) -> str:
-        return f"{score:.{self.decimals}f}".replace("-", "−")
+        return number(score, self.decimals)
 
 
 def rankings_of(

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from mtassay.answers.phrases import pluralise
 from mtassay.report.results import Results, Row
-from mtassay.report.wording import p_value, pluralise
+from mtassay.report.wording import p_value
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,8 @@ class Change:
     trend: str
     # The signed change of the score; empty if the two versions share no score.
     delta: str
+    # The metric of that score: the strongest that both versions have.
+    metric: str
     sentence: str
 
 
@@ -29,9 +32,11 @@ def _change(results: Results, gate: Row) -> Change:
     # In `gate_verdicts`, `verdict` is the gate status: passed, worse, lost, accepted or untested.
     if gate["verdict"] == "lost" or (gate["verdict"] == "accepted" and gate["lost_segments"]):
         lost = pluralise(gate["lost_segments"], "segment")
-        return Change(system, "worse", delta, f"{system} lost {lost} that {baseline} translates.")
+        return Change(
+            system, "worse", delta, metric, f"{system} lost {lost} that {baseline} translates."
+        )
     if gate["verdict"] == "untested":
-        return Change(system, "same", delta, f"{system} {gate['reason']}")
+        return Change(system, "same", delta, metric, f"{system} {gate['reason']}")
     scores = (
         f"{results.label(metric)} went from {results.score(gate['baseline_score'], metric)} "
         f"to {results.score(gate['score'], metric)}"
@@ -43,8 +48,8 @@ def _change(results: Results, gate: Row) -> Change:
         trend, p = "better" if test["winner"] == system else "worse", test["p_value"]
     else:
         sentence = f"{system} shows no significant change from {baseline}: {scores}."
-        return Change(system, "same", delta, sentence)
+        return Change(system, "same", delta, metric, sentence)
     sentence = f"{system} is significantly {trend} than {baseline}: {scores} ({p_value(p)})."
     if trend == "worse" and gate["passed"]:
         sentence += " The gate lets it pass."
-    return Change(system, trend, delta, sentence)
+    return Change(system, trend, delta, metric, sentence)

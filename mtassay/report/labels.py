@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 
 import pyarrow as pa
 
+from mtassay.answers.phrases import join_names
 from mtassay.metrics.registry import BUILT_IN
-from mtassay.report.wording import join_names
 
 ERROR_CLASSES = {
     "exa": "exact match",

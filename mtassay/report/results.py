@@ -8,9 +8,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mtassay.answers.phrases import number
 from mtassay.core.errors import NotComputable
 from mtassay.metrics.registry import same_name
-from mtassay.report import wording
 
 type Row = dict[str, Any]
 
@@ -65,7 +65,7 @@ class Results:
         return self._declared.get(metric, {}).get("decimals", 2)
 
     def score(self, value: float, metric: str, sign: str = "") -> str:
-        return wording.number(value, self.decimals(metric), sign)
+        return number(value, self.decimals(metric), sign)
 
     @cached_property
     def _declared(self) -> dict[str, Row]:

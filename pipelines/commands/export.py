@@ -12,6 +12,7 @@ from pipelines.options import NEW_FILE, out_option, project_argument
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+    from mtassay.report.opening import Opening
     from mtassay.report.results import Results, Row
 
 # The options that apply to each kind of file, besides --corpus.
@@ -126,12 +127,25 @@ def _write(connection: DuckDBPyConnection, results: Results, request: _Request) 
         return
     if request.suffix in (".md", ".tex"):
         form = paper_tables.markdown if request.suffix == ".md" else paper_tables.latex
-        rows = results.metric_rows(corpora, request.metric, request.reference)
-        content = form(results, rows).encode()
+        content = form(results, *_paper_contents(results, corpora, request)).encode()
     else:
         content = _plot(connection, results, _single_corpus(corpora), request)
     with atomic_write(request.to) as scratch:
         scratch.write_bytes(content)
+
+
+def _paper_contents(
+    results: Results, corpora: list[str], request: _Request
+) -> tuple[list[Row], list[Opening]]:
+    """The metric rows to tabulate and, unless other scores are asked for, the other answers."""
+    from mtassay.report.opening import opening, overall_opening
+
+    if request.metric or request.reference:
+        return results.metric_rows(corpora, request.metric, request.reference), []
+    overall = None if request.corpus else overall_opening(results)
+    rows = {corpus: results.primary_metric(corpus) for corpus in corpora}
+    unscored = [opening(results, corpus) for corpus, row in rows.items() if row is None]
+    return list(filter(None, rows.values())), [*filter(None, [overall]), *unscored]
 
 
 def _single_corpus(corpora: list[str]) -> str:

@@ -16,7 +16,7 @@ def overall(*corpora):
     )
     answers = pd.DataFrame([asdict(c.answer) | {"corpus": name} for name, c in named.items()])
     standings = overall_standings(pairs, ALPHA)
-    return standings, overall_answer(standings, pairs, answers.assign(scope="corpus"), ALPHA)
+    return standings, overall_answer(standings, pairs, answers, ALPHA)
 
 
 def test_an_engine_gains_nothing_by_missing_a_hard_corpus(rng):

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import mtassay
+from mtassay.answers.phrases import number
 from mtassay.metrics import batching, registry
 from mtassay.metrics.base import ErrorSpan, MeanMetric
-from mtassay.report import wording
 
 
 class Undeclared(MeanMetric):
@@ -65,7 +65,7 @@ def _registered(monkeypatch):
 )
 def test_the_report_takes_label_and_decimals_from_the_metric(name, label, shown):
     metric = registry.metric_class(name)
-    assert (metric.label, wording.number(0.12346, metric.decimals())) == (label, shown)
+    assert (metric.label, number(0.12346, metric.decimals())) == (label, shown)
 
 
 def test_only_cheap_metrics_are_scored_unasked():

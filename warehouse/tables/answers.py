@@ -50,6 +50,8 @@ CORPUS_ANSWERS = replace(
     ANSWERS,
     name="corpus_answers",
     description="The rows of answers for corpora and groups.",
+    columns=tuple(column for column in ANSWERS.columns if column.name != "scope"),
+    key=("corpus",),
     published=False,
 )
 

@@ -71,7 +71,7 @@ COMPARISONS = Table(
         Column(
             "winner",
             TEXT,
-            "The better of the two if p_value is under alpha; NULL for a tie, or if it is overruled "
+            "The better of the two if p_value is under alpha; NULL for a tie, or if overruled "
             "and [analysis] metric is auto.",
         ),
         Column(

@@ -1,4 +1,4 @@
-"""Writes leaderboard, ANOVA and post-hoc tables as LaTeX, or as Markdown with the answer."""
+"""Writes the answer, and the leaderboard, ANOVA and post-hoc tables, as LaTeX or Markdown."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from tabulate import tabulate
 
+from mtassay.answers.phrases import number
 from mtassay.report import wording
-from mtassay.report.answer import answer
 from mtassay.report.figures import Figure, figures
+from mtassay.report.opening import Opening, opening
 from mtassay.report.results import Results, Row
 
 _FIGURES = ("standings", "anova", "groups", "post-hoc")
@@ -46,12 +47,15 @@ class _Table:
     numeric: list[bool]
 
 
-def markdown(results: Results, metric_rows: Sequence[Row]) -> str:
+def markdown(results: Results, metric_rows: Sequence[Row], untabled: Sequence[Opening] = ()) -> str:
+    """`untabled` are answers that have no metric row: the overall one, and those by the checks."""
     blocks = []
+    for each in untabled:
+        blocks += [f"## {_markdown(each.corpus)}", *map(_markdown, each.paragraphs)]
     for metric_row in metric_rows:
         blocks.append(f"## {_markdown(metric_row['corpus'])}")
         if metric_row["verdict"]:
-            blocks.append(" ".join(map(_markdown, answer(results, metric_row["corpus"]).sentences)))
+            blocks += map(_markdown, opening(results, metric_row["corpus"]).paragraphs)
         for table in _tables(results, metric_row):
             grid = tabulate(
                 [[_markdown(cell) for cell in row] for row in table.cells],
@@ -64,10 +68,14 @@ def markdown(results: Results, metric_rows: Sequence[Row]) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def latex(results: Results, metric_rows: Sequence[Row]) -> str:
-    """The tables, as a file to `\\input`. A long table breaks across pages."""
+def latex(results: Results, metric_rows: Sequence[Row], untabled: Sequence[Opening] = ()) -> str:
+    """The headlines and tables, as a file to `\\input`. A long table breaks across pages."""
     lines = [r"% Needs \usepackage{booktabs,longtable}."]
+    for each in untabled:
+        lines += _latex_headline(each)
     for metric_row in metric_rows:
+        if metric_row["verdict"]:
+            lines += _latex_headline(opening(results, metric_row["corpus"]))
         for table in _tables(results, metric_row):
             longest = [max(map(len, column)) for column in zip(*table.cells, strict=True)]
             columns = "".join(
@@ -118,7 +126,7 @@ def _cell(column: str, value: object, decimals: int) -> str:
         return str(value)
     if wording.P_COLUMN.search(column):
         return " ".join(wording.p_value(value).split()[1:]).removeprefix("= ")
-    return wording.number(value, decimals if column in _SCORES else 2)
+    return number(value, decimals if column in _SCORES else 2)
 
 
 def _markdown(text: str) -> str:
@@ -128,6 +136,10 @@ def _markdown(text: str) -> str:
 def _latex(text: str) -> str:
     # Two hyphens would become a dash.
     return re.sub(r"-(?=-)", "-{}", " ".join(text.split()).translate(_LATEX))
+
+
+def _latex_headline(each: Opening) -> list[str]:
+    return ["", _latex(f"{each.corpus}: {each.answer['headline']}")] if each.answer else []
 
 
 def _latex_row(cells: Sequence[str]) -> str:

@@ -17,9 +17,10 @@ import pyarrow.compute as pc
 import xlsxwriter
 from xlsxwriter.worksheet import Worksheet
 
+from mtassay.answers.phrases import pluralise
 from mtassay.core.files import atomic_write
 from mtassay.report.export.xlsx_rows import MAX_CELL, SheetRows, insert_rows
-from mtassay.report.wording import P_COLUMN, pluralise
+from mtassay.report.wording import P_COLUMN
 
 log = logging.getLogger(__name__)
 

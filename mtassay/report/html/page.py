@@ -11,13 +11,14 @@ import jinja2
 import msgspec
 
 import mtassay
+from mtassay.answers.phrases import pluralise
 from mtassay.core.user_cache import cached_bytes
 from mtassay.report import wording
-from mtassay.report.answer import Answer, answer
 from mtassay.report.charts import specs
 from mtassay.report.figures import sections
 from mtassay.report.html.packing import compress, pack, pack_texts
 from mtassay.report.labels import ERROR_CLASSES
+from mtassay.report.opening import Opening, opening, overall_opening
 from mtassay.report.results import Results, Row, Texts
 
 # The files are joined in this order into one module, so each sees the names of those before it.
@@ -37,12 +38,14 @@ _TEMPLATES = jinja2.Environment(
 
 
 def page(results: Results, texts: Mapping[str, Texts]) -> str:
-    answers = [answer(results, corpus) for corpus in results.corpora]
+    openings = [opening(results, corpus) for corpus in results.corpora]
     runs = results.rows("runs")
     return _TEMPLATES.get_template("page.html").render(
         results=results,
-        answers=answers,
-        grid=list(_grid(results, answers)),
+        openings=openings,
+        overall=overall_opening(results),
+        grid=list(_grid(results, openings)),
+        pluralise=pluralise,
         sections=sections(),
         wording=wording,
         named_changes=_NAMED_CHANGES,
@@ -83,20 +86,21 @@ def _summary(results: Results) -> dict[str, object]:
     }
 
 
-def _grid(results: Results, answers: list[Answer]) -> Iterator[tuple[str, list[Row | None]]]:
-    """Each engine, those that lead most often first, with its cell in each corpus."""
+def _grid(results: Results, openings: list[Opening]) -> Iterator[Row]:
+    """Each engine in the overall order, with its row of `overall` and its cell in each corpus."""
     engines = {row["system"]: row["engine"] for row in results.rows("systems", role="engine")}
+    overall = {row["engine"]: row for row in results.rows("overall")}
     cells: dict[str, dict[str, Row]] = {}
-    for each in answers:
+    for each in openings:
         changes = {change.system: change for change in each.changes}
+        leaders = list(filter(each.leads, each.standings)) if len(each.standings) > 1 else []
         for system, standing in each.standings.items():
-            is_leader = system in each.leaders and len(each.standings) > 1
-            status = ("best" if len(each.leaders) == 1 else "tied") if is_leader else ""
+            status = ("best" if len(leaders) == 1 else "tied") if system in leaders else ""
             cell = standing | {"status": status, "change": changes.get(system)}
             cells.setdefault(engines.get(system, system), {}).setdefault(each.corpus, cell)
-    leads = {name: sum(bool(c["status"]) for c in row.values()) for name, row in cells.items()}
-    for engine in sorted(cells, key=lambda name: -leads[name]):
-        yield engine, [cells[engine].get(each.corpus) for each in answers]
+    for engine in sorted(cells, key=lambda name: overall.get(name, {}).get("rank", len(cells))):
+        own = [cells[engine].get(each.corpus) for each in openings]
+        yield {"engine": engine, "overall": overall.get(engine), "cells": own}
 
 
 def _concat_files(folder: str, names: tuple[str, ...], suffix: str) -> str:

@@ -2,7 +2,7 @@
 
 const P_VALUE = /^p_|_p$|_p_value$/;
 const SHARE = /share$|^coverage$/;
-const SCORE = /^(score|baseline_score|ci_low|ci_high|delta|mean|mean_difference|residual)$/;
+const SCORE = /^(score|baseline_score|ci_low|ci_high|delta|mean|mean_difference|residual|detectable)$/;
 const SOURCE_TEXT = /^source(_text)?$/;
 const TARGET_TEXT = /(^|_)text$|^written$|^expected$/;
 const RIGHT_TO_LEFT = ["Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm", "Rohg", "Mand", "Samr"];
