@@ -80,7 +80,7 @@ def other_metrics(contest: Contest, rankings: Sequence[Ranking]) -> Iterator[str
         # Where engines score the same, the contest's first counts as the best.
         best = first if ranking.rows[first]["rank"] == ranking.rows[best]["rank"] else best
         labels.setdefault(best, []).append(ranking.title)
-        if ranking.beats(best, first):
+        if ranking.kind == contest.primary.kind and ranking.beats(best, first):
             upsets.setdefault(best, []).append(ranking.title)
     if len(labels) == 1:
         reference = {each.reference for each in comparable} - {"none"}

@@ -47,9 +47,9 @@ def test_a_pair_that_stronger_evidence_reverses_has_no_winner(rng):
     )
     lexical, learned, people = planted.matrices.values()
     tests = comparisons(lexical, ALPHA)
-    found = overrule(tests, lexical, [people, learned], ALPHA).query("system_a == 'a'").fillna("")
-    assert found["overruled_by"].tolist() == ["human", "", "comet", ""]
-    assert found["winner"].tolist() == ["", "a", "", "a"]
+    found = overrule(tests, lexical, [people, learned], ALPHA).query("system_a == 'a'")
+    assert found["overruled_by"].fillna("").tolist() == ["human", "", "comet", ""]
+    assert found["winner"].fillna("").tolist() == ["", "a", "", "a"]
     kept = overrule(tests, lexical, [people, learned], ALPHA, keep_winners=True)
     assert kept["winner"].equals(tests["winner"])
 

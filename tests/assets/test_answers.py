@@ -1,0 +1,80 @@
+"""The answer as a project's evidence comes and goes."""
+
+import random
+
+import pytest
+
+CORPUS = "c.en-de"
+SEGMENTS = 120
+_WORDS = ["haus", "baum", "fluss", "stadt", "wagen", "tor", "see", "brücke", "weg", "straße"]
+
+
+def in_corpus(files):
+    return {f"corpora/{CORPUS}/{name}": lines for name, lines in files.items()}
+
+
+@pytest.fixture
+def texts():
+    """A source, a reference, and a function for an output with that many of its words replaced."""
+    rng = random.Random(0)
+    source = [f"Sentence {' '.join(rng.sample(_WORDS, 6))}." for _ in range(SEGMENTS)]
+    reference = [rng.sample(_WORDS, 8) for _ in range(SEGMENTS)]
+
+    def output(wrong):
+        return [
+            " ".join([*line[wrong:], *rng.sample(["rot", "blau", "grün"], wrong)])
+            for line in reference
+        ]
+
+    return source, output(0), output
+
+
+def test_people_lead_also_once_a_version_is_unrated(texts, cli, sql, write_files, tmp_path):
+    source, reference, output = texts
+    rng = random.Random(1)
+    ratings = [
+        f"{segment + 1},{system},r,{mean + rng.randint(-9, 9)}"
+        for segment in range(SEGMENTS)
+        for system, mean in {"literal": 60, "fluent": 85, "poor@1": 40}.items()
+    ]
+    files = {
+        "source.txt": source,
+        "references/ref.txt": reference,
+        "judgements.csv": ["segment,system,rater,score", *ratings],
+        **{
+            f"engines/{n}.txt": output(w)
+            for n, w in {"literal": 1, "fluent": 2, "poor@1": 3}.items()
+        },
+    }
+    project = write_files(tmp_path / "project", in_corpus(files))
+
+    def run():
+        cli("run", project)
+        pair = "system_a = 'fluent' AND system_b = 'literal' AND metric = 'chrf'"
+        test = sql(project, f"FROM comparisons WHERE {pair}").astype(object).iloc[0].fillna("")
+        answer = sql(project, f"FROM answers WHERE corpus = '{CORPUS}'").iloc[0]
+        assert answer["leaders"] == "fluent"
+        return answer, (test["winner"], test["overruled_by"])
+
+    answer, test = run()
+    assert (answer["evidence"], answer["metric"], test) == ("people", "human", ("literal", ""))
+
+    write_files(project, in_corpus({"engines/poor@2.txt": output(3)}))
+    answer, test = run()
+    assert (answer["evidence"], answer["lacking"], test) == ("lexical", "poor@2", ("", "human"))
+    assert answer["headline"].startswith("The evidence changed from people's ratings to chrF")
+
+    write_files(project, {"mtassay.toml": ["[analysis]", 'metric = "chrf"']})
+    answer, test = run()
+    assert test == ("literal", "human")
+
+
+def test_with_no_scores_the_checks_rank_the_engines(cli, sql, write_files, tmp_path):
+    source = [f"The parcel weighs {number} kilos." for number in range(20, 50)]
+    right = [f"Das Paket wiegt {number} Kilo." for number in range(20, 50)]
+    wrong = [f"Das Paket wiegt {number + 100} Kilo." for number in range(20, 50)]
+    files = {"source.txt": source, "engines/right.txt": right, "engines/careless.txt": wrong}
+    project = write_files(tmp_path / "project", in_corpus(files))
+    assert "right is the best of 2 engines, by the automatic checks." in cli("run", project).stdout
+    answers = sql(project, "SELECT DISTINCT evidence, leaders FROM answers")
+    assert answers.to_numpy().tolist() == [["checks", "right"]]
