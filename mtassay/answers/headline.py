@@ -89,8 +89,9 @@ def reference_reversals(
 ) -> Iterator[str]:
     """Name the engine that the metric of `main` puts first against another reference."""
     references: dict[str, list[str]] = {}
+    own_first = next((name for name in main.order if name in contest.primary.order), "")
     for ranking in (each for each in others if each.metric == main.metric and each is not main):
-        if (rival := _rival(contest, ranking)) and rival not in main.order[:1]:
+        if rival := _rival(contest, ranking, own_first):
             references.setdefault(rival, []).append(reference_name(ranking.reference))
     for rival, names in references.items():
         yield f"Against {join_names(names)}, {rival} comes first by {main.title}."
@@ -103,7 +104,7 @@ def reversals(
     first = contest.leaders[0]
     titles: dict[str, list[str]] = {}
     for ranking in weaker:
-        rival = _rival(contest, ranking)
+        rival = _rival(contest, ranking, first)
         if rival and (rival not in contest.leaders or ranking.beats(rival, first)):
             titles.setdefault(rival, []).append(ranking.title)
     for rival, names in titles.items():
@@ -141,9 +142,8 @@ def caution(contest: Contest, is_named: bool) -> Iterator[str]:
         yield NEXT_STEPS[primary.kind]
 
 
-def _rival(contest: Contest, ranking: Ranking) -> str | None:
-    """The contest's engine that another ranking puts first, if it is above the contest's first."""
-    first = contest.leaders[0]
+def _rival(contest: Contest, ranking: Ranking, first: str) -> str | None:
+    """The contest's engine that another ranking puts first, if it is above `first`."""
     if first not in ranking.order:
         return None
     best = next(name for name in ranking.order if name in contest.primary.order)

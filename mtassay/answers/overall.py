@@ -98,6 +98,7 @@ def overall_answer(
     changed = used.loc[used["lacking"].notna(), "corpus"].tolist()
     sentences = [
         leaders_sentence(leaders, len(standings), by),
+        *_never_met(leaders, pairs),
         *_exceptions(leaders[0], pairs, alpha / len(used)),
         *_caution(used),
     ]
@@ -149,6 +150,13 @@ def _are_leaders(order: list[str], winners: Mapping[frozenset[str], str | None])
         winner = winners.get(frozenset((rival, engine))) if rival else None
         leads[engine] = rival is None or winner == engine or (winner is None and leads[rival])
         yield leads[engine]
+
+
+def _never_met(leaders: list[str], pairs: pd.DataFrame) -> Iterator[str]:
+    first, *others = leaders
+    met = set(pairs.loc[(pairs[_PAIR] == first).any(axis=1), _PAIR].to_numpy().ravel())
+    if strangers := [name for name in others if name not in met]:
+        yield f"But no corpus compares {first} with {join_names(strangers)}."
 
 
 def _exceptions(first: str, pairs: pd.DataFrame, level: float) -> Iterator[str]:

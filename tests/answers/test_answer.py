@@ -94,3 +94,9 @@ def test_an_output_that_a_model_cut_is_counted_once(rng):
     assert list(doubtful_scores(flags, rankings)) == [
         "Trust COMET less on 1 output too long for it."
     ]
+
+
+def test_a_reference_that_reverses_chrf_is_told_beside_stronger_evidence(rng):
+    a_ahead, b_ahead = draw(rng, {"a": 60, "b": 55}), draw(rng, {"a": 55, "b": 60})
+    answer = Planted(lexical=a_ahead, second=b_ahead, people=b_ahead).answer
+    assert "Against the reference “second”, b comes first by chrF." in answer.other_metrics

@@ -52,6 +52,12 @@ def test_an_engine_that_never_met_the_first_is_judged_by_those_it_met(rng):
     assert "a is ranked in only 1 of the 2 corpora." in answer.caveats
 
 
+def test_leaders_of_separate_corpora_are_said_not_to_have_met(rng):
+    means = ({"a": 60, "b": 50}, {"c": 60, "d": 59})
+    _, answer = overall(*(Planted(learned=draw(rng, each)) for each in means))
+    assert "But no corpus compares a with c" in answer.headline
+
+
 def test_a_change_of_evidence_comes_first(rng):
     lexical, people = draw(rng, {"a": 60, "b@1": 50, "b@2": 50}), draw(rng, {"a": 80, "b@1": 70})
     _, answer = overall(Planted(lexical=lexical, people=people), Planted(people=people))

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mtassay.report.answer import answer
+from mtassay.report.opening import opening
 from tests.report.samples import MAIN, OUTLIER, SEGMENTS
 from warehouse import report_frames
 from warehouse.report_texts import read_texts
@@ -41,11 +41,11 @@ def test_past_the_budget_the_outliers_stay(warehouse):
     assert set(texts.translations["segment"].to_pylist()) == set(numbers)
 
 
-def test_an_abridged_table_keeps_the_answer(warehouse, results, monkeypatch):
+def test_an_abridged_table_keeps_the_opening(warehouse, results, monkeypatch):
     monkeypatch.setattr(report_frames, "MAX_ROWS", 40)
     abridged = report_frames.read_results(warehouse, "project")
     assert "comparisons" in abridged.abridged
     assert len(abridged.frames["comparisons"]) <= 40
-    assert [answer(abridged, name) for name in results.corpora] == [
-        answer(results, name) for name in results.corpora
+    assert [opening(abridged, name) for name in results.corpora] == [
+        opening(results, name) for name in results.corpora
     ]
