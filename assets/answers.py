@@ -18,6 +18,7 @@ from mtassay.statistics.settings import AnalysisSettings
 from warehouse.tables.answers import ANSWERS, CORPUS_ANSWERS, OVERALL, PAIR_RESULTS, RECOMMENDATIONS
 from warehouse.tables.models import MODEL_FLAGS
 from warehouse.tables.quality import QUALITY
+from warehouse.tables.screening import INPUT_FAULTS
 from warehouse.tables.standings import COMPARISONS, METRICS, STANDINGS
 from warehouse.tables.texts import SEGMENTS, SYSTEMS
 
@@ -32,6 +33,7 @@ def corpus_answers(
     segments: Annotated[StoredRows, SEGMENTS.only("domain", "article", *DEPENDENCE_COLUMNS)],
     quality: Annotated[StoredRows, QUALITY.only("error_score", "words")],
     model_flags: Annotated[pd.DataFrame, MODEL_FLAGS],
+    faults: Annotated[pd.DataFrame, INPUT_FAULTS],
     analysis: AnalysisSettings,
 ) -> Results:
     """Name the leaders, in the whole corpus and in each domain, and write the answer."""
@@ -45,7 +47,8 @@ def corpus_answers(
         used = (contest.primary, *contest.stronger)
         matrices = [score_matrices[each.reference, each.metric] for each in used]
     elif len(engines) and not (evidence and score_matrices.named):
-        matrices = [checks_matrix(quality.read().to_pandas(), segments.read().to_pandas(), engines)]
+        checked = quality.read().to_pandas(), segments.read().to_pandas()
+        matrices = [checks_matrix(*checked, engines, faults)]
         contest, evidence = Contest(Ranking.of(matrices[0], analysis.alpha), (), {}), []
     else:
         yield CORPUS_ANSWERS.rows(no_answer(not engines.empty).frame())
@@ -54,6 +57,7 @@ def corpus_answers(
     is_named = bool(score_matrices.named)
     answer = corpus_answer(contest, rankings, evidence, recommendations, is_named).with_caveats(
         [
+            *details.input_faults(faults, contest.primary),
             *details.left_out(contest.primary, len(segments)),
             *details.doubtful_scores(model_flags, list(rankings.values())),
         ]

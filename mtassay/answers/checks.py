@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from mtassay.answers.rankings import records
 from mtassay.core.arrays import Floats
 from mtassay.metrics.base import Metric
-from mtassay.metrics.pairing import NONE
+from mtassay.metrics.pairing import NONE, unranked_reasons
 from mtassay.quality.scores import STANDARD_WORDS
 from mtassay.statistics.score_matrix import ScoreMatrix, segment_rows
 
@@ -24,11 +25,12 @@ class ErrorScore(Metric):
 
 
 def checks_matrix(
-    quality: pd.DataFrame, segments: pd.DataFrame, systems: pd.DataFrame
+    quality: pd.DataFrame, segments: pd.DataFrame, systems: pd.DataFrame, faults: pd.DataFrame
 ) -> ScoreMatrix:
-    """From rows of the tables of those names. `systems` holds only the engines."""
+    """From rows of `quality`, `segments`, the engines in `systems`, and `input_faults`."""
     systems = systems.sort_values(["system", "age"]).drop_duplicates("system", keep="last")
     systems = systems.reset_index(drop=True).assign(own_reference=False, signature=None)
+    systems["fault"] = systems["system"].map(unranked_reasons(NONE, records(faults)))
     quality = quality[quality["system"].isin(systems["system"])]
     cells = (
         pd.Index(systems["system"]).get_indexer(pd.Index(quality["system"])),

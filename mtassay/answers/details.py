@@ -113,6 +113,13 @@ def left_out(primary: Ranking, segments: int) -> Iterator[str]:
         )
 
 
+def input_faults(faults: pd.DataFrame, primary: Ranking) -> list[str]:
+    """The faults in the newest outputs, except those that `left_out` gives as reasons."""
+    unranked = [name for name, row in primary.rows.items() if row["note"]]
+    untold = faults[faults["newest"] & ~faults["system"].isin(unranked)]
+    return untold["message"].drop_duplicates().tolist()
+
+
 def doubtful_scores(model_flags: pd.DataFrame, rankings: Sequence[Ranking]) -> Iterator[str]:
     labels = {each.metric: each.label for each in rankings}
     for column, problem in _MODEL_FLAGS.items():

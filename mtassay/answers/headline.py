@@ -91,7 +91,9 @@ def reference_reversals(
     references: dict[str, list[str]] = {}
     own_first = next((name for name in main.order if name in contest.primary.order), "")
     for ranking in (each for each in others if each.metric == main.metric and each is not main):
-        if rival := _rival(contest, ranking, own_first):
+        # A reference that an engine made also favours the engines that resemble it.
+        is_sound = not any(row["own_reference"] for row in ranking.rows.values())
+        if is_sound and (rival := _rival(contest, ranking, own_first)):
             references.setdefault(rival, []).append(reference_name(ranking.reference))
     for rival, names in references.items():
         yield f"Against {join_names(names)}, {rival} comes first by {main.title}."

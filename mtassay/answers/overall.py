@@ -18,6 +18,7 @@ from mtassay.answers.headline import NEXT_STEPS, WEAK_KINDS, leaders_sentence
 from mtassay.answers.leaders import KINDS, Contest
 from mtassay.answers.phrases import join_names, paragraph, subject
 from mtassay.answers.rankings import records
+from mtassay.core.arrays import Floats, Integers
 from mtassay.statistics.agreement import MAX_AGREEMENT
 from mtassay.statistics.corrections import holm
 from mtassay.statistics.ranking import RANK_DECIMALS
@@ -60,7 +61,7 @@ def overall_standings(pairs: pd.DataFrame, alpha: float) -> pd.DataFrame:
     if pairs.empty:
         return pd.DataFrame(columns=_COLUMNS)
     codes, engines = pd.factorize(pd.concat([pairs[side] for side in _PAIR]), sort=True)
-    strengths = _strengths(*np.split(codes, 2), logit(pairs["chance"].to_numpy()))
+    strengths = _strengths(codes, logit(pairs["chance"].to_numpy()))
     shares = (expit(strengths[:, None] - strengths).sum(axis=1) - 0.5) / (len(engines) - 1)
     corpora = pairs.melt("corpus", _PAIR).groupby("value")["corpus"].nunique()
     frame = pd.DataFrame({"engine": engines, "win_share": shares.round(RANK_DECIMALS)})
@@ -115,9 +116,9 @@ def overall_answer(
     )
 
 
-def _strengths(a: np.ndarray, b: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
+def _strengths(codes: Integers, log_odds: Floats) -> Floats:
     """Solve the normal equations. Engines with no corpus in common are centred separately."""
-    count = max(a.max(), b.max()) + 1
+    (a, b), count = codes.reshape(2, -1), codes.max() + 1
     meetings = np.zeros((count, count))
     np.add.at(meetings, (a, b), 1)
     meetings += meetings.T

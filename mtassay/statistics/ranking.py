@@ -87,7 +87,7 @@ def standings(
         {"system": matrix.names[row], "own_reference": matrix.own_reference[row]}
         | own.get(matrix.names[row], {"segments": 0, "coverage": 0.0})
         | {"note": _why_unranked(matrix, row)}
-        for row in np.setdiff1d(np.flatnonzero(newest), ranked)
+        for row in np.setdiff1d(np.flatnonzero(newest), ranked).tolist()
     ]
     columns = ["rank", "system", *ESTIMATE, "tied_with", "coverage", "own_reference", "note"]
     return pd.DataFrame(_add_ranks(entries, matrix.direction, tests) + unranked, columns=columns)

@@ -46,7 +46,8 @@ def test_people_lead_also_once_a_version_is_unrated(texts, cli, sql, write_files
             for n, w in {"literal": 1, "fluent": 2, "poor@1": 3}.items()
         },
     }
-    project = write_files(tmp_path / "project", in_corpus(files))
+    settings = ["[analysis]", 'trusted = ["literal"]']
+    project = write_files(tmp_path / "project", in_corpus(files) | {"mtassay.toml": settings})
 
     def run():
         cli("run", project)
@@ -64,7 +65,7 @@ def test_people_lead_also_once_a_version_is_unrated(texts, cli, sql, write_files
     assert (answer["evidence"], answer["lacking"], test) == ("lexical", "poor@2", ("", "human"))
     assert answer["headline"].startswith("The evidence changed from people's ratings to chrF")
 
-    write_files(project, {"mtassay.toml": ["[analysis]", 'metric = "chrf"']})
+    write_files(project, {"mtassay.toml": [*settings, 'metric = "chrf"']})
     answer, test = run()
     assert test == ("literal", "human")
 
