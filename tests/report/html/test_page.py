@@ -165,3 +165,13 @@ def test_a_sample_and_a_stale_corpus_say_so(open_page, warehouse, tmp_path):
     assert notice.startswith("Out of date.")
     assert notice.endswith(MARKUP)
     assert page.title().startswith(MARKUP)
+
+
+def test_a_metric_with_no_reference_keeps_the_other_metrics_and_analyses(open_page, demo):
+    page = open_page(OutputFolder.of(demo).report)
+    choose(page, "#scope", "Corpus", "news.de-sk")
+    choose(page, "#scope", "Metric", "GEMBA-MQM")
+    assert page.locator("figure#errors").count() == page.locator("figure#correlations").count() == 1
+    page.locator("figure#metrics").scroll_into_view_if_needed()
+    for label in ("GEMBA-MQM ↑", "MetricX-24 ↓", "chrF ↑"):
+        page.locator("figure#metrics").get_by_text(label).first.wait_for(state="attached")
