@@ -1,6 +1,7 @@
 """Relabels tables for readers: error classes, predictors, metrics and lists of tied engines."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import pyarrow as pa
 
@@ -32,6 +33,8 @@ def with_labels(frames: Mapping[str, pa.Table]) -> dict[str, pa.Table]:
     metric_rows = frames["metrics"].to_pylist()
     arrows = {row["metric"]: " ↑" if row["higher_is_better"] else " ↓" for row in metric_rows}
     labels = _PREDICTORS | {row["metric"]: row["label"] for row in metric_rows}
+    ordered = dict.fromkeys(row["metric"] for row in sorted(metric_rows, key=_place))
+    order = {metric: position for position, metric in enumerate(ordered)}
 
     def label(metric: str) -> str:
         return labels.get(metric, metric.upper())
@@ -47,13 +50,15 @@ def with_labels(frames: Mapping[str, pa.Table]) -> dict[str, pa.Table]:
         frame = _map_column(frame, "tied_with", lambda names: join_names(names.split(", ")))
         for column in ("metric", "metric_a", "metric_b"):
             frame = _map_column(frame, column, with_arrow, "_label")
-            frame = _map_column(frame, column, _metric_order, "_order")
+            frame = _map_column(frame, column, lambda m: order.get(m, len(order)), "_order")
         labelled[name] = frame
     return labelled
 
 
-def _metric_order(metric: str) -> int:
-    return (*BUILT_IN, metric).index(metric)
+def _place(metric_row: Mapping[str, Any]) -> tuple[object, ...]:
+    """The stronger kinds of evidence come first, as a wide chart hides its last columns."""
+    metric, kind = metric_row["metric"], metric_row["evidence"]
+    return kind != "people", kind != "learned", (*BUILT_IN, metric).index(metric), metric
 
 
 def _map_column(

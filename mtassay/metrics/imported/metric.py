@@ -56,7 +56,7 @@ class Learned(MeanMetric):
     """The combination of a corpus's learned metrics, which `combination` computes."""
 
     name = "learned"
-    label = "Learned metrics"
+    label = "Learned"
     higher_is_better = True
     evidence = "learned"
     priority = 100

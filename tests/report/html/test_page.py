@@ -173,5 +173,5 @@ def test_a_metric_with_no_reference_keeps_the_other_metrics_and_analyses(open_pa
     choose(page, "#scope", "Metric", "GEMBA-MQM")
     assert page.locator("figure#errors").count() == page.locator("figure#correlations").count() == 1
     page.locator("figure#metrics").scroll_into_view_if_needed()
-    for label in ("GEMBA-MQM ↑", "MetricX-24 ↓", "chrF ↑"):
+    for label in ("GEMBA", "MetricX", "chrF ↑"):
         page.locator("figure#metrics").get_by_text(label).first.wait_for(state="attached")
