@@ -62,7 +62,7 @@ def corpus_answers(
             *details.doubtful_scores(model_flags, list(rankings.values())),
         ]
     )
-    yield CORPUS_ANSWERS.rows(answer.frame())
+    yield CORPUS_ANSWERS.rows(answer.with_cautions(details.metric_cautions(matrices)).frame())
     yield RECOMMENDATIONS.rows(recommendations)
     names = dict(zip(engines["system"], engines["engine"], strict=True))
     yield PAIR_RESULTS.rows(overall.pair_results(contest, names))

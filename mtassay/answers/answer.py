@@ -40,6 +40,9 @@ class Answer:
     def frame(self) -> pd.DataFrame:
         return pd.DataFrame([asdict(self)])
 
+    def with_cautions(self, sentences: Iterable[str]) -> Self:
+        return replace(self, headline=" ".join([self.headline, *sentences]))
+
     def with_caveats(self, sentences: Iterable[str]) -> Self:
         return replace(self, caveats=paragraph(filter(None, (*sentences, self.caveats))))
 

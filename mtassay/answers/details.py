@@ -7,6 +7,7 @@ import pandas as pd
 from mtassay.answers.leaders import Contest
 from mtassay.answers.phrases import join_names, pluralise, reference_name, subject
 from mtassay.answers.rankings import Ranking, Row
+from mtassay.statistics.score_matrix import ScoreMatrix
 
 _MAX_NAMED_METRICS = 3
 _MODEL_FLAGS = {"truncated": "too long for it", "copies_source": "left untranslated"}
@@ -104,13 +105,24 @@ def left_out(primary: Ranking, segments: int) -> Iterator[str]:
             unranked.setdefault(row["note"], []).append(name)
     for note, systems in unranked.items():
         yield f"{subject(systems, 'is', 'are')} {note}."
-    if primary.order and (used := int(primary.rows[primary.order[0]]["segments"])) < segments:
-        why = {"people": "were not rated for every engine", "learned": "lack some engine's score"}
+    used = int(primary.rows[primary.order[0]]["segments"]) if primary.order else segments
+    if primary.kind == "people":
+        # Each engine may have its own sample, but all are compared on every rated segment.
+        ranked = set(primary.order)
+        used = min((t["segments"] for p, t in primary.tests.items() if p <= ranked), default=used)
+    if used < segments:
+        why = {"people": "were not rated", "learned": "lack some engine's score"}
         lack = why.get(primary.kind, "lack a reference or some engine's translation")
         yield (
             f"The ranking leaves out {segments - used:,} of the {segments:,} segments, "
             f"which {lack}."
         )
+
+
+def metric_cautions(matrices: Sequence[ScoreMatrix]) -> list[str]:
+    """What the metrics behind an answer say, each from its signatures, against trusting them."""
+    found = (m.metric.caution(text) for m in matrices for text in m.systems["signature"].dropna())
+    return list(filter(None, dict.fromkeys(found)))
 
 
 def input_faults(faults: pd.DataFrame, primary: Ranking) -> list[str]:

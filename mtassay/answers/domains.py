@@ -49,7 +49,7 @@ def recommendations(
 
 def domain_tests(matrix: ScoreMatrix, systems: Sequence[str], alpha: float) -> pd.DataFrame:
     """Test each pair of the systems in each domain, with Holm's correction over all the tests."""
-    tests = pd.DataFrame(_tests(matrix.completed, systems, alpha), columns=_TEST_COLUMNS)
+    tests = pd.DataFrame(_tests(matrix, systems, alpha), columns=_TEST_COLUMNS)
     is_a = tests["delta"] * matrix.direction > 0
     significant = holm(tests["p_raw"]) < alpha if tests["p_raw"].notna().any() else False
     winners = tests["system_a"].where(is_a, tests["system_b"])
@@ -57,7 +57,7 @@ def domain_tests(matrix: ScoreMatrix, systems: Sequence[str], alpha: float) -> p
 
 
 def _tests(matrix: ScoreMatrix, systems: Sequence[str], alpha: float) -> Iterator[tuple]:
-    score = matrix.metric.corpus_scores
+    score, scored, matrix = matrix.metric.corpus_scores, matrix.scored, matrix.completed
     codes, domains = pd.factorize(matrix.segments["domain"])
     for units, pairs in matrix.pair_units(
         matrix.tested[np.isin(matrix.names[matrix.tested], systems)]
@@ -71,11 +71,14 @@ def _tests(matrix: ScoreMatrix, systems: Sequence[str], alpha: float) -> Iterato
                 continue
             totals = np.stack([(members @ matrix.statistics[r][columns])[present] for r in rows])
             scores = score(totals.sum(axis=1))
+            # Pseudo-values fill a domain even for an engine that was hardly judged in it.
+            own = np.count_nonzero(members @ scored[np.ix_(rows, columns)].T, axis=0)
+            fewest = own[positions].min(axis=1)
             # Too few units for any p-value under alpha would only weaken the other tests.
-            testable = 2.0 ** (1 - len(present)) < alpha
-            untested = np.full(len(pairs), np.nan)
-            p_values = randomisation_tests(totals, positions, score) if testable else untested
-            for (a, b), p in zip(positions, p_values, strict=True):
+            p_values = np.full(len(pairs), np.nan)
+            if (testable := 2.0 ** (1 - fewest) < alpha).any():
+                p_values[testable] = randomisation_tests(totals, positions[testable], score)
+            for (a, b), p in zip(positions[fewest > 0], p_values[fewest > 0], strict=True):
                 yield domain, *matrix.names[rows[[a, b]]], scores[a] - scores[b], p, members.nnz
 
 

@@ -122,6 +122,11 @@ class Metric(ABC):
         return cls.corpus_scores(statistics)
 
     @classmethod
+    def caution(cls, signature: str) -> str | None:
+        """What the headline should add, if scores with this signature may mislead."""
+        return None
+
+    @classmethod
     def remark(cls, totals: Floats) -> str | None:
         """What the user should be told about the score of one row of totals, if anything."""
         return None

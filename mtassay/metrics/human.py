@@ -9,6 +9,9 @@ if TYPE_CHECKING:
     from mtassay.metrics.batch import Batch
     from mtassay.metrics.settings import ScoringSettings
 
+# The signature's field for scores in which raters cannot be told from engines.
+CONFOUNDED = "raters:confounded"
+
 
 class Human(MeanMetric):
     """The statistics are (score, 1), or zeros where nobody judged, and then (pseudo-value, 1)."""
@@ -29,6 +32,15 @@ class Human(MeanMetric):
 
     def signature(self, references: int) -> str:
         return sign(0)
+
+    @classmethod
+    def caution(cls, signature: str) -> str | None:
+        if CONFOUNDED not in signature:
+            return None
+        return (
+            "Do not rely on this: engines had different raters, so a difference between engines "
+            "may be one between harsh and lenient raters."
+        )
 
     def _refuse(self) -> NoReturn:
         raise InputError(

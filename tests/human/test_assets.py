@@ -141,6 +141,15 @@ def test_sparse_ranks_take_every_metrics_paths(project):
     assert human("article_scores")["segments"].tolist() == [6] * 24
     assert human("residual_series")["residuals"].map(len).tolist() == [24] * 3
     assert human("metric_agreement").empty
+    assert "leaves out" not in human("corpus_answers")["caveats"].fillna("").item()
+
+
+def test_the_answer_says_that_raters_are_confounded_with_engines(project):
+    files = corpus("news")
+    rows = [f"{n + 1},{e},{e},{n + 9 * (e == 'a')}" for n in range(SEGMENTS) for e in ENGINES]
+    files["corpora/news.de-en/judgements.csv"] = ["segment,system,rater,score", *rows]
+    answers = project(files, '[analysis]\nmetric = "human"')("corpus_answers")
+    assert "harsh and lenient raters" in answers["headline"].item()
 
 
 def test_a_group_pools_people_only_on_one_scale(project):

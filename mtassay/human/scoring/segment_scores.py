@@ -17,6 +17,7 @@ from mtassay.human.scoring.bradley_terry import win_percentages
 from mtassay.human.scoring.estimates import Estimates, linked_groups
 from mtassay.human.scoring.rater_effects import RaterModel
 from mtassay.metrics.base import sign
+from mtassay.metrics.human import CONFOUNDED
 
 log = logging.getLogger(__name__)
 
@@ -96,16 +97,16 @@ def _from_ratings(ratings: pd.DataFrame, engines: list[str], kind: str) -> Human
     groups = linked_groups(systems, len(names) + segments)
     models = [RaterModel(*(c[groups == group] for c in columns)) for group in np.unique(groups)]
     is_engine = names.isin(engines)
-    treatment = "adjusted" if any(model.adjusts for model in models) else "unadjusted"
+    treatment = "raters:adjusted" if any(m.adjusts for m in models) else "raters:unadjusted"
     if len(mixed := names[np.concatenate([model.confounded(is_engine) for model in models])]):
-        treatment = "confounded"
+        treatment = CONFOUNDED
         log.warning(
             f"Raters are confounded with engines ({', '.join(mixed)}), so a difference in "
             "people's scores may be one between harsh and lenient raters. Have each rater judge "
             "every engine on some of the same segments."
         )
     parts = [model.estimates() for model in models]
-    signature = sign(0, f"from:{kind}", f"scale:{_scale(ratings['score'])}", f"raters:{treatment}")
+    signature = sign(0, f"from:{kind}", f"scale:{_scale(ratings['score'])}", treatment)
     return HumanScores(
         _rows(parts, names, is_engine), signature, _unlinked(parts, names, is_engine)
     )

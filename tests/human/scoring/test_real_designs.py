@@ -9,6 +9,8 @@ from scipy.sparse import csr_array, hstack
 from scipy.sparse.linalg import lsqr
 from scipy.stats import t
 
+from mtassay.answers.leaders import Contest
+from mtassay.answers.rankings import Ranking
 from mtassay.statistics.anova import AnovaDesign
 from tests.human.designs import REAL, false_alarms, human_matrix, planted, ranked, real_design
 
@@ -49,12 +51,10 @@ def ordered_alike(tests, means):
 
 @pytest.mark.parametrize("name", REAL)
 def test_the_leaders_have_peoples_first_engine_and_none_clearly_below_it(shared, name):
-    table, _, given = real(shared, name)
+    table, tests, given = real(shared, name)
     assert table["rank"].notna().all()
-    leaders, first = (
-        {table.index[0], *table["tied_with"].iloc[0].split(", ")},
-        given.mean().idxmax(),
-    )
+    ranking = Ranking("none", "human", "Human", "people", 2, True, 0.05, table.reset_index(), tests)
+    leaders, first = set(Contest(ranking, (), {}).leaders), given.mean().idxmax()
     assert first in leaders
     assert all(clustered_p(given[first] - given[n]) > SIGNIFICANT for n in leaders - {first})
 

@@ -1,9 +1,12 @@
 """Which judgements the metric `human` comes from, and what it refuses to compare."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import mtassay
+from mtassay.answers.domains import domain_tests
 from mtassay.core.errors import InputError
 from tests.human.designs import human_matrix, ranked, scores_of
 
@@ -76,6 +79,15 @@ def test_an_engine_with_a_handful_of_ratings_is_compared_on_those_alone(rng):
     table, tests = ranked(human_matrix(rows))
     assert np.isnan(table.loc["c", "rank"]) and "3 of 100" in table.loc["c", "note"]
     assert tests["segments"].tolist() == [100, 3, 3] and tests["winner"].isna().all()
+
+
+def test_an_engine_is_not_tested_in_a_domain_where_nobody_judged_it(rng):
+    levels = {"a": 70, "b": 60, "c": 50}
+    rows = [(n, e, "r", None, None, rng.normal(levels[e])) for n in range(1, 101) for e in levels]
+    matrix = human_matrix([row for row in rows if row[1] != "c" or row[0] <= 50])
+    segments = matrix.segments.assign(domain=np.repeat(["news", "social"], 50))
+    tests = domain_tests(replace(matrix, segments=segments), list(levels), 0.05)
+    assert tests.groupby("domain")["winner"].count().to_dict() == {"news": 3, "social": 1}
 
 
 def test_it_cannot_be_scored_from_texts():
