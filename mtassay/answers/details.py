@@ -57,8 +57,8 @@ def _what_would_settle(ranking: Ranking, test: Row) -> Iterator[str]:
         yield "There are too few segments to show a difference."
         return
     shown = (
-        f"With {pluralise(int(test['segments']), 'segment')}, a difference of "
-        f"{ranking.number(test['detectable'])} would have shown"
+        f"A test on {pluralise(int(test['segments']), 'segment')} could have shown a difference "
+        f"of {ranking.number(test['detectable'])}"
     )
     if (needed := test["segments_needed"]) is None:
         yield f"{shown}; this one is too small for any test set."

@@ -3,7 +3,7 @@
 Scores of different corpora are never averaged. The order comes from `agreement`, which means the
 same on every scale: each engine gets the strength whose differences best fit its log odds (the
 least squares form of Bradley and Terry's model). So missing from a hard corpus gains nothing.
-Each pair's tests are combined by Stouffer's method, with Holm's correction over the pairs.
+Each pair's tests are combined by Stouffer's method.
 """
 
 from collections.abc import Iterator, Mapping
@@ -66,10 +66,9 @@ def overall_standings(pairs: pd.DataFrame, alpha: float) -> pd.DataFrame:
     corpora = pairs.melt("corpus", _PAIR).groupby("value")["corpus"].nunique()
     frame = pd.DataFrame({"engine": engines, "win_share": shares.round(RANK_DECIMALS)})
     frame = frame.sort_values("win_share", ascending=False, kind="stable", ignore_index=True)
-    winners = _combined_winners(pairs, alpha)
     return frame.assign(
         rank=frame["win_share"].rank(method="min", ascending=False).astype(int),
-        leader=list(_are_leaders(frame["engine"].tolist(), winners)),
+        leader=frame["engine"].isin(_leaders(frame["engine"].tolist(), pairs, alpha)),
         corpora=frame["engine"].map(corpora),
     )[_COLUMNS]
 
@@ -126,31 +125,40 @@ def _strengths(codes: Integers, log_odds: Floats) -> Floats:
     return np.linalg.lstsq(np.diag(meetings.sum(axis=1)) - meetings, totals)[0]
 
 
-def _combined_winners(pairs: pd.DataFrame, alpha: float) -> dict[frozenset[str], str | None]:
-    """Each pair's winner over its corpora, or None for a tie.
+def _combined_tests(pairs: pd.DataFrame) -> dict[frozenset[str], tuple[str | None, float]]:
+    """Each pair's better engine over its corpora, and the uncorrected p-value.
 
-    One large corpus can decide the combined test. So an engine that clearly loses somewhere must
-    also clearly win more corpora than it loses.
+    One large corpus can decide the combined test. So an engine that clearly loses somewhere is
+    the better one only if it clearly wins more corpora than it loses.
     """
     wins = {side: pairs["winner"] == pairs[side] for side in _PAIR}
     sums = pairs.assign(wins_a=wins["engine_a"], wins_b=wins["engine_b"], corpora=1)
     sums = sums.groupby(_PAIR)[["z", "wins_a", "wins_b", "corpora"]].sum()
-    p_values = holm(2 * ndtr(-sums["z"].abs() / np.sqrt(sums["corpora"])))
-    winners = {}
+    p_values = 2 * ndtr(-sums["z"].abs() / np.sqrt(sums["corpora"]))
+    tests = {}
     for ((a, b), z, wins_a, wins_b, _), p in zip(sums.itertuples(), p_values, strict=True):
         better, won, lost = (a, wins_a, wins_b) if z > 0 else (b, wins_b, wins_a)
-        winners[frozenset((a, b))] = better if p < alpha and (won > lost or not lost) else None
-    return winners
+        tests[frozenset((a, b))] = (better if won > lost or not lost else None, p)
+    return tests
 
 
-def _are_leaders(order: list[str], winners: Mapping[frozenset[str], str | None]) -> Iterator[bool]:
-    """An engine that never met the first is measured against the best one that it did meet."""
-    leads: dict[str, bool] = {}
-    for place, engine in enumerate(order):
-        rival = next((n for n in order[:place] if frozenset((n, engine)) in winners), None)
-        winner = winners.get(frozenset((rival, engine))) if rival else None
-        leads[engine] = rival is None or winner == engine or (winner is None and leads[rival])
-        yield leads[engine]
+def _leaders(order: list[str], pairs: pd.DataFrame, alpha: float) -> set[str]:
+    """Test each engine against the best one that it has met, as `Ranking.beats` tests the first."""
+    tests = _combined_tests(pairs)
+    rivals = {
+        engine: rival
+        for place, engine in enumerate(order)
+        if (rival := next((n for n in order[:place] if frozenset((n, engine)) in tests), None))
+    }
+    used = [tests[frozenset(pair)] for pair in rivals.items()]
+    if min(p for _, p in used) * len(tests) >= alpha:
+        return set(order)
+    leaders = set(order) - rivals.keys()
+    corrected = holm([p for _, p in used])
+    for (engine, rival), (better, _), p in zip(rivals.items(), used, corrected, strict=True):
+        if rival in leaders and (better != rival or p >= alpha):
+            leaders.add(engine)
+    return leaders
 
 
 def _never_met(leaders: list[str], pairs: pd.DataFrame) -> Iterator[str]:
@@ -181,7 +189,7 @@ def _caution(answers: pd.DataFrame) -> Iterator[str]:
 
 def _gaps(standings: pd.DataFrame, used: pd.DataFrame, corpora: pd.DataFrame) -> Iterator[str]:
     partial = standings[standings["leader"] & (standings["corpora"] < len(used))]
-    for engine, count in zip(partial["engine"], partial["corpora"], strict=True):
-        yield f"{engine} is ranked in only {count} of the {len(used)} corpora."
+    if names := partial["engine"].tolist():
+        yield f"{subject(names, 'is', 'are')} not ranked in all {len(used)} corpora."
     if unused := corpora.loc[~corpora["corpus"].isin(used["corpus"]), "corpus"].tolist():
         yield f"{subject(unused, 'is', 'are')} left out, for lack of two engines with scores."

@@ -28,7 +28,7 @@ def test_a_tie_says_what_would_settle_it(rng):
     answer = Planted(learned=draw(rng, {"a": 60, "b": 60, "c": 50})).answer
     assert set(answer.leaders.split(", ")) == {"a", "b"}
     assert "tied for the lead, by COMET." in answer.title
-    found = re.search(r"difference of ([\d.]+) would have shown; about ([\d,]+) seg", answer.margin)
+    found = re.search(r"difference of ([\d.]+); about ([\d,]+) seg", answer.margin)
     assert 1 < float(found[1]) < 2.5
     assert int(found[2].replace(",", "")) > len(ARTICLES)
 
