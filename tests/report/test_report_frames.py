@@ -18,6 +18,19 @@ def test_every_pair_has_the_mean_and_deviation_of_its_differences(warehouse):
         assert (band.mean, band.sd) == pytest.approx((np.mean(differences), differences.std()))
 
 
+def test_peoples_bands_come_from_the_segments_that_both_engines_have(warehouse):
+    warehouse.execute("UPDATE metrics SET evidence = 'people' WHERE metric = 'chrf'")
+    warehouse.execute("DELETE FROM segment_scores WHERE segment <= 5")
+    rows = f"WHERE corpus = '{MAIN}' AND metric = 'chrf'"
+    scores = warehouse.sql(f"FROM segment_scores {rows}").df()
+    scores = scores.pivot(index="segment", columns="system", values="score")
+    bands = warehouse.sql(f"FROM residual_bands {rows} AND NOT compared").df()
+    assert len(bands) and set(bands["segments"]) == {len(scores)}
+    for band in bands.itertuples():
+        differences = scores[band.system] - scores[band.baseline]
+        assert (band.mean, band.sd) == pytest.approx((differences.mean(), differences.std()))
+
+
 @pytest.mark.parametrize(
     ("mauchly_p", "sphericity", "p_value"),
     [(0.01, "violated", 0.07), (0.5, "holds", 0.03), (None, "untested", 0.07)],

@@ -9,7 +9,8 @@ from warehouse.tables.words import SIMILARITY
 RESIDUAL_BANDS = View(
     "residual_bands",
     "One row for each pair of engines, metric and reference: the mean and spread of its residuals. "
-    "A pair that is not in compared_pairs takes them from post_hoc, on the ANOVA's segments.",
+    "A pair that is not in compared_pairs takes them from post_hoc, on the ANOVA's segments, "
+    "unless its scores are people's.",
     {
         **RESIDUAL_SERIES.describe(*METRIC_KEY, "baseline", "system"),
         "compared": "Whether the pair has rows in residuals.",
@@ -26,20 +27,39 @@ RESIDUAL_BANDS = View(
         FROM residual_series
         GROUP BY corpus, reference, metric, baseline, system, mean, sd
     ),
-    of_tests AS (
-        -- A paired t is the mean over its standard error, which gives the deviation back.
+    other_pairs AS (
         SELECT
-            corpus, reference, metric, system_b AS baseline, system_a AS system, false AS compared,
-            mean_difference AS mean,
-            CASE WHEN t IS NULL THEN 0 ELSE mean_difference * sqrt(df + 1) / nullif(t, 0) END AS sd,
-            df + 1 AS segments
+            corpus, reference, metric, system_b AS baseline, system_a AS system,
+            evidence = 'people' AS is_rated, mean_difference, t, df
         FROM post_hoc AS test
+        JOIN metrics USING (corpus, reference, metric)
         ANTI JOIN compared_pairs AS pair
             ON pair.corpus = test.corpus
             AND least(pair.baseline, pair.system) = least(system_a, system_b)
             AND greatest(pair.baseline, pair.system) = greatest(system_a, system_b)
+    ),
+    of_tests AS (
+        -- A paired t is the mean over its standard error, which gives the deviation back.
+        SELECT
+            corpus, reference, metric, baseline, system, false AS compared, mean_difference AS mean,
+            CASE WHEN t IS NULL THEN 0 ELSE mean_difference * sqrt(df + 1) / nullif(t, 0) END AS sd,
+            df + 1 AS segments
+        FROM other_pairs
+        WHERE NOT is_rated
+    ),
+    of_ratings AS (
+        -- People's scores are tested on pseudo-values, which spread more widely than the scores.
+        SELECT
+            corpus, reference, metric, baseline, pair.system, false AS compared,
+            avg(own.score - base.score) AS mean, stddev_samp(own.score - base.score) AS sd,
+            count(*) AS segments
+        FROM other_pairs AS pair
+        JOIN segment_scores AS own USING (corpus, reference, metric, system)
+        JOIN segment_scores AS base USING (corpus, reference, metric, segment)
+        WHERE is_rated AND base.system = baseline
+        GROUP BY corpus, reference, metric, baseline, pair.system
     )
-    FROM of_residuals UNION ALL FROM of_tests
+    FROM of_residuals UNION ALL FROM of_tests UNION ALL FROM of_ratings
     """,
 )
 
