@@ -72,6 +72,7 @@ def corpus_answer(
     lexical = next((each for each in (primary, *weaker) if each.kind == "lexical"), primary)
     comparable = [each for each in everything if each.reference in (lexical.reference, "none")]
     others = [*details.other_metrics(contest, comparable)]
+    others += (text for each in contest.stronger[1:] for text in headline.findings(contest, each))
     if lexical is not primary:
         others += headline.reference_reversals(contest, lexical, everything)
     return Answer.of(
@@ -79,7 +80,7 @@ def corpus_answer(
         **named,
         leaders=", ".join(contest.leaders),
         lacking=", ".join(contest.lacking(displaced)) if displaced else None,
-        margin=paragraph(details.margin(contest)),
+        margin=paragraph([*details.margin(contest), *details.cautious_ties(contest)]),
         other_metrics=paragraph(others),
     )
 

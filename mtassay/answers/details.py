@@ -28,7 +28,7 @@ def margin(contest: Contest) -> Iterator[str]:
     if rival is None:
         yield "There is nothing to compare it with: add a second engine or version."
         return
-    ranking = contest.decider(first, rival)
+    ranking = contest.best_evidence(first, rival)
     if (test := ranking.test(first, rival)) is None:
         return
     if (lead := ranking.lead(first, rival)) == 0:
@@ -50,6 +50,16 @@ def margin(contest: Contest) -> Iterator[str]:
             f"The chance that a thorough human evaluation would put {ahead} above {behind} "
             f"is about {test['agreement']:.0%}."
         )
+
+
+def cautious_ties(contest: Contest) -> Iterator[str]:
+    """Explain why the leaderboard may tie the first engine with some that are not leaders."""
+    first, primary = contest.leaders[0], contest.primary
+    tests = {n: primary.test(first, n) for n in primary.order if n not in contest.leaders}
+    if any(
+        test and test["winner"] is None and primary.beats(first, n) for n, test in tests.items()
+    ):
+        yield "The leaderboard shows more ties, because it allows for comparing every pair."
 
 
 def _what_would_settle(ranking: Ranking, test: Row) -> Iterator[str]:
@@ -86,7 +96,8 @@ def other_metrics(contest: Contest, rankings: Sequence[Ranking]) -> Iterator[str
     if len(labels) == 1:
         reference = {each.reference for each in comparable} - {"none"}
         against = "".join(f", against {reference_name(name)}" for name in reference)
-        yield f"All {len(comparable)} metrics put {next(iter(labels))} first{against}."
+        every = "Both" if len(comparable) == 2 else f"All {len(comparable)}"
+        yield f"{every} metrics put {next(iter(labels))} first{against}."
     else:
         claims = (
             f"{system} by {_some(names, f'of the {len(comparable)}')}"

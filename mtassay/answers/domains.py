@@ -28,7 +28,7 @@ def recommendations(
     `matrices` are those of the contest's primary metric and then of its stronger evidence.
     """
     primary, first = contest.primary, contest.leaders[0]
-    whole = _row(None, contest, first, primary.rows[first]["segments"])
+    whole = _row(None, contest, contest, primary.rows[first]["segments"])
     scored = matrices[0].scored[np.isin(matrices[0].names, primary.order)].any(axis=0)
     domains = matrices[0].segments["domain"]
     sizes = domains[scored].value_counts().sort_index()
@@ -43,7 +43,7 @@ def recommendations(
             for ranking, found in zip((primary, *contest.stronger), tests, strict=True)
         )
         if own.order:
-            rows.append(_row(str(domain), Contest(own, stronger, {}), first, size))
+            rows.append(_row(str(domain), Contest(own, stronger, {}), contest, size))
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
@@ -90,9 +90,16 @@ def _within(ranking: Ranking, tests: pd.DataFrame, alpha: float) -> Ranking:
     return replace(ranking, alpha=alpha, standings=standings, comparisons=tests)
 
 
-def _row(domain: str | None, contest: Contest, usual: str, segments: int) -> Row:
-    """Recommend the `usual` engine, unless one of these leaders is shown to be better."""
-    better = [name for name in contest.leaders if contest.beats(name, usual)]
+def _row(domain: str | None, contest: Contest, whole: Contest, segments: int) -> Row:
+    """Recommend the `whole` corpus's first, unless the best evidence on a leader puts it ahead."""
+    usual = whole.leaders[0]
+    by_metric = {each.metric: each for each in (contest.primary, *contest.stronger)}
+    better = [
+        name
+        for name in contest.leaders
+        if domain is not None and contest.beats(name, usual)
+        if by_metric[whole.best_evidence(name, usual).metric].beats(name, usual)
+    ]
     return {
         "domain": domain,
         "evidence": contest.primary.kind,

@@ -65,7 +65,8 @@ def stronger_findings(contest: Contest) -> Iterator[str]:
                     f"{first} scores highest on {contest.primary.title}, but by {ranking.title} "
                     f"{subject(better, 'is', 'are')} better."
                 )
-        yield from findings(contest, ranking)
+    if contest.stronger:
+        yield from findings(contest, contest.stronger[0])
 
 
 def findings(contest: Contest, ranking: Ranking) -> Iterator[str]:
@@ -132,15 +133,14 @@ def caution(contest: Contest, is_named: bool) -> Iterator[str]:
     if is_named and any(not contest.lacking(each) for each in usable):
         yield f'{_capital(primary.title)} is a weak guide: set [analysis] metric = "auto".'
         return
-    yield _WEAKNESSES[primary.kind].format(primary.title)
-    # A metric costs less than people do.
-    if partial := [each for each in reversed(usable) if contest.is_broad(each)]:
-        ranking, lacking = partial[0], join_names(contest.lacking(partial[0]))
-        if ranking.kind == "people":
-            yield f"For stronger evidence, have {lacking} rated on the same segments."
-        else:
-            yield f"For stronger evidence, score {lacking} with {ranking.title}."
+    # The weakest of these is the cheapest to complete.
+    if partial := [each for each in usable if contest.is_broad(each) and contest.lacking(each)]:
+        ranking, lacking = partial[-1], join_names(contest.lacking(partial[-1]))
+        how = "by people" if ranking.kind == "people" else f"with {ranking.title}"
+        step = f"have {lacking} {_assessed(ranking)} {how}"
+        yield f"{_capital(primary.title)} is a weak guide: for stronger evidence, {step}."
     else:
+        yield _WEAKNESSES[primary.kind].format(primary.title)
         yield NEXT_STEPS[primary.kind]
 
 

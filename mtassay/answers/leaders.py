@@ -76,6 +76,12 @@ class Contest:
         decided = (each for each in self.stronger if each.beats(a, b) or each.beats(b, a))
         return next(decided, self.primary)
 
+    def best_evidence(self, a: str, b: str) -> Ranking:
+        """The `decider`, unless ample stronger evidence has compared the two and found a tie."""
+        if (decider := self.decider(a, b)) is not self.primary:
+            return decider
+        return next((e for e in self.stronger if not e.is_thin and e.test(a, b)), decider)
+
     def beats(self, a: str, b: str) -> bool:
         return self.decider(a, b).beats(a, b)
 
@@ -86,11 +92,19 @@ class Contest:
         An engine that it puts below another is no leader, and the one that it puts first is.
         """
         order = self.primary.order
-        favourites = [name for name in order if name in self._favourites]
+        favourites = [name for name in self._favourites if name in order]
         unbeaten = [name for name in order if not self._beaten(name, self.stronger)]
         # Tests on different samples can contradict each other in a circle.
         first, *others = [n for n in order if n in unbeaten or n in favourites] or order
-        return [first, *(n for n in others if n in favourites or not self.beats(first, n))]
+        leaders = [first, *(n for n in others if n in favourites or not self.beats(first, n))]
+        # So that a change of evidence does not by itself change which engine is named first.
+        for name in favourites:
+            if name == first:
+                break
+            ranking = self.best_evidence(name, first)
+            if ranking is not self.primary and ranking.lead(name, first) > 0:
+                return [name, *(other for other in leaders if other != name)]
+        return leaders
 
     def assessed(self, ranking: Ranking) -> list[str]:
         """Each engine's newest version that the evidence has assessed, best first."""
@@ -123,16 +137,16 @@ class Contest:
         return next((each for each in usable if self.lacking(each)), None)
 
     @cached_property
-    def _favourites(self) -> set[str]:
+    def _favourites(self) -> list[str]:
         """The first by each stronger evidence, unless it rests on few engines or on chance."""
-        found = set()
+        found = []
         for place, ranking in enumerate(self.stronger):
             if not self.is_broad(ranking) or len(assessed := self.assessed(ranking)) < 2:
                 continue
             first = assessed[0]
             is_firm = not ranking.is_thin or any(ranking.beats(first, n) for n in assessed)
             if is_firm and not self._beaten(first, self.stronger[:place]):
-                found.add(first)
+                found.append(first)
         return found
 
     def _beaten(self, name: str, evidence: Sequence[Ranking]) -> bool:

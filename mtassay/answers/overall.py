@@ -40,12 +40,9 @@ def pair_results(contest: Contest, engines: Mapping[str, str]) -> pd.DataFrame:
 
     `engines` gives each version's engine. `chance` and `z` are high where `engine_a` is better.
     """
-    ample = [each for each in contest.stronger if not each.is_thin]
     rows = []
     for a, b in combinations(sorted(contest.primary.order, key=engines.__getitem__), 2):
-        ranking = contest.decider(a, b)
-        if ranking is contest.primary:
-            ranking = next((each for each in ample if each.test(a, b)), ranking)
+        ranking = contest.best_evidence(a, b)
         if (test := ranking.test(a, b)) is None:
             continue
         sign, tail = np.sign(ranking.lead(a, b)), max(test["p_raw"] / 2, np.finfo(float).tiny)
@@ -190,6 +187,6 @@ def _caution(answers: pd.DataFrame) -> Iterator[str]:
 def _gaps(standings: pd.DataFrame, used: pd.DataFrame, corpora: pd.DataFrame) -> Iterator[str]:
     partial = standings[standings["leader"] & (standings["corpora"] < len(used))]
     if names := partial["engine"].tolist():
-        yield f"{subject(names, 'is', 'are')} not ranked in all {len(used)} corpora."
+        yield f"{subject(names, 'is', 'are')} not ranked in every corpus."
     if unused := corpora.loc[~corpora["corpus"].isin(used["corpus"]), "corpus"].tolist():
         yield f"{subject(unused, 'is', 'are')} left out, for lack of two engines with scores."

@@ -65,9 +65,9 @@ class Ranking:
     @property
     def title(self) -> str:
         """What a sentence calls this evidence, after "by"."""
-        # A label that only names the kind, as "Learned metrics" does, is no proper name.
+        # A label that only names the kind, as "Learned" does, is no proper name.
         if self.label.casefold().startswith(self.kind):
-            return f"the {self.label.lower()}"
+            return f"the {self.kind} metrics"
         return "people's ratings" if self.kind == "people" else self.label
 
     @cached_property

@@ -68,3 +68,12 @@ def test_the_first_is_corrected_only_for_its_own_tests(rng):
     contest = Planted(lexical=scores | {"b": scores["a"] + noise - noise.mean() - gap}).contest
     assert contest.primary.test("a", "b")["winner"] is None
     assert contest.leaders == ["a"]
+
+
+def test_an_unrated_version_does_not_change_which_engine_is_recommended(rng):
+    people = draw(rng, {"a": 80, "b": 80, "c@1": 60})
+    people["b"] += people["a"].mean() - people["b"].mean() + 0.1
+    planted = Planted(lexical=draw(rng, {"a": 60, "b": 50, "c@1": 40, "c@2": 40}), people=people)
+    assert planted.contest.leaders == ["b", "a"]
+    assert set(planted.recommendations["recommended"]) == {"b"}
+    assert "over a by people's ratings could be chance" in planted.answer.margin

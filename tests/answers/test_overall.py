@@ -49,7 +49,7 @@ def test_an_engine_that_never_met_the_first_is_judged_by_those_it_met(rng):
     means = ({"a": 60, "b": 50}, {"b": 60, "c": 50})
     _, answer = overall(*(Planted(learned=draw(rng, each)) for each in means))
     assert answer.leaders == "a"
-    assert "a is not ranked in all 2 corpora." in answer.caveats
+    assert "a is not ranked in every corpus." in answer.caveats
 
 
 def test_leaders_of_separate_corpora_are_said_not_to_have_met(rng):
