@@ -19,7 +19,7 @@ from warehouse.tables.answers import ANSWERS, CORPUS_ANSWERS, OVERALL, PAIR_RESU
 from warehouse.tables.models import MODEL_FLAGS
 from warehouse.tables.quality import QUALITY
 from warehouse.tables.screening import INPUT_FAULTS
-from warehouse.tables.standings import COMPARISONS, METRICS, STANDINGS
+from warehouse.tables.standings import COMPARISONS, METRICS, STANDINGS, SYSTEM_SCORES
 from warehouse.tables.texts import SEGMENTS, SYSTEMS
 
 
@@ -27,6 +27,7 @@ from warehouse.tables.texts import SEGMENTS, SYSTEMS
 def corpus_answers(
     score_matrices: ScoreMatrices,
     metrics: Annotated[pd.DataFrame, METRICS],
+    system_scores: Annotated[pd.DataFrame, SYSTEM_SCORES.only("score", "segments")],
     standings: Annotated[pd.DataFrame, STANDINGS],
     comparisons: Annotated[pd.DataFrame, COMPARISONS],
     systems: Annotated[pd.DataFrame, SYSTEMS.only("role", "engine", "age")],
@@ -39,7 +40,7 @@ def corpus_answers(
     """Name the leaders, in the whole corpus and in each domain, and write the answer."""
     engines, rankings = (
         systems[systems["role"] == "engine"],
-        rankings_of(metrics, standings, comparisons),
+        rankings_of(metrics, system_scores, standings, comparisons),
     )
     primary, evidence = score_matrices.primary, score_matrices.evidence
     if primary in rankings:

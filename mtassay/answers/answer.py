@@ -1,6 +1,6 @@
 """One corpus's answer: which engines lead, on what evidence, and how far to trust that.
 
-rankings = rankings_of(metrics, standings, comparisons)
+rankings = rankings_of(metrics, system_scores, standings, comparisons)
 contest = Contest.of(rankings, primary, evidence, systems)
 answer = corpus_answer(contest, rankings, evidence, recommendations(contest, matrices, alpha))
 """

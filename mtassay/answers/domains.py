@@ -86,8 +86,8 @@ def _within(ranking: Ranking, tests: pd.DataFrame, alpha: float) -> Ranking:
     """The ranking in one domain, from its tests there."""
     order = replace(ranking, comparisons=tests).order_by_tests(ranking.order)
     standings = pd.DataFrame({"system": order, "rank": range(1, len(order) + 1)})
-    standings = standings.assign(segments=tests["segments"].min())
-    return replace(ranking, alpha=alpha, standings=standings, comparisons=tests)
+    own = standings.assign(segments=tests["segments"].min())
+    return replace(ranking, alpha=alpha, system_scores=own[:0], standings=own, comparisons=tests)
 
 
 def _row(domain: str | None, contest: Contest, whole: Contest, segments: int) -> Row:
@@ -100,11 +100,14 @@ def _row(domain: str | None, contest: Contest, whole: Contest, segments: int) ->
         if domain is not None and contest.beats(name, usual)
         if by_metric[whole.best_evidence(name, usual).metric].beats(name, usual)
     ]
+    leaders = contest.leaders
+    if not better and usual in contest.primary.order and usual not in leaders:
+        leaders = [*leaders, usual]
     return {
         "domain": domain,
         "evidence": contest.primary.kind,
         "metric": contest.primary.metric,
-        "leaders": ", ".join(contest.leaders),
+        "leaders": ", ".join(leaders),
         "recommended": better[0] if better else usual,
         "switch": bool(better),
         "segments": segments,

@@ -73,7 +73,11 @@ def findings(contest: Contest, ranking: Ranking) -> Iterator[str]:
     """Who leads among the versions that some other evidence has assessed."""
     if len(assessed := contest.assessed(ranking)) < 2:
         return
-    leaders = [name for name in assessed if not ranking.beats(assessed[0], name)]
+    first = assessed[0]
+    leaders = [
+        first,
+        *(n for n in assessed if ranking.test(first, n) and not ranking.beats(first, n)),
+    ]
     sample = f" on only {pluralise(ranking.segments, 'segment')}" * ranking.is_thin
     among = f"Among the {len(assessed)} {_assessed(ranking)} engines, "
     opening = f"{among}{ranking.title}" if contest.lacking(ranking) else _capital(ranking.title)

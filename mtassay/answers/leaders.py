@@ -109,16 +109,19 @@ class Contest:
     def assessed(self, ranking: Ranking) -> list[str]:
         """Each engine's newest version that the evidence has assessed, best first."""
         lacking = self.lacking(ranking)
-        tested = {name for pair in ranking.tests for name in pair}
         newest = [n for n in ranking.order if n in self.primary.order and n not in lacking]
         older = [
-            next((old for old in self.versions.get(name, ())[1:] if old in tested), None)
+            next((old for old in self.versions.get(name, ())[1:] if old in ranking.versions), None)
             for name in lacking
         ]
         if not any(older):
             return newest
         versions = [*newest, *filter(None, older)]
-        return ranking.order_by_tests(versions) or versions
+        if len(tested := ranking.order_by_tests(versions)) == len(versions):
+            return tested
+        # Only an engine's newest versions are tested.
+        scores = {name: ranking.versions[name]["score"] for name in versions}
+        return sorted(versions, key=scores.__getitem__, reverse=ranking.higher_is_better)
 
     def lacking(self, ranking: Ranking) -> list[str]:
         """The ranked versions that the evidence leaves out, or on which it alone is thin."""

@@ -100,7 +100,7 @@ def overall_answer(
         *_caution(used),
     ]
     if changed:
-        because = f"{subject(lacking, 'lacks', 'lack')} the stronger kind"
+        because = f"{subject(lacking, 'is', 'are')} not yet rated or scored"
         sentences.insert(0, f"The evidence changed in {join_names(changed)}, because {because}.")
     return Answer.of(
         sentences,

@@ -1,4 +1,4 @@
-"""A corpus's rows of `metrics`, `standings` and `comparisons`, arranged for looking things up."""
+"""A corpus's rows of the tables of scores, standings and tests, arranged for looking things up."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -32,6 +32,7 @@ class Ranking:
     decimals: int
     higher_is_better: bool
     alpha: float
+    system_scores: pd.DataFrame
     standings: pd.DataFrame
     comparisons: pd.DataFrame
 
@@ -42,15 +43,21 @@ class Ranking:
             tests = ranking.comparisons(matrix, alpha)
         except NotComputable:
             tests = pd.DataFrame(columns=["system_a", "system_b", "winner"])
-        standings = ranking.standings(matrix, ranking.system_scores(matrix), tests)
+        scores = ranking.system_scores(matrix)
+        standings = ranking.standings(matrix, scores, tests)
         metric = matrix.metric
         traits = metric.label, metric.evidence, metric.decimals(), metric.higher_is_better
-        return cls(matrix.reference, metric.name, *traits, alpha, standings, tests)
+        return cls(matrix.reference, metric.name, *traits, alpha, scores, standings, tests)
 
     @cached_property
     def rows(self) -> dict[str, Row]:
         """Each newest version's standing, with None for what is missing."""
         return {row["system"]: row for row in records(self.standings)}
+
+    @cached_property
+    def versions(self) -> dict[str, Row]:
+        """Every version that has a score, with its row of `system_scores`."""
+        return {row["system"]: row for row in records(self.system_scores)}
 
     @cached_property
     def order(self) -> list[str]:
@@ -72,9 +79,9 @@ class Ranking:
 
     @cached_property
     def segments(self) -> int:
-        """On how many segments the median engine has a score."""
-        rows = [self.rows[name] for name in self.order] or self.tests.values()
-        return int(median_high([row["segments"] for row in rows] or [0]))
+        """On how many segments the median ranked engine has a score, or the median version."""
+        groups = [self.rows[name] for name in self.order], self.versions.values()
+        return int(max(median_high([row["segments"] for row in rows] or [0]) for rows in groups))
 
     @property
     def is_thin(self) -> bool:
@@ -121,17 +128,19 @@ class Ranking:
 
 
 def rankings_of(
-    metrics: pd.DataFrame, standings: pd.DataFrame, comparisons: pd.DataFrame
+    metrics: pd.DataFrame,
+    system_scores: pd.DataFrame,
+    standings: pd.DataFrame,
+    comparisons: pd.DataFrame,
 ) -> dict[Name, Ranking]:
     """A ranking for each row of `metrics`, from one corpus's tables."""
-    ranks, tests = (
-        dict(iter(f.groupby(["reference", "metric"]))) for f in (standings, comparisons)
-    )
+    tables = system_scores, standings, comparisons
+    parts = [dict(iter(table.groupby(["reference", "metric"]))) for table in tables]
     found = {}
     for row in records(metrics):
         name = row["reference"], row["metric"]
         traits = row["label"], row["evidence"], row["decimals"], row["higher_is_better"]
-        own = ranks.get(name, standings[:0]), tests.get(name, comparisons[:0])
+        own = (part.get(name, table[:0]) for part, table in zip(parts, tables, strict=True))
         found[name] = Ranking(*name, *traits, row["alpha"], *own)
     return found
 

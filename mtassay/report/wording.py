@@ -17,8 +17,9 @@ def axis_title(metric_row: Mapping[str, Any]) -> str:
 
 
 def caption(metric_row: Mapping[str, Any]) -> str:
-    reference = reference_name(metric_row["reference"])
-    return f"{axis_title(metric_row)} against {reference}: {metric_row['signature']}"
+    reference = metric_row["reference"]
+    against = f" against {reference_name(reference)}" * (reference != "none")
+    return f"{axis_title(metric_row)}{against}: {metric_row['signature']}"
 
 
 def p_value(p: float) -> str:

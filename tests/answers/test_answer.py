@@ -100,3 +100,16 @@ def test_a_reference_that_reverses_chrf_is_told_beside_stronger_evidence(rng):
     a_ahead, b_ahead = draw(rng, {"a": 60, "b": 55}), draw(rng, {"a": 55, "b": 60})
     answer = Planted(lexical=a_ahead, second=b_ahead, people=b_ahead).answer
     assert "Against the reference “second”, b comes first by chrF." in answer.other_metrics
+
+
+def test_the_evidence_changes_for_a_single_engine_too(rng):
+    answer = Planted(
+        lexical=draw(rng, {"a@1": 60, "a@2": 60}), people=draw(rng, {"a@1": 80})
+    ).answer
+    assert answer.title.endswith("to chrF, because a@2 is not yet rated.")
+
+
+def test_people_are_heard_on_a_version_too_old_to_be_tested(rng):
+    lexical = draw(rng, {"a@1": 50, "a@2": 50, "a@3": 50, "b": 60})
+    answer = Planted(lexical=lexical, people=draw(rng, {"a@1": 80, "b": 70})).answer
+    assert "Among the 2 rated engines, people's ratings put a@1 first." in answer.headline

@@ -76,4 +76,5 @@ def test_an_unrated_version_does_not_change_which_engine_is_recommended(rng):
     planted = Planted(lexical=draw(rng, {"a": 60, "b": 50, "c@1": 40, "c@2": 40}), people=people)
     assert planted.contest.leaders == ["b", "a"]
     assert set(planted.recommendations["recommended"]) == {"b"}
+    assert planted.recommendations["leaders"].str.contains("b").all()
     assert "over a by people's ratings could be chance" in planted.answer.margin

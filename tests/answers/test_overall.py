@@ -61,7 +61,7 @@ def test_leaders_of_separate_corpora_are_said_not_to_have_met(rng):
 def test_a_change_of_evidence_comes_first(rng):
     lexical, people = draw(rng, {"a": 60, "b@1": 50, "b@2": 50}), draw(rng, {"a": 80, "b@1": 70})
     _, answer = overall(Planted(lexical=lexical, people=people), Planted(people=people))
-    assert answer.title == "The evidence changed in c0, because b@2 lacks the stronger kind."
+    assert answer.title == "The evidence changed in c0, because b@2 is not yet rated or scored."
 
 
 def test_equal_engines_are_seldom_told_apart(rng):
