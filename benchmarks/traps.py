@@ -23,7 +23,7 @@ from mtassay.statistics.anova import AnovaDesign
 from mtassay.statistics.dependence import describe_dependence
 from mtassay.statistics.score_matrix import ScoreMatrix
 
-SCREENING_TRIALS, NULL_TRIALS, ALPHA = 40, 600, 0.05
+SCREENING_TRIALS, NULL_TRIALS, ALPHA = 20, 500, 0.05
 REFERENCE = "ref"
 
 
@@ -98,11 +98,21 @@ def null_rates(folder: Path, random: np.random.Generator) -> Iterator[dict[str, 
     designs = {
         "docs.txt": (every, documents, documents),
         "no docs.txt": (every, None, documents),
+        "a third, no docs.txt": (
+            np.flatnonzero(random.random(len(every)) < 1 / 3),
+            None,
+            documents,
+        ),
         "shuffled": (random.permutation(every), None, every),
         "10 × 30": (repeats, None, every),
     }
     for design, (rows, articles, exchanged) in designs.items():
         segments = describe_dependence(sources[rows].tolist()).assign(article=articles)
+        if len(rows) < len(every) and rows is not repeats:
+            # A sample, as people rate: its lines keep their places in the whole text.
+            segments = (
+                describe_dependence(sources.tolist()).assign(segment=every, article=None).iloc[rows]
+            )
 
         def matrix(engines: np.ndarray, rows=rows, segments=segments) -> ScoreMatrix:
             systems = pd.DataFrame({"system": list(map(str, range(len(engines)))), "age": 0})

@@ -99,6 +99,6 @@ def _language(text: pa.Array, languages: tuple[str, str]) -> str | None:
         return None
     words = split_words(text[:WORDS_READ]).flatten()[:WORDS_READ].to_pylist()
     gaps = np.array([first.zipf(word) - second.zipf(word) for word in words])
-    votes = [np.count_nonzero(gaps > 1), np.count_nonzero(gaps < -1)]
+    votes = [int((gaps > 1).sum()), int((gaps < -1).sum())]
     clear = max(votes) >= max(MIN_WORDS, LANGUAGE_RATIO * min(votes))
     return languages[int(np.argmax(votes))] if clear else None
