@@ -10,7 +10,8 @@ class AnalysisSettings(Section, frozen=True):
 
     # `auto` means the strongest evidence that covers every engine, in each corpus and group.
     metric: str = AUTO
-    # None means `all` where a corpus has several references, and else its only one.
+    # None means `all` where a corpus has several references, and else its only one. If
+    # screening finds that an engine made one of them, it means another.
     reference: str | None = None
     # None means the first engine by name.
     baseline: str | None = None
