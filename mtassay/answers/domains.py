@@ -27,6 +27,8 @@ def recommendations(
 
     `matrices` are those of the contest's primary metric and then of its stronger evidence.
     """
+    if not contest.primary.order:
+        return pd.DataFrame(columns=COLUMNS)
     primary, first = contest.primary, contest.leaders[0]
     whole = _row(None, contest, contest, primary.rows[first]["segments"])
     scored = matrices[0].scored[np.isin(matrices[0].names, primary.order)].any(axis=0)

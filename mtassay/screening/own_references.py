@@ -24,8 +24,9 @@ MIN_LINES, LONG_LINE = 15, 8
 # Equal long lines: the share beyond chance, which is at most 0.07 on public test sets. It must be
 # this many standard errors above 0, and half as many above that limit.
 EXCESS_SHARE, EXCESS_Z = 0.1, 3.0
-# Nearly equal lines: the F-score on word pairs, at most 0.58 on public test sets, and its lead.
-NEAR_COPY, NEAR_COPY_LEAD = 0.8, 0.15
+# Nearly equal lines: the F-score on word pairs, at most 0.58 on public test sets; its lead over
+# the rivals'; and how many long lines it takes.
+NEAR_COPY, NEAR_COPY_LEAD, NEAR_COPY_LINES = 0.8, 0.15, 50
 # Real engines share at least this much of the wording that the reference lacks. Outputs that were
 # made by damaging the reference, to test a metric, do not, and are meant to be ranked.
 SHARED_WORDING = 0.2
@@ -80,7 +81,8 @@ class _Likeness:
                 f"other engines typically do on {np.median(shares[rivals]):.0%}"
             )
         own, usual = self._f_scores[row], np.median(self._f_scores[rivals])
-        if own >= max(NEAR_COPY, usual + NEAR_COPY_LEAD) and self._engines_share_wording:
+        is_near = lines.sum() >= NEAR_COPY_LINES and own >= max(NEAR_COPY, usual + NEAR_COPY_LEAD)
+        if is_near and self._engines_share_wording:
             return (
                 f"shares {own:.0%} of its word pairs with the reference {reference}, where other "
                 f"engines typically share {usual:.0%}"
@@ -123,8 +125,11 @@ class _Likeness:
         return (self._engines[:, None] != self._engines) & (2 * equal <= codes.shape[1]) & active
 
     @cached_property
-    def _pairs(self) -> tuple[Flags, Integers]:
-        """Texts × each long line's word pairs: whether the text has it. Also each pair's line."""
+    def _pairs(self) -> tuple[Flags, Integers, Integers]:
+        """Texts × each long line's word pairs: whether the text has it.
+
+        Also return each pair's line, and a code for its two words.
+        """
         count, lists = (
             self._long.sum(),
             pa.concat_arrays([t.filter(self._long) for t in self._texts]),
@@ -137,11 +142,11 @@ class _Likeness:
         columns, keys = pd.factorize((lines * size + ids[inside]) * size + ids[inside + 1])
         present = np.zeros((len(self._texts), len(keys)), bool)
         present[texts, columns] = True
-        return present, keys // size**2
+        return present, *np.divmod(keys, size**2)
 
     @cached_property
     def _f_scores(self) -> Floats:
-        present, lines = self._pairs
+        present, lines, _ = self._pairs
         wanted = self._translated[:, self._long][:, lines[present[0]]].sum(axis=1)
         matched = present[1:, present[0]].sum(axis=1)
         return 2 * matched / np.maximum(present[1:].sum(axis=1) + wanted, 1)
@@ -149,7 +154,7 @@ class _Likeness:
     @cached_property
     def _unique_shares(self) -> Floats:
         """For each engine, the share of the word pairs that no rival has which are right."""
-        present, _ = self._pairs
+        present, _, _ = self._pairs
         counts = present[1:].sum(axis=0)
         unique = (
             own & (counts == present[1:][~rivals].sum(axis=0))
@@ -159,8 +164,9 @@ class _Likeness:
 
     @cached_property
     def _engines_share_wording(self) -> bool:
-        present, _ = self._pairs
-        others = present[1:, ~present[0]].astype(np.float32)
+        present, _, words = self._pairs
+        # Wording that turns up on other lines too, such as a filler word, is shared by chance.
+        others = present[1:, ~present[0] & ~pd.Index(words).duplicated(False)].astype(np.float32)
         shared = others @ others.T / np.maximum(others.sum(axis=1, keepdims=True), 1)
         return bool(np.quantile(shared[self._rivals], 0.75) >= SHARED_WORDING)
 

@@ -31,7 +31,8 @@ def test_only_what_changed_is_computed_and_the_result_is_a_clean_runs(
     write_files(project, {f"{CORPUS}/engines/fair.txt": texts(3, 0.3)})
     cli("run", project)
     assert scored_systems(project) == ["news.de-en/fair"]
-    assert sql(project, "FROM leaderboard")["system"].tolist() == ["poor", "fair"]
+    # The new reference is a copy of poor, which is therefore not ranked.
+    assert sql(project, "FROM leaderboard")["system"].tolist() == ["fair", "poor"]
 
     cli("run", project, "--out", tmp_path / "clean")
     assert contents(project) == contents(project, tmp_path / "clean")

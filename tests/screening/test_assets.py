@@ -57,6 +57,15 @@ def test_a_shifted_version_is_not_ranked_but_still_fails_the_gate(project_of, fi
     assert frame_of(project, "gate_verdicts").query("not passed")["system"].tolist() == ["a@2"]
 
 
+@pytest.mark.parametrize("first", [0, 1], ids=["copy", "shifted"])
+def test_the_answer_says_why_its_only_engine_is_not_ranked(project_of, files, frame_of, first):
+    output = [*files["ref"][first:], *["The end."] * first]
+    project = project_of({"source": files["source"], "ref": files["ref"], "a": output})
+    answer = frame_of(project, "answers").set_index("corpus").loc["c.de-en"]
+    assert answer["headline"] == "No engine can be ranked."
+    assert answer["caveats"].startswith("a is not ranked: it is ")
+
+
 def test_swapped_files_set_the_corpus_aside(project_of, files, frame_of):
     project = project_of(files | {"source": files["ref"], "ref": files["source"]})
     with pytest.raises(InputError, match=r"ref.txt, line 1: .* swapped"):

@@ -109,10 +109,11 @@ def test_equal_short_or_repeated_lines_are_no_sign(screened, files):
     assert screened({name: lines + extra[name] for name, lines in files.items()}) == []
 
 
-def test_outputs_made_by_damaging_the_reference_are_ranked(screened, files, rng):
+@pytest.mark.parametrize("filler", ["", "xyz"])
+def test_outputs_made_by_damaging_the_reference_are_ranked(screened, files, rng, filler):
     def damaged(rate):
         lines = map(str.split, files["ref"])
-        return [" ".join(word for word in line if rng.random() > rate) for line in lines]
+        return [" ".join(w if rng.random() > rate else filler for w in line) for line in lines]
 
     assert screened(files | {"a": damaged(0.05), "b": damaged(0.2), "c": damaged(0.4)}) == []
 

@@ -10,7 +10,7 @@ RESIDUAL_BANDS = View(
     "residual_bands",
     "One row for each pair of engines, metric and reference: the mean and spread of its residuals. "
     "A pair that is not in compared_pairs takes them from post_hoc, on the ANOVA's segments, "
-    "unless its scores are people's.",
+    "unless its scores are people's or some segments are repeats.",
     {
         **RESIDUAL_SERIES.describe(*METRIC_KEY, "baseline", "system"),
         "compared": "Whether the pair has rows in residuals.",
@@ -30,9 +30,11 @@ RESIDUAL_BANDS = View(
     other_pairs AS (
         SELECT
             corpus, reference, metric, system_b AS baseline, system_a AS system,
-            evidence = 'people' AS is_rated, mean_difference, t, df
+            evidence = 'people' OR df + 1 < anova.segments AS from_scores,
+            mean_difference, t, df, coalesce(cap, 'infinity'::DOUBLE) AS score_cap
         FROM post_hoc AS test
         JOIN metrics USING (corpus, reference, metric)
+        JOIN (FROM anova WHERE effect = 'system') AS anova USING (corpus, reference, metric)
         ANTI JOIN compared_pairs AS pair
             ON pair.corpus = test.corpus
             AND least(pair.baseline, pair.system) = least(system_a, system_b)
@@ -45,21 +47,23 @@ RESIDUAL_BANDS = View(
             CASE WHEN t IS NULL THEN 0 ELSE mean_difference * sqrt(df + 1) / nullif(t, 0) END AS sd,
             df + 1 AS segments
         FROM other_pairs
-        WHERE NOT is_rated
+        WHERE NOT from_scores
     ),
-    of_ratings AS (
+    of_scores AS (
         -- People's scores are tested on pseudo-values, which spread more widely than the scores.
+        -- Repeats are averaged for the tests, but each has its own residual.
         SELECT
             corpus, reference, metric, baseline, pair.system, false AS compared,
-            avg(own.score - base.score) AS mean, stddev_samp(own.score - base.score) AS sd,
+            avg(least(own.score, score_cap) - least(base.score, score_cap)) AS mean,
+            stddev_samp(least(own.score, score_cap) - least(base.score, score_cap)) AS sd,
             count(*) AS segments
         FROM other_pairs AS pair
         JOIN segment_scores AS own USING (corpus, reference, metric, system)
         JOIN segment_scores AS base USING (corpus, reference, metric, segment)
-        WHERE is_rated AND base.system = baseline
+        WHERE from_scores AND base.system = baseline
         GROUP BY corpus, reference, metric, baseline, pair.system
     )
-    FROM of_residuals UNION ALL FROM of_tests UNION ALL FROM of_ratings
+    FROM of_residuals UNION ALL FROM of_tests UNION ALL FROM of_scores
     """,
 )
 
