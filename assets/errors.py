@@ -6,6 +6,7 @@ import pandas as pd
 
 from assets.building.declaration import Results, Scope, table_asset
 from mtassay.diagnosis.error_profiles import ErrorCounts
+from mtassay.statistics.dependence import DEPENDENCE_COLUMNS
 from warehouse.tables.errors import ERROR_CHANGES, ERROR_COUNTS, ERROR_PROFILE
 from warehouse.tables.residuals import COMPARED_PAIRS
 from warehouse.tables.texts import SEGMENTS
@@ -14,7 +15,7 @@ from warehouse.tables.texts import SEGMENTS
 @table_asset(ERROR_PROFILE, ERROR_CHANGES, scope=Scope.CORPUS_AND_GROUP)
 def error_profile(
     error_counts: Annotated[pd.DataFrame, ERROR_COUNTS],
-    segments: Annotated[pd.DataFrame, SEGMENTS],
+    segments: Annotated[pd.DataFrame, SEGMENTS.only("article", *DEPENDENCE_COLUMNS)],
     compared_pairs: Annotated[pd.DataFrame, COMPARED_PAIRS],
 ) -> Results:
     """Compute each engine's error rates, and their changes within each compared pair."""

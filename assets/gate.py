@@ -27,8 +27,8 @@ NO_REGRESSION = "no_regression"
 def version_tests(
     corpus: Annotated[Corpus, SYSTEMS, TRANSLATION_FILES],
     score_matrices: ScoreMatrices,
-    segments: Annotated[pd.DataFrame, SEGMENTS],
-    translations: Annotated[StoredRows, TRANSLATIONS],
+    segments: Annotated[pd.DataFrame, SEGMENTS.only("article", "source")],
+    translations: Annotated[StoredRows, TRANSLATIONS.only("text")],
     faults: Annotated[pd.DataFrame, INPUT_FAULTS],
     gate: GateSettings,
 ) -> Results:

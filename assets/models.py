@@ -31,8 +31,8 @@ from warehouse.tables.texts import SEGMENTS, SYSTEMS, TRANSLATIONS
 def tokens(
     corpus: Corpus,
     system: System,
-    segments: Annotated[StoredRows, SEGMENTS],
-    translations: Annotated[StoredRows, TRANSLATIONS],
+    segments: Annotated[StoredRows, SEGMENTS.only("source")],
+    translations: Annotated[StoredRows, TRANSLATIONS.only("text")],
     tagger: Taggers,
     first_pass: FirstPass,
     compute: Compute,

@@ -37,8 +37,8 @@ from warehouse.tables.texts import SEGMENTS, TRANSLATIONS
 def quality_checks(
     corpus: Corpus,
     system: System,
-    segments: Annotated[pd.DataFrame, SEGMENTS],
-    translations: Annotated[pd.DataFrame, TRANSLATIONS],
+    segments: Annotated[pd.DataFrame, SEGMENTS.only("article", "source")],
+    translations: Annotated[pd.DataFrame, TRANSLATIONS.only("text", "translator")],
     tokens: Annotated[pd.DataFrame, TOKENS],
     settings: Annotated[QualitySettings, DICTIONARIES],
 ) -> Results:

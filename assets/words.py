@@ -18,8 +18,8 @@ from warehouse.tables.words import SIMILARITY, TEXT_COMPOSITION, WORD_ACCURACY
 def word_counts(
     corpus: Corpus,
     system: System,
-    segments: Annotated[StoredRows, SEGMENTS],
-    translations: Annotated[StoredRows, TRANSLATIONS],
+    segments: Annotated[StoredRows, SEGMENTS.only("source")],
+    translations: Annotated[StoredRows, TRANSLATIONS.only("text")],
     references: References,
 ) -> Results:
     """Describe a text, and find which of the references' words an engine gets right."""
@@ -32,7 +32,8 @@ def word_counts(
 
 @table_asset(SIMILARITY)
 def human_similarity(
-    corpus: Annotated[Corpus, SYSTEMS], translations: Annotated[StoredRows, TRANSLATIONS]
+    corpus: Annotated[Corpus, SYSTEMS],
+    translations: Annotated[StoredRows, TRANSLATIONS.only("text")],
 ) -> Results:
     """Compare the words of each pair of human texts."""
     names = sorted(system.name for system in corpus.with_role("reference"))

@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from assets.building.declaration import CheckFailure, Results, Scope, TableAsset, assets_by_table
-from assets.building.inputs import input_of
+from assets.building.parameters import input_of
 from assets.building.partition import Partition
 from assets.building.stored_rows import StoredRows
 from mtassay.core.corpus import Corpus

@@ -10,8 +10,9 @@ from importlib import import_module
 from typing import Any, Literal, get_type_hints
 
 import assets
-from assets.building.inputs import Input, Run, input_of
+from assets.building.parameters import input_of
 from assets.building.partition import Partition
+from assets.building.reader import Input, Run
 from assets.building.sources import SETTINGS, CorpusFiles, Source
 from mtassay.core.code_version import code_version
 from mtassay.core.corpus import Role
@@ -26,7 +27,7 @@ type Results = Iterable[Rows | CheckFailure | NotComputable]
 # These only hand inputs over. They mention every kind, and would bring in the code of all assets.
 _WIRING = (
     __name__,
-    "assets.building.inputs.Reader",
+    "assets.building.reader",
     "assets.building.restricted",
     "assets.building.sources",
     "mtassay.project.project",
