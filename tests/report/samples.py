@@ -52,7 +52,9 @@ def project_files():
         "unreferenced.en-de": {"source": source, "engines/only": middling},
         "waiting.en-de": {"source": source, "references/ref": reference},
     }
-    return {
+    # The best engine is so near the reference that it would be taken for its origin.
+    settings = {"mtassay.toml": ["[analysis]", f'trusted = ["{MARKUP_ENGINE}"]']}
+    return settings | {
         f"corpora/{corpus}/{name}.txt": lines
         for corpus, files in corpora.items()
         for name, lines in files.items()

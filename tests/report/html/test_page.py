@@ -56,6 +56,15 @@ def test_a_click_on_an_outlier_shows_its_own_texts_and_scores(open_page, demo, s
         assert [str(row.segment), row.outlier] in [line.split()[:2] for line in lines]
 
 
+def test_each_corpus_opens_on_its_own_primary_metric(open_page, demo, sql):
+    page = open_page(OutputFolder.of(demo).report)
+    labels = sql(demo, "SELECT corpus, label FROM metrics WHERE verdict ORDER BY corpus DESC")
+    assert labels["label"].nunique() > 1
+    for corpus, label in labels.to_numpy():
+        choose(page, "#scope", "Corpus", corpus)
+        assert page.locator('select[data-focus="Metric"] option:checked').inner_text() == label
+
+
 def test_every_corpus_of_the_demo_fits_a_dark_phone(open_page, demo):
     size = {"width": 360, "height": 700}
     page = open_page(OutputFolder.of(demo).report, viewport=size, color_scheme="dark")

@@ -3,8 +3,11 @@
 const RESIZE_PAUSE_MS = 200;
 const figuresOf = (section) => document.querySelector(`#${section} .figures`);
 
-/** Show a corpus, keeping the metric and reference if it has them. */
-function choose(corpus, metric = scope.metricRow?.metric, reference = scope.metricRow?.reference) {
+/** The metric that the reader turned to. A primary one is no choice: each corpus has its own. */
+const chosenMetric = () => (scope.metricRow?.verdict ? undefined : scope.metricRow?.metric);
+
+/** Show a corpus, keeping the chosen metric and reference if it has them. */
+function choose(corpus, metric = chosenMetric(), reference = scope.metricRow?.reference) {
   const keepsReference = corpus === scope.corpus;
   scope.corpus = corpus;
   const primary = scope.metricRows.find((metricRow) => metricRow.verdict);
