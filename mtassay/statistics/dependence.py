@@ -19,7 +19,7 @@ from mtassay.statistics.resampling import TIE_TOLERANCE, seeded_permutation
 from mtassay.text.words import UNSPACED_CHARACTER
 
 # The columns that `describe_dependence` gives.
-DEPENDENCE_COLUMNS = ["source_key", "cohesion"]
+DEPENDENCE_COLUMNS = ["repeat_key", "source_length", "cohesion"]
 # The key of a source with no letter or digit, which repeats nothing.
 NO_KEY = 0
 # How many lines apart two lines may be, to count as neighbours.
@@ -35,7 +35,7 @@ AUTOCORRELATION_ALPHA, MIN_RUNS = 0.05, 10
 def describe_dependence(
     sources: Sequence[str] | pd.Series, target_language: str = ""
 ) -> pd.DataFrame:
-    """Return `source_key` and `cohesion` for the lines of one corpus, in order.
+    """Return `repeat_key`, `source_length` and `cohesion` for one corpus's lines, in order.
 
     Repeats have equal keys: they differ at most in case, spacing and punctuation, and have one
     target language. Cohesion is how much the lines before a line share with those from it on.
@@ -47,7 +47,8 @@ def describe_dependence(
     keys = np.where(joined == "", NO_KEY, hashes ^ crc32(target_language.encode()))
     first = ~pd.Index(keys).duplicated() | (keys == NO_KEY)
     cohesion = _cohesion(_word_vectors(words.filter(first)))
-    return pd.DataFrame({"source_key": keys, "cohesion": cohesion[first.cumsum() - 1]})
+    columns = keys, pc.list_value_length(words).to_numpy(), cohesion[first.cumsum() - 1]
+    return pd.DataFrame(dict(zip(DEPENDENCE_COLUMNS, columns, strict=True)))
 
 
 def is_autocorrelated(values: Floats) -> bool:

@@ -8,6 +8,7 @@ A unit holds the segments that may depend on each other, so that the units do no
 
 from dataclasses import dataclass
 from heapq import heapify, heappush, heapreplace
+from itertools import pairwise, starmap
 from math import isqrt
 from typing import Literal, Self
 
@@ -26,8 +27,8 @@ MIN_ARTICLES = 20
 FEW_ARTICLES, SHORT_BLOCK = 8, 8
 # Fewer lines would not make that many blocks of two.
 MIN_BLOCKED_LINES = 2 * MIN_ARTICLES
-# A block is never split within this share of its length from either end.
-BLOCK_MARGIN = 0.1
+# A block is never split within this share of its lines from either end.
+BLOCK_MARGIN = 0.2
 # Repeats that can add at most this share to a variance are ignored: most test sets have a few.
 NEGLIGIBLE_REPEATS = 0.05
 NO_GROUP = -1
@@ -62,6 +63,8 @@ class Clusters:
     lines: Integers
     # How closely the segment follows on from the one before; NaN outside running text.
     cohesion: Floats
+    # The source's words, at least 1.
+    lengths: Integers
 
     @classmethod
     def of(cls, segments: pd.DataFrame) -> Self:
@@ -73,15 +76,18 @@ class Clusters:
         lines = segments["segment"].to_numpy(np.int64) if "segment" in segments else rows
         if "corpus" in segments:
             lines = lines + (pd.factorize(segments["corpus"])[0].astype(np.int64) << 32)
-        if "source_key" in segments:
+        if "repeat_key" in segments:
             described = segments
         elif "source" in segments:
             described = describe_dependence(segments["source"])
         else:
-            return cls(article_codes(segments), rows, lines, np.full(len(rows), np.nan))
-        keys = described["source_key"].to_numpy(np.int64)
+            unknown = np.full(len(rows), np.nan), np.ones_like(rows)
+            return cls(article_codes(segments), rows, lines, *unknown)
+        keys = described["repeat_key"].to_numpy(np.int64)
         sources = np.where(keys == NO_KEY, -1 - rows, pd.factorize(keys)[0])
-        return cls(article_codes(segments), sources, lines, described["cohesion"].to_numpy(float))
+        cohesion = described["cohesion"].to_numpy(float)
+        lengths = described["source_length"].to_numpy(np.intp).clip(min=1)
+        return cls(article_codes(segments), sources, lines, cohesion, lengths)
 
     def __len__(self) -> int:
         return len(self.articles)
@@ -159,6 +165,7 @@ class Units:
 def _blocks(clusters: Clusters, rows: Integers) -> Integers:
     """Number the rows' blocks. The longest is split where its cohesion is least, until enough.
 
+    Length is in words, since a block of long paragraphs would outweigh the others in a test.
     A block also ends with its article or corpus, and where a sample skips many lines.
     """
     order = np.argsort(clusters.lines[rows], kind="stable")
@@ -166,9 +173,13 @@ def _blocks(clusters: Clusters, rows: Integers) -> Integers:
     apart = (np.diff(clusters.lines[rows]) > REACH) | (np.diff(clusters.articles[rows]) != 0)
     starts = np.concatenate([[True], apart])
     cohesion = np.nan_to_num(clusters.cohesion[rows])
-    bounds = np.append(np.flatnonzero(starts), len(rows))
-    # A heap of (minus the length, the start), so that the longest block is on top.
-    blocks = list(zip((-np.diff(bounds)).tolist(), bounds.tolist(), strict=False))
+    words = np.concatenate([[0], clusters.lengths[rows].cumsum()])
+
+    def entry(start: int, end: int) -> tuple[int, int, int]:
+        """For a heap that has on top the longest block that can be split."""
+        return int(words[start] - words[end]) if end - start > 1 else 0, start, end
+
+    blocks = list(starmap(entry, pairwise([*np.flatnonzero(starts).tolist(), len(rows)])))
     heapify(blocks)
     # Both the number of blocks and their length grow with the text.
     wanted = max(MIN_ARTICLES, isqrt(len(rows) // 2))
@@ -176,12 +187,12 @@ def _blocks(clusters: Clusters, rows: Integers) -> Integers:
     if articles[0] != NO_GROUP and len(articles) < FEW_ARTICLES:
         wanted = max(wanted, min(len(rows) // SHORT_BLOCK, MAX_UNITS))
     while len(blocks) < wanted:
-        start, end = blocks[0][1], blocks[0][1] - blocks[0][0]
+        _, start, end = blocks[0]
         margin = max(1, int(BLOCK_MARGIN * (end - start)))
         gaps = np.arange(start + margin, end - margin + 1)
         weakest = gaps[cohesion[gaps] == cohesion[gaps].min()]
         cut = int(weakest[np.abs(2 * weakest - start - end).argmin()])
         starts[cut] = True
-        heapreplace(blocks, (start - cut, start))
-        heappush(blocks, (cut - end, cut))
+        heapreplace(blocks, entry(start, cut))
+        heappush(blocks, entry(cut, end))
     return starts.cumsum()[np.argsort(order)]

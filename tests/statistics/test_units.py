@@ -73,7 +73,7 @@ def test_a_repeat_may_differ_in_case_spacing_and_punctuation_but_not_in_numbers(
 
 
 def test_a_source_is_repeated_only_within_one_target_language():
-    keys = [describe_dependence(["Save"], each)["source_key"][0] for each in ("de", "de", "sk")]
+    keys = [describe_dependence(["Save"], each)["repeat_key"][0] for each in ("de", "de", "sk")]
     assert keys[0] == keys[1] != keys[2]
 
 
@@ -143,3 +143,10 @@ def test_blocks_do_not_hide_an_outage_in_one_passage(matrix_of, rng, ruined):
     new = np.concatenate([old[:200], np.zeros(ruined), old[200 + ruined :]])
     tests = comparisons(matrix_of({"new": new, "old": old}, segments={"source": sources}), 0.05)
     assert tests["winner"].tolist() == ["old"]
+
+
+def test_blocks_have_similar_numbers_of_words(rng):
+    sources, _ = documents(rng, [5] * 120)
+    sources[:200] = [f"{line} " * 8 for line in sources[:200]]
+    words = units_of(source=sources).totals(np.array([len(line.split()) for line in sources]))
+    assert words.max() < 2 * words.mean()

@@ -5,7 +5,8 @@ from warehouse.schema import COUNT, DATE, INTEGER, NUMBER, TEXT, Column, Table
 
 # What `mtassay.statistics.units` needs to know of a segment, besides its article.
 DEPENDENCE = (
-    Column("source_key", COUNT, "A hash that the repeats of a source share.", published=False),
+    Column("repeat_key", COUNT, "A hash that the repeats of a source share.", published=False),
+    Column("source_length", INTEGER, "The source's words.", published=False),
     Column("cohesion", NUMBER, "How closely it follows the lines before it.", published=False),
 )
 
