@@ -20,7 +20,7 @@ from mtassay.text.words import UNSPACED_CHARACTER
 
 # The columns that `describe_dependence` gives.
 DEPENDENCE_COLUMNS = ["repeat_key", "source_length", "cohesion"]
-# The key of a source with no letter or digit, which repeats nothing.
+# The key of a blank source, which repeats nothing.
 NO_KEY = 0
 # How many lines apart two lines may be, to count as neighbours.
 REACH = 16
@@ -41,8 +41,13 @@ def describe_dependence(
     target language. Cohesion is how much the lines before a line share with those from it on.
     It is NaN throughout if the lines could as well be in random order.
     """
-    words = split_words(pa.array(pd.Series(sources, dtype=str), pa.large_string()))
+    texts = pd.Series(sources, dtype=str).fillna("")
+    words = split_words(pa.array(texts, pa.large_string()))
     joined = pc.binary_join(words, pa.scalar(" ", pa.large_string())).to_numpy(False)
+    # A line with no words, such as "***", is known by its characters. If all are such lines, they
+    # only stand in for a source that the user lacks.
+    if (worded := joined != "").any():
+        joined[~worded] = texts[~worded].str.strip().to_numpy(object)
     hashes = pd.util.hash_array(joined, categorize=False).view(np.int64)
     keys = np.where(joined == "", NO_KEY, hashes ^ crc32(target_language.encode()))
     first = ~pd.Index(keys).duplicated() | (keys == NO_KEY)

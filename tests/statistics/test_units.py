@@ -68,8 +68,9 @@ def test_repeating_ten_segments_thirty_times_changes_no_test(matrix_of, rng, rep
 
 
 def test_a_repeat_may_differ_in_case_spacing_and_punctuation_but_not_in_numbers():
-    sources = ["Save file", "save  file.", "SAVE\u00a0FILE!", "Page 1", "Page 2", "", "", "-"]
-    assert sizes(units_of(source=sources)) == [3, 1, 1, 1, 1, 1]
+    sources = ["Save file", "save  file.", "SAVE\u00a0FILE!", "Page 1", "Page 2", "", "", "*", "*"]
+    assert sizes(units_of(source=sources)) == [3, 1, 1, 1, 1, 2]
+    assert sizes(units_of(source=["-"] * 5)) == [1] * 5
 
 
 def test_a_source_is_repeated_only_within_one_target_language():
