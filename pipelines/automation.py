@@ -7,7 +7,7 @@ from pathlib import Path
 
 import dagster as dg
 
-from assets.building.materialising import FIRST_PASS_TAG
+from assets.building.materialising import FIRST_PASS_TAG, IN_PROGRESS
 from assets.building.observing import changed, observations, try_to_read
 from mtassay.core.errors import InputError
 from mtassay.core.fingerprint import fingerprint
@@ -41,12 +41,6 @@ STATE_TAG = "mtassay/state"
 _OUTCOMES = {dg.DagsterRunStatus.FAILURE: "failed", dg.DagsterRunStatus.CANCELED: "was cancelled"}
 # A run's hundreds of events are in the UI; the terminal gets what went wrong.
 _QUIET: dict[str, object] = {"loggers": {"console": {"config": {"log_level": "WARNING"}}}}
-_IN_PROGRESS = [
-    dg.DagsterRunStatus.QUEUED,
-    dg.DagsterRunStatus.NOT_STARTED,
-    dg.DagsterRunStatus.STARTING,
-    dg.DagsterRunStatus.STARTED,
-]
 
 
 def definitions(project: ProjectResource) -> dg.Definitions:
@@ -175,7 +169,7 @@ def _job_of(step: str) -> str:
 def _is_busy(instance: dg.DagsterInstance, project: Project) -> bool:
     for job in (translation_job.name, EVALUATION.name):
         # Check every run: the newest may belong to another code location's job of the same name.
-        for record in instance.get_run_records(dg.RunsFilter(job_name=job, statuses=_IN_PROGRESS)):
+        for record in instance.get_run_records(dg.RunsFilter(job_name=job, statuses=IN_PROGRESS)):
             age = time.time() - record.update_timestamp.timestamp()
             if record.dagster_run.status is dg.DagsterRunStatus.QUEUED or age < START_SECONDS:
                 return True

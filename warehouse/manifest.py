@@ -43,6 +43,11 @@ def last_manifest(out: OutputFolder) -> RunManifest | None:
     return manifest if same_file else None
 
 
+def discard_manifest(out: OutputFolder) -> None:
+    """Give the next run work to do, even if the files return to what was last published."""
+    _path(out).unlink(missing_ok=True)
+
+
 def is_current(project: Project) -> bool:
     """Whether the warehouse was made from the project as it is now."""
     manifest = last_manifest(project.out)

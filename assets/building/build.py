@@ -3,7 +3,7 @@
 import gc
 import logging
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from logging.handlers import BufferingHandler
@@ -11,7 +11,14 @@ from logging.handlers import BufferingHandler
 import pandas as pd
 import pyarrow as pa
 
-from assets.building.declaration import CheckFailure, Results, Scope, TableAsset, assets_by_table
+from assets.building.declaration import (
+    CheckFailure,
+    Results,
+    Scope,
+    TableAsset,
+    assets_by_table,
+    with_ancestors,
+)
 from assets.building.parameters import input_of
 from assets.building.partition import Partition
 from assets.building.stored_rows import StoredRows
@@ -48,6 +55,8 @@ class Build:
         self.models, self.taggers = Models(self.project), Taggers(self.project)
         self.shards: dict[tuple[TableAsset, Partition], Shard] = {}
         self.computed: set[tuple[TableAsset, Partition]] = set()
+        # Bad input, by the asset that met it and its corpus; and each corpus's first.
+        self.failures: dict[tuple[TableAsset, str], InputError] = {}
         self.errors = dict(self.project.errors)
         self.pending = False
         self._stamps = {name: _stamps(corpus) for name, corpus in self.project.corpora.items()}
@@ -60,9 +69,15 @@ class Build:
     def valid_corpora(self) -> dict[str, Corpus]:
         return {name: c for name, c in self.project.corpora.items() if name not in self.errors}
 
-    def partitions(self, asset: TableAsset) -> list[Partition]:
-        """The partitions of an asset, leaving out those that need a corpus with an error."""
-        valid = self.valid_corpora
+    def left_out(self, asset: TableAsset) -> set[str]:
+        """The corpora that an asset cannot be made for, as it or an ancestor met bad input."""
+        if asset.scope is Scope.PROJECT or not self.failures:
+            return set(self.errors)
+        ancestors = with_ancestors([asset])
+        return {*self.project.errors, *(name for each, name in self.failures if each in ancestors)}
+
+    def partitions(self, asset: TableAsset, left_out: Collection[str] = ()) -> list[Partition]:
+        valid = {name: c for name, c in self.project.corpora.items() if name not in left_out}
         partitions = _overlapping(asset, Partition(None, tuple(valid.values()))) if valid else []
         if asset.scope is Scope.CORPUS_AND_GROUP:
             partitions += [
@@ -76,11 +91,11 @@ class Build:
         """Bring an asset up to date. Bad input sets its own corpus aside, and no other."""
 
         def attempt(partition: Partition) -> None:
-            if not any(corpus.name in self.errors for corpus in partition.corpora):
+            if (asset, partition.name) not in self.failures:
                 with suppress(CorpusFailed):
                     self.shard(asset, partition)
 
-        partitions = self.partitions(asset)
+        partitions = self.partitions(asset, self.left_out(asset))
         map_all = self.workers.map if input_of(Compute) in asset.inputs.values() else map
         attempts = map_all(attempt, partitions)
         for _ in progress(attempts, label=asset.name, unit="partitions", total=len(partitions)):
@@ -91,8 +106,9 @@ class Build:
         """A table's rows for a partition: a system's own, its corpus's, or all members'."""
         asset = assets_by_table()[table.name]
         # The whole project reads the groups' rows too.
+        is_project = partition.name is None
         owners = (
-            self.partitions(asset) if partition.name is None else _overlapping(asset, partition)
+            self.partitions(asset, self.errors) if is_project else _overlapping(asset, partition)
         )
         parts = tuple(
             (own.columns.get("system"), part)
@@ -124,6 +140,7 @@ class Build:
                     raise
                 path = partition.system.path if partition.system else partition.corpus.folder
                 located = error if error.path else InputError(str(error), path)
+                self.failures.setdefault((asset, partition.corpus.name), located)
                 self.errors.setdefault(partition.corpus.name, located)
                 raise CorpusFailed from error
         return self.shards[asset, partition]

@@ -40,7 +40,7 @@ def publish_build(build: Build, run_id: str) -> None:
     shards = {
         (asset, partition): build.shards[asset, partition]
         for asset in dict.fromkeys(assets_by_table().values())
-        for partition in build.partitions(asset)
+        for partition in build.partitions(asset, build.errors)
     }
     # Free the score matrices, so that DuckDB can use their memory.
     build.shared.clear()

@@ -101,6 +101,29 @@ def test_a_broken_file_fails_until_it_is_mended_and_the_rest_is_published(
     assert ui.out_of_date() == ui.failed() == set(ui.failed_checks()) == set()
 
 
+def test_a_broken_file_fails_only_what_is_made_from_it(ui, write_files):
+    write_files(ui.project, {f"{NEWS}/judgements.csv": ["foo,bar", "1,2"]})
+    assert not ui.materialise().success
+    failed = ui.failed()
+    assert {"judgements", "human_ranks", "report"} <= failed
+    assert not failed & {"translations", "lexical_scores", "findings"}
+    assert ("translations", "files_readable") not in ui.failed_checks()
+
+
+def test_undoing_an_edit_that_dagster_has_seen_gives_the_next_run_work(ui, write_files, files, cli):
+    name = f"{NEWS}/engines/poor.txt"
+    write_files(ui.project, {name: ["one line"]})
+    assert not ui.materialise("lexical_scores").success
+    write_files(ui.project, {name: files[name]})
+    assert "Nothing has changed" not in cli("run", ui.project).stdout
+    assert ui.out_of_date() == ui.failed() == set(ui.failed_checks()) == set()
+
+    published = (ui.project / "out/warehouse.duckdb").resolve()
+    assert ui.materialise("leaderboard").success
+    assert (ui.project / "out/warehouse.duckdb").resolve() == published
+    assert not ui.out_of_date()
+
+
 def test_wrong_settings_fail_the_run_and_leave_nothing_up_to_date(ui, write_files):
     write_files(ui.project, {"mtassay.toml": "[analysis]\nmetrik = 'ter'"})
     ui.observe()
