@@ -26,9 +26,9 @@ class Coefficients(NamedTuple):
 
 # By kind of evidence. The checks have not been calibrated against people.
 COEFFICIENTS = {
-    "people": Coefficients(sampling=0.971, mismatch=0.0),
-    "learned": Coefficients(sampling=0.775, mismatch=0.051),
-    "lexical": Coefficients(sampling=1.492, mismatch=0.133),
+    "people": Coefficients(sampling=0.968, mismatch=0.0),
+    "learned": Coefficients(sampling=0.801, mismatch=0.047),
+    "lexical": Coefficients(sampling=1.493, mismatch=0.133),
 }
 # A few hundred pairs of engines cannot support a stronger claim.
 MAX_AGREEMENT = 0.99
