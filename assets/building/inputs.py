@@ -78,7 +78,7 @@ type _Provider = Callable[[Reader], Value]
 
 DERIVED: dict[object, Input] = {}
 _TEXTS = (TRANSLATIONS.only("text"), SYSTEMS.only("role", "parent"))
-_ANALYSED = (
+_ANALYSED: tuple[Table | Source, ...] = (
     *SCORE_TABLES,
     SEGMENTS.only("domain", "article", *DEPENDENCE_COLUMNS),
     SYSTEMS,

@@ -57,7 +57,7 @@ def _table_specs(asset: TableAsset) -> Iterator[dg.AssetSpec]:
             table.name,
             deps=_names(asset.upstream),
             description=f"{table.description}\n\n{inspect.getdoc(asset.function) or ''}",
-            group_name=asset.stage if asset.stage == "texts" else f"{asset.stage}/{topic}",
+            group_name=f"analyses/{topic}" if asset.stage == "analyses" else asset.stage,
             code_version=asset.code_version,
             kinds={"duckdb" if table.published else "parquet"},
             metadata=_columns(_schema(table), table_lineage(table, read)),

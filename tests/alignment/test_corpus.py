@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.harness import lines
 from mtassay.alignment.corpus import align_system, source_segments
+from mtassay.alignment.io.corrections_file import check_named_systems
 from mtassay.alignment.settings import AlignmentSettings
 from mtassay.core.errors import InputError
 from mtassay.project.project import open_project
@@ -42,6 +43,8 @@ def aligned(tmp_path, write_files):
         write_files(tmp_path / "corpora/news.en-de", texts)
         corpus = open_project(tmp_path).corpora["news.en-de"]
         chosen = next(each for each in corpus.systems if each.name == system)
+        if corpus.links:
+            check_named_systems(corpus, None)
         segments = source_segments(corpus.source, "en")
         return align_system(corpus, chosen, segments, AlignmentSettings(**settings), None, remotely)
 

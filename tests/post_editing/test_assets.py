@@ -6,6 +6,9 @@ from rapidfuzz.distance import Levenshtein
 from sacrebleu.metrics import TER
 from scipy.stats import chi2
 
+from assets.building.build import Build
+from assets.quality import rework
+from mtassay.project.project import open_project
 from mtassay.quality.rates import error_rates
 
 OUTPUT = ["At dawn the ferry left", "I want to to go home.", "It rained.", "We recieve mail."]
@@ -93,11 +96,16 @@ def test_settings_reach_the_checks_of_a_project(write_files, frame_of, tmp_path)
     ]
 
 
-def test_a_run_warns_of_more_rework_than_the_settings_allow(project, write_files, texts, cli):
-    write_files(project, {"corpora/news.de-en/engines/good.txt": ["", *texts(1, 0.1)[1:]]})
-    assert "below the quality bar" in cli("run", project).stdout
-    write_files(project, {"mtassay.toml": "[quality]\nmax_below_bar = 1"})
-    assert "below the quality bar" not in cli("run", project).stdout
+def test_a_run_warns_of_more_rework_than_the_settings_allow(tmp_path, write_files):
+    def warnings(share):
+        files = {"source.txt": ["Es regnete.", "Ja."], "engines/mt.txt": ["", "Yes."]}
+        write_files(tmp_path / "corpora/news.de-en", files)
+        write_files(tmp_path, {"mtassay.toml": f"[quality]\nmax_below_bar = {share}"})
+        [shard] = Build(open_project(tmp_path)).make(rework).values()
+        return [check for check, _ in shard.check_failures]
+
+    assert warnings(0) == warnings(0.4) == ["above_the_bar"]
+    assert warnings(0.5) == []
 
 
 def test_the_demo_publishes_rework(demo, sql):

@@ -134,7 +134,7 @@ def test_everything_is_described_and_in_the_storage_format_of_duckdb_1(out):
     assert [column for column in columns if not column[2]] == []
     with_corpus = {table for table, column, _ in columns if column == "corpus"}
     published = {name for name, table in catalog.tables().items() if table.published}
-    assert (published | catalog.views().keys()) - with_corpus == {"runs"}
+    assert (published | catalog.views().keys()) - with_corpus == {"runs", "overall"}
     assert tags["storage_version"].startswith("v1.0.0")
 
 

@@ -53,7 +53,8 @@ def ordered_alike(tests, means):
 def test_the_leaders_have_peoples_first_engine_and_none_clearly_below_it(shared, name):
     table, tests, given = real(shared, name)
     assert table["rank"].notna().all()
-    ranking = Ranking("none", "human", "Human", "people", 2, True, 0.05, table.reset_index(), tests)
+    rows = table.reset_index()
+    ranking = Ranking("none", "human", "Human", "people", 2, True, 0.05, rows, rows, tests)
     leaders, first = set(Contest(ranking, (), {}).leaders), given.mean().idxmax()
     assert first in leaders
     assert all(clustered_p(given[first] - given[n]) > SIGNIFICANT for n in leaders - {first})
