@@ -15,9 +15,9 @@ from mtassay.core.corpus import Corpus, Group
 from mtassay.core.errors import InputError, unknown_name
 from mtassay.core.files import digest, list_folder
 from mtassay.core.output_folder import OutputFolder
-from mtassay.metrics.imported.declarations import with_settings
 from mtassay.metrics.imported.families import family_of
 from mtassay.metrics.imported.metric import Learned
+from mtassay.metrics.imported.names import with_settings
 from mtassay.metrics.registry import all_metrics, registered_name, same_name
 from mtassay.project.archive import Archive
 from mtassay.project.settings import SETTINGS_FILE, Settings, read_settings

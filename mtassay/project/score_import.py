@@ -11,9 +11,9 @@ import pandas as pd
 from mtassay.core.corpus import Corpus, ScoreFile
 from mtassay.core.errors import InputError
 from mtassay.core.files import atomic_write, list_folder
-from mtassay.metrics.imported.declarations import imported_name
 from mtassay.metrics.imported.direction import fitting_forms
 from mtassay.metrics.imported.families import family_of
+from mtassay.metrics.imported.names import imported_name
 from mtassay.metrics.pairing import NONE
 from mtassay.metrics.registry import same_name
 from mtassay.project.settings import SETTINGS_FILE, read_settings

@@ -43,7 +43,7 @@ def test_a_run_with_nothing_to_do_prints_the_result_without_dagster(demo):
     script = (
         "import sys; from pipelines.cli import main\n"
         f"main(['run', {str(demo)!r}], standalone_mode=False)\n"
-        "assert 'dagster' not in sys.modules"
+        "assert not {'dagster', 'numpy'} & sys.modules.keys()"
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr

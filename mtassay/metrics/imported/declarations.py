@@ -1,41 +1,11 @@
-"""Joining a corpus's score files with their settings, and finding the metric of stored scores."""
+"""Finds the metric of stored scores from their name and signature."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable
 
-from mtassay.core.corpus import Corpus, MetricSettings, ScoreFile
-from mtassay.core.errors import InputError
+from mtassay.core.corpus import Corpus, MetricSettings
 from mtassay.metrics.base import Metric
-from mtassay.metrics.imported.families import family_of
 from mtassay.metrics.imported.metric import Form, Learned, imported_metric
-from mtassay.metrics.registry import metric_class, registered_name, same_name
-
-# A value of `[analysis] metric`, and kinds of evidence.
-_RESERVED = ("auto", "checks", "lexical", "people", Learned.name)
-
-
-def imported_name(name: str) -> str | None:
-    """The name in tables of imported scores; None if mtassay's own metric must keep that name.
-
-    Scores of a model that mtassay can run too, such as `comet`, take the place of running it.
-    """
-    own = registered_name(name) or next((own for own in _RESERVED if same_name(own, name)), None)
-    return name if own is None else own if family_of(own) else None
-
-
-def with_settings(corpus: Corpus, sections: Mapping[str, MetricSettings]) -> Corpus:
-    """Give each of the corpus's score files its metric's name and its `[metrics.<name>]`."""
-    files: list[ScoreFile] = []
-    for file in corpus.scores:
-        if (name := imported_name(file.name)) is None:
-            advice = f"rename the file, as to {file.name}-imported{file.path.suffix}"
-            raise InputError(f"mtassay itself uses the name '{file.name}'; {advice}", file.path)
-        for other in files:
-            if same_name(other.name, name):
-                raise InputError(f"{other.path.name} has the same name; keep one", file.path)
-        own = (settings for section, settings in sections.items() if same_name(section, name))
-        files.append(replace(file, name=name, settings=next(own, file.settings)))
-    return replace(corpus, scores=tuple(files))
+from mtassay.metrics.registry import metric_class
 
 
 def declared_metric(name: str, signature: str, corpora: Iterable[Corpus] = ()) -> type[Metric]:

@@ -10,6 +10,7 @@ from typing import ClassVar, Self
 from mtassay.core.corpus import MetricSettings
 from mtassay.metrics.base import MeanMetric, Metric, sign
 from mtassay.metrics.imported.families import family_of
+from mtassay.metrics.imported.names import LEARNED
 
 _IMPORTED = "scores:imported"
 
@@ -55,7 +56,7 @@ class ImportedMetric(MeanMetric):
 class Learned(MeanMetric):
     """The combination of a corpus's learned metrics, which `combination` computes."""
 
-    name = "learned"
+    name = LEARNED
     label = "Learned"
     higher_is_better = True
     evidence = "learned"
