@@ -22,6 +22,8 @@ _UNALIGNED_SHARE = 0.1
 # Newly empty segments count as lost if a sign test is significant, or they exceed this share.
 _EMPTY_ALPHA = 0.01
 _EMPTY_SHARE = 0.01
+# A version may unify a few wordings of a repeated source, but not this many.
+_STOCK_TEXT_VARIANTS = 5
 _RESULT_COLUMNS = (
     *("reference", "metric", "score", "baseline_score", "delta", "segments", "lost_segments"),
     *("unit", "p_raw", "drop", "decimals"),
@@ -136,6 +138,7 @@ def lost_segments(new: pd.Series, old: pd.Series, articles: pd.Series | None) ->
 
     `articles` is given where `new` is a folder, whose rows were found by alignment.
     """
+    new, old = _without_stock_texts(new, old), _without_stock_texts(old, new)
     had = old.index[old != ""]
     absent = had.difference(new.index)
     if articles is not None and len(absent) <= _UNALIGNED_SHARE * len(had):
@@ -147,6 +150,12 @@ def lost_segments(new: pd.Series, old: pd.Series, articles: pd.Series | None) ->
     if by_chance and len(emptied) - filled <= _EMPTY_SHARE * len(had):
         return sorted(absent)
     return sorted([*absent, *emptied])
+
+
+def _without_stock_texts(texts: pd.Series, other: pd.Series) -> pd.Series:
+    """Empty each text that stands for many different ones, as an error message does."""
+    replaced = other.reindex(texts.index).groupby(texts).transform("nunique")
+    return texts.mask(replaced >= _STOCK_TEXT_VARIANTS, "")
 
 
 def _point(matrix: ScoreMatrix) -> float:

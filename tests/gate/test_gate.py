@@ -173,3 +173,12 @@ def test_scores_on_the_unchanged_segments_alone_cannot_pass_a_version():
 def test_a_named_metric_gates_the_versions_that_have_it():
     assert gated_by({"people": [range(300)] * 2}, named="lexical") == "lexical"
     assert gated_by({"people": [[], range(300)]}, named="people") == "lexical"
+
+
+def test_an_error_message_in_place_of_translations_is_a_loss():
+    old = pd.Series([f"line {number}" for number in range(500)])
+    new = (old + ".").mask(old.index.isin(range(100, 130)), "Error 503")
+    assert lost_segments(new, old, None) == list(range(100, 130))
+    assert lost_segments(old, new, None) == lost_segments(new, new, None) == []
+    repeats = old.mask(old.index < 50, "OK")
+    assert lost_segments(repeats.replace("OK", "Okay"), repeats, None) == []
