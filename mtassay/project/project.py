@@ -16,8 +16,7 @@ from mtassay.core.errors import InputError, unknown_name
 from mtassay.core.files import digest, list_folder
 from mtassay.core.output_folder import OutputFolder
 from mtassay.metrics.imported.families import family_of
-from mtassay.metrics.imported.metric import Learned
-from mtassay.metrics.imported.names import with_settings
+from mtassay.metrics.imported.names import LEARNED, with_settings
 from mtassay.metrics.registry import all_metrics, registered_name, same_name
 from mtassay.project.archive import Archive
 from mtassay.project.settings import SETTINGS_FILE, Settings, read_settings
@@ -123,7 +122,7 @@ def _check_named_systems(settings: Settings, corpora: Collection[Corpus]) -> Non
 
 def _check_named_metrics(settings: Settings, corpora: Collection[Corpus]) -> None:
     imported = sorted({file.name for corpus in corpora for file in corpus.scores})
-    primary, known = settings.analysis.metric, [AUTO, Learned.name, *imported]
+    primary, known = settings.analysis.metric, [AUTO, LEARNED, *imported]
     if not registered_name(primary) and not any(same_name(primary, name) for name in known):
         cause = unknown_name("metric", primary, [*known, *all_metrics()])
         raise ValueError(f"in [analysis] metric: {cause}")

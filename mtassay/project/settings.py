@@ -18,7 +18,7 @@ from mtassay.gate.settings import GateSettings
 from mtassay.human.settings import HumanSettings
 from mtassay.judge.settings import JudgeSettings
 from mtassay.metrics.imported.families import family_of
-from mtassay.metrics.imported.metric import Learned
+from mtassay.metrics.imported.names import LEARNED
 from mtassay.metrics.registry import canonical, metric_class, registered_name, same_name
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.models.settings import ModelSettings
@@ -161,5 +161,5 @@ def _is_only_read(name: str, settings: Settings) -> bool:
     """Whether a metric's scores can only come from a corpus's files."""
     if registered_name(name):
         return not family_of(name) and metric_class(name).evidence == "people"
-    declared = (Learned.name, *settings.metrics)
+    declared = (LEARNED, *settings.metrics)
     return family_of(name) is not None or any(same_name(name, other) for other in declared)
