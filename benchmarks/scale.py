@@ -12,6 +12,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import dagster as dg
+
+from assets.building.declaration import Declaration, declared
 from benchmarks.corpora import add_human_work, write_po, write_project
 from benchmarks.harness import MTASSAY, Result, lines, run_process, workspace
 from mtassay.core.output_folder import OutputFolder
@@ -144,10 +147,12 @@ def on_files(case: Case) -> Iterator[Result]:
 
 
 def steps(case: Case) -> Iterator[Result]:
-    """Each asset's part of the last run, as Dagster timed it. The report is one."""
+    """Each asset's part of the last run, from its metadata in Dagster."""
     with open_instance(OutputFolder.of(case.project)) as instance:
-        for step in instance.get_run_step_stats(instance.get_runs(limit=1)[0].run_id):
-            yield Result(f"asset: {step.step_key}", case.name, step.end_time - step.start_time)
+        for name in ["warehouse", *(asset.name for asset in declared(Declaration))]:
+            event = instance.get_latest_materialization_event(dg.AssetKey(name))
+            seconds = event.asset_materialization.metadata["seconds"].value
+            yield Result(f"asset: {name}", case.name, seconds)
 
 
 def views(case: Case) -> Iterator[Result]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from warehouse import catalog
 from warehouse.files import FORMAT_VERSION
 from warehouse.lineage import view_lineage
+from warehouse.schema import Table
 from warehouse.sql import Connection, identifier, literal
 
 _MACROS = {
@@ -16,10 +17,7 @@ _MACROS = {
 def create_schema(connection: Connection) -> None:
     tables, views = catalog.published_tables(), [catalog.views()[name] for name in view_lineage()]
     for table in tables:
-        columns = table.published_columns
-        empty = table.schema.empty_table().select(columns)
-        connection.from_arrow(empty).create(identifier(table.name))
-        _comment(connection, "TABLE", table.name, table.description, columns)
+        create_table(connection, table)
     for view in views:
         connection.execute(f"CREATE VIEW {identifier(view.name)} AS {view.query}")
         _comment(connection, "VIEW", view.name, view.description, view.columns)
@@ -28,6 +26,12 @@ def create_schema(connection: Connection) -> None:
     connection.execute(f"CREATE MACRO published_names() AS [{', '.join(map(literal, names))}]")
     for name, description in _MACROS.items():
         _comment(connection, "MACRO", name, description, {})
+
+
+def create_table(connection: Connection, table: Table) -> None:
+    columns = table.published_columns
+    connection.from_arrow(table.schema.empty_table().select(columns)).create(identifier(table.name))
+    _comment(connection, "TABLE", table.name, table.description, columns)
 
 
 def _comment(

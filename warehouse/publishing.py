@@ -1,47 +1,44 @@
-"""Publishes a run: writes a new warehouse file, and relinks to it atomically.
+"""Publishes a run: updates the master, copies it to a new warehouse file, and relinks atomically.
 
-The file also gets analysts' own tables, views and macros, and the last rows of stale (unreadable)
+The copy also gets analysts' own tables, views and macros, and the last rows of stale (unreadable)
 corpora. Older files are then deleted, unless they are in use or their objects could not be copied.
 """
 
+import shutil
 from collections.abc import Collection, Mapping
 from pathlib import Path
-
-import pyarrow as pa
 
 from mtassay.core.errors import InputError
 from mtassay.core.files import atomic_write, remove, stamp
 from mtassay.core.output_folder import OutputFolder
-from warehouse.catalog import published_tables
 from warehouse.files import attach, attached, file_and_wal, published_files
-from warehouse.layout import create_schema
-from warehouse.sql import Connection, identifier, literal, parquet, scratch_connection
+from warehouse.master import Content, update_master
+from warehouse.sql import Connection, identifier, literal, scratch_connection
 from warehouse.user_objects import copy_user_objects
 
-# A table's rows: Parquet files of the cache, or an Arrow table that is made for every run.
-type Content = list[Path] | pa.Table
-
 _NEW = "warehouse"
-# No write-ahead log is needed: an unfinished file is never linked to.
-_OPTIONS = "STORAGE_VERSION 'v1.0.0', RECOVERY_MODE 'no_wal_writes'"
 
 
 def publish(
-    out: OutputFolder, contents: Mapping[str, Content], stale: Collection[str] = ()
+    out: OutputFolder,
+    contents: Mapping[str, Content],
+    inputs: Collection[str] = (),
+    stale: Collection[str] = (),
 ) -> None:
+    """`inputs` are hashes of the user's files and settings that the rows come from."""
+    master = update_master(out.cache, contents, inputs)
     older = published_files(out)
     newest = max((int(folder.name) for folder in out.warehouses.glob("[0-9]*")), default=0)
     folder = out.warehouses / f"{newest + 1:06}"
-    # Release 0.1.0 kept a copy of the warehouse in the cache.
-    for leftover in [*out.warehouses.glob(".*.tmp"), out.cache / "master"]:
+    for leftover in out.warehouses.glob(".*.tmp"):
         remove(leftover)
 
     with scratch_connection(out.cache) as connection:
         with atomic_write(folder) as scratch:
-            scratch.mkdir()
+            with atomic_write(scratch / out.warehouse.name) as copy:
+                shutil.copyfile(master, copy)
             file = literal(scratch / out.warehouse.name)
-            connection.execute(f"ATTACH {file} AS {_NEW} ({_OPTIONS}); USE {_NEW}")
-            _fill(connection, contents)
+            connection.execute(f"ATTACH {file} AS {_NEW} (STORAGE_VERSION 'v1.0.0'); USE {_NEW}")
             if stale and out.warehouse.exists():
                 _keep_stale_rows(connection, out.warehouse.resolve(), stale, contents)
             # The older files stay attached until they are gone, so that nobody writes to them.
@@ -53,19 +50,6 @@ def publish(
             link.symlink_to((folder / out.warehouse.name).relative_to(out.folder))
         for old in migrated:
             remove(file_and_wal(old)[1] if old == out.warehouse else old.parent)
-
-
-def _fill(connection: Connection, contents: Mapping[str, Content]) -> None:
-    connection.begin()
-    create_schema(connection)
-    for table in published_tables():
-        if len(content := contents.get(table.name, [])):
-            source = parquet(content) if isinstance(content, list) else "content"
-            columns = ", ".join(map(identifier, table.published_columns))
-            connection.execute(
-                f"INSERT INTO {identifier(table.name)} SELECT {columns} FROM {source}"
-            )
-    connection.commit()
 
 
 def _migrate(connection: Connection, file: Path, name: str) -> bool:
@@ -99,7 +83,7 @@ def _keep_stale_rows(
             [_NEW],
         ).fetchall()
         for table, columns in shared:
-            # A list is a cached table's Parquet files. Arrow tables, like `runs`, come complete.
+            # A list is a cached table's Parquet pieces. Arrow tables, like `runs`, come complete.
             if isinstance(contents.get(table), list) and "corpus" in columns:
                 connection.execute(
                     f"INSERT INTO {identifier(table)} BY NAME "

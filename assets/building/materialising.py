@@ -8,9 +8,11 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
+from threading import Timer
 from typing import Any
 
 import dagster as dg
+import duckdb
 
 from assets.building.build import Build
 from assets.building.declaration import (
@@ -34,13 +36,14 @@ from warehouse.files import reading
 from warehouse.lineage import view_lineage
 from warehouse.manifest import discard_manifest, is_current, last_manifest, warehouse_name
 from warehouse.shards import Shard
-from warehouse.sql import identifier
+from warehouse.sql import Connection, identifier
 
 EVALUATION_JOB = "evaluation"
 FIRST_PASS_TAG = "mtassay/first_pass"
 # Recorded as the version of an input that could not be read, so that its reader stays out of date.
 _INCOMPLETE = "incomplete"
 _MAX_SHOWN = 20
+_COUNTING_SECONDS = 1
 IN_PROGRESS = [
     dg.DagsterRunStatus.QUEUED,
     dg.DagsterRunStatus.NOT_STARTED,
@@ -158,8 +161,7 @@ class _Step:
             yield from self._written(WAREHOUSE, version, metadata, start)
             for name in [] if errors else [*(table.name for table in OWN_TABLES), *view_lineage()]:
                 start = time.perf_counter()
-                ((rows,),) = connection.sql(f"SELECT count(*) FROM {identifier(name)}").fetchall()
-                counted = {"dagster/row_count": rows} | _seconds_since(start)
+                counted = _row_count(connection, name) | _seconds_since(start)
                 yield self._materialised(name, version, counted)
         repeats = [
             f"{partition.label}: {part.repeated_keys} rows of {table} repeat a key"
@@ -225,6 +227,19 @@ class _Step:
         runs = self.context.instance.get_runs(dg.RunsFilter(statuses=IN_PROGRESS))
         later = takewhile(lambda run: run.run_id != self.context.run.run_id, runs)
         return any(run.job_name in (EVALUATION_JOB, self.context.job_name) for run in later)
+
+
+def _row_count(connection: Connection, name: str) -> Metadata:
+    """Some views have a row for each word, and counting those would slow every large run."""
+    timer = Timer(_COUNTING_SECONDS, connection.interrupt)
+    timer.start()
+    try:
+        ((rows,),) = connection.sql(f"SELECT count(*) FROM {identifier(name)}").fetchall()
+    except duckdb.InterruptException:
+        return {"rows": "Too many to count on every run."}
+    finally:
+        timer.cancel()
+    return {"dagster/row_count": rows}
 
 
 def _is_skipped(shard: Shard) -> bool:

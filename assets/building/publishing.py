@@ -6,23 +6,25 @@ It adds tables about the run, saves the history and the run manifest, and delete
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pyarrow as pa
+from msgspec.structs import replace
 
 from assets.building.build import Build
 from assets.building.declaration import TableAsset, all_sources, assets_by_table
 from assets.building.partition import Partition
 from mtassay.core.corpus import Corpus
-from mtassay.core.files import stamp
+from mtassay.core.files import digest, stamp
 from mtassay.core.fingerprint import fingerprint
 from mtassay.core.version import __version__
 from mtassay.metrics.imported.declarations import score_basis
 from mtassay.project.archive import Archive
+from mtassay.project.settings import Settings
 from mtassay.project.state import input_hashes
 from warehouse.history import History, Run, Score
 from warehouse.manifest import RunManifest, warehouse_name
-from warehouse.publishing import Content, publish
+from warehouse.master import Content, Piece
+from warehouse.publishing import publish
 from warehouse.shards import Shard
 from warehouse.tables.runs import CORPORA, RUNS, SCORE_HISTORY, SKIPPED, WARNINGS
 from warehouse.tables.scores import SCORED_TEXTS
@@ -50,7 +52,8 @@ def publish_build(build: Build, run_id: str) -> None:
     contents = _cached_tables(build, shards) | _skipped_and_warnings(shards)
     contents.update(history.tables(*runs))
     contents[CORPORA.name] = pa.Table.from_pylist(corpora, CORPORA.schema)
-    publish(out, contents, [str(row["corpus"]) for row in corpora if row["stale"]])
+    stale = [str(row["corpus"]) for row in corpora if row["stale"]]
+    publish(out, contents, input_fingerprints(valid, build.project.settings), stale)
 
     for run in runs:
         history.save(run)
@@ -61,11 +64,18 @@ def publish_build(build: Build, run_id: str) -> None:
     _manifest(build, shards).save(out)
 
 
+def input_fingerprints(corpora: list[Corpus], settings: Settings) -> set[str]:
+    """Hashes of the user's files and settings. Adding an engine only adds hashes."""
+    files = [digest(path) for corpus in corpora for path in corpus.files]
+    sections = [*settings.engines.items(), replace(settings, engines={})]
+    return {*files, *map(fingerprint, sections)}
+
+
 def _cached_tables(build: Build, shards: Shards) -> dict[str, Content]:
-    files: dict[str, list[Path]] = {table: [] for table in assets_by_table()}
-    for shard in shards.values():
+    files: dict[str, list] = {table: [] for table in assets_by_table()}
+    for (_, partition), shard in shards.items():
         for table, part in shard.parts.items():
-            files[table].append(build.store.path(part))
+            files[table].append(Piece(build.store.path(part), part.digest, partition.columns))
     return dict(files)
 
 

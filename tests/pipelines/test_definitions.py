@@ -100,6 +100,13 @@ def test_no_table_has_two_assets_and_only_project_wide_assets_read_project_wide_
         assert asset.scope is Scope.PROJECT or wide.isdisjoint(each.name for each in asset.upstream)
 
 
+def test_a_published_row_names_the_partition_that_made_it_so_that_it_can_be_replaced():
+    needed = {Scope.SYSTEM: {"corpus", "system"}, Scope.PROJECT: set()}
+    for asset in declared(TableAsset):
+        for table in filter(lambda table: table.published, asset.tables):
+            assert needed.get(asset.scope, {"corpus"}) <= set(table.schema.names), table.name
+
+
 def test_nothing_is_imported_from_dagsters_private_modules():
     private = re.compile(r"^\s*(from|import) dagster\w*\._", re.MULTILINE)
     sources = list(ROOT.glob("[a-z]*/**/*.py"))
