@@ -21,7 +21,7 @@ INSTALL_ALL := $(UV) pip install --quiet -p $(ALL) -c constraints/all.txt
 INSTALL_NEURAL := $(UV) pip install --quiet -p $(NEURAL) -c constraints/neural.txt
 
 .PHONY: demo demo-all install install-all install-test-all install-test-neural
-.PHONY: test test-all test-neural test-duckdb lint bench bench-all docs pins
+.PHONY: test test-all test-neural install-old-duckdb lint bench bench-all docs pins
 
 demo: install
 	$(CORE)/bin/mtassay demo
@@ -37,6 +37,9 @@ install-test-all: $(ALL)/.tests
 
 install-test-neural: $(NEURAL)/.tests
 
+# With this, `make test` also reads a warehouse with that release.
+install-old-duckdb: $(OLD_DUCKDB)/.product
+
 # Reordered, the files of a few slow tests would come last, and leave the other cores idle.
 test: $(CORE)/.tests
 	$(CORE)/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
@@ -48,9 +51,6 @@ test-all: $(ALL)/.tests
 
 test-neural: $(NEURAL)/.tests
 	$(NEURAL)/bin/$(MODEL_TESTS)
-
-test-duckdb: $(CORE)/.tests $(OLD_DUCKDB)/.product
-	MTASSAY_OLD_DUCKDB=$(OLD_DUCKDB)/bin/python $(CORE)/bin/pytest tests/warehouse/test_oldest_duckdb.py
 
 lint: $(CORE)/.tests
 	$(CORE)/bin/ruff check .

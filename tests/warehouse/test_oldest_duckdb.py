@@ -1,7 +1,6 @@
 """The oldest DuckDB that the manual promises reads every table and view, and gets the same rows."""
 
 import json
-import os
 import subprocess
 from pathlib import Path
 
@@ -10,8 +9,7 @@ import pytest
 
 from warehouse import catalog
 
-# `make test-duckdb` sets this to the Python of an environment that has DuckDB 1.0.
-OLD_PYTHON = os.environ.get("MTASSAY_OLD_DUCKDB")
+OLD_PYTHON = Path(__file__).resolve().parents[2] / ".venv-duckdb/bin/python"
 READER = """
 import duckdb, json, sys
 assert duckdb.__version__.startswith("1.0.")
@@ -28,11 +26,11 @@ def comparable(rows):
     )
 
 
-@pytest.mark.skipif(not OLD_PYTHON, reason="MTASSAY_OLD_DUCKDB is not set")
+@pytest.mark.skipif(not OLD_PYTHON.exists(), reason="needs `make install-old-duckdb`")
 def test_duckdb_1_0_reads_the_whole_warehouse(demo):
     file = demo / "out/warehouse.duckdb"
     names = [*(table.name for table in catalog.published_tables()), *catalog.views()]
-    command = [Path(OLD_PYTHON).absolute(), "-c", READER, file, *names]
+    command = [OLD_PYTHON, "-c", READER, file, *names]
     old = json.loads(subprocess.check_output(command))
     with duckdb.connect(file, read_only=True) as connection:
         for name in names:
