@@ -3,6 +3,7 @@
 Scores of different corpora are never averaged. The order comes from `agreement`, which means the
 same on every scale: each engine gets the strength whose differences best fit its log odds (the
 least squares form of Bradley and Terry's model). So missing from a hard corpus gains nothing.
+The fit may not put an engine above one that is ahead of it in every corpus that they share.
 Each pair's tests are combined by Stouffer's method.
 """
 
@@ -11,6 +12,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import nnls
 from scipy.special import expit, logit, ndtr, ndtri
 
 from mtassay.answers.answer import Answer
@@ -18,7 +20,7 @@ from mtassay.answers.headline import NEXT_STEPS, WEAK_KINDS, leaders_sentence
 from mtassay.answers.leaders import KINDS, Contest
 from mtassay.answers.phrases import join_names, paragraph, subject
 from mtassay.answers.rankings import records
-from mtassay.core.arrays import Floats, Integers
+from mtassay.core.arrays import Flags, Floats, Integers
 from mtassay.statistics.agreement import MAX_AGREEMENT
 from mtassay.statistics.corrections import holm
 from mtassay.statistics.ranking import RANK_DECIMALS
@@ -58,13 +60,17 @@ def overall_standings(pairs: pd.DataFrame, alpha: float) -> pd.DataFrame:
     if pairs.empty:
         return pd.DataFrame(columns=_COLUMNS)
     codes, engines = pd.factorize(pd.concat([pairs[side] for side in _PAIR]), sort=True)
-    strengths = _strengths(codes, logit(pairs["chance"].to_numpy()))
+    log_odds = logit(pairs["chance"].to_numpy())
+    above = _always_ahead(codes, log_odds)
+    strengths = _strengths(codes, log_odds, above)
     shares = (expit(strengths[:, None] - strengths).sum(axis=1) - 0.5) / (len(engines) - 1)
+    # Engines that the fit holds level must not differ by a rounding error.
+    shares = np.maximum(shares, (above * shares).max(axis=1)).round(RANK_DECIMALS)
+    ranks = 1 + (above | (shares[:, None] > shares)).sum(axis=0)
     corpora = pairs.melt("corpus", _PAIR).groupby("value")["corpus"].nunique()
-    frame = pd.DataFrame({"engine": engines, "win_share": shares.round(RANK_DECIMALS)})
-    frame = frame.sort_values("win_share", ascending=False, kind="stable", ignore_index=True)
+    frame = pd.DataFrame({"rank": ranks, "engine": engines, "win_share": shares})
+    frame = frame.sort_values("rank", kind="stable", ignore_index=True)
     return frame.assign(
-        rank=frame["win_share"].rank(method="min", ascending=False).astype(int),
         leader=frame["engine"].isin(_leaders(frame["engine"].tolist(), pairs, alpha)),
         corpora=frame["engine"].map(corpora),
     )[_COLUMNS]
@@ -112,14 +118,45 @@ def overall_answer(
     )
 
 
-def _strengths(codes: Integers, log_odds: Floats) -> Floats:
-    """Solve the normal equations. Engines with no corpus in common are centred separately."""
+def _always_ahead(codes: Integers, log_odds: Floats) -> Flags:
+    """Whether each row's engine is ahead of each column's wherever they meet, or by such a chain.
+
+    Corpora can contradict each other in a circle. Its weakest link is then dropped, as in
+    Tideman's ranked pairs.
+    """
+    (a, b), count = codes.reshape(2, -1), codes.max() + 1
+    sides, leads = (np.r_[a, b], np.r_[b, a]), np.r_[log_odds, -log_odds]
+    totals, least = np.zeros((count, count)), np.full((count, count), np.inf)
+    np.add.at(totals, sides, leads)
+    np.minimum.at(least, sides, leads)
+    links = np.argwhere((totals > 0) & (least > 0))
+    above = np.eye(count, dtype=bool)
+    for better, worse in links[np.argsort(-totals[*links.T], kind="stable")]:
+        if not above[worse, better]:
+            above |= np.outer(above[:, better], above[worse])
+    np.fill_diagonal(above, False)
+    return above
+
+
+def _strengths(codes: Integers, log_odds: Floats, above: Flags) -> Floats:
+    """Least squares, with no engine weaker than one that it is `above`, solved through the dual.
+
+    Engines with no corpus in common are centred separately.
+    """
     (a, b), count = codes.reshape(2, -1), codes.max() + 1
     meetings = np.zeros((count, count))
     np.add.at(meetings, (a, b), 1)
     meetings += meetings.T
     totals = np.bincount(a, log_odds, count) - np.bincount(b, log_odds, count)
-    return np.linalg.lstsq(np.diag(meetings.sum(axis=1)) - meetings, totals)[0]
+    values, vectors = np.linalg.eigh(np.diag(meetings.sum(axis=1)) - meetings)
+    kept = ~np.isclose(values, 0)
+    root = vectors[:, kept] / np.sqrt(values[kept])
+    fit = totals @ root
+    if above.any():
+        better, worse = np.nonzero(above & (meetings > 0))
+        limits = (root[better] - root[worse]).T
+        fit += limits @ nnls(limits, -fit)[0]
+    return root @ fit
 
 
 def _combined_tests(pairs: pd.DataFrame) -> dict[frozenset[str], tuple[str | None, float]]:

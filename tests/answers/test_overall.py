@@ -29,6 +29,35 @@ def test_an_engine_gains_nothing_by_missing_a_hard_corpus(rng):
     assert "weak guide" in answer.headline
 
 
+def standings_of(rows):
+    pairs = pd.DataFrame(rows, columns=["corpus", "engine_a", "engine_b", "z"])
+    pairs = pairs.assign(chance=ndtr(pairs["z"] / 2).clip(0.01, 0.99), winner=None)
+    return overall_standings(pairs, ALPHA).set_index("engine")
+
+
+def test_an_engine_that_is_first_everywhere_is_first_overall():
+    rows = [(0, "a", "b", 0.2), (0, "a", "c", 6), (0, "b", "c", 6), (1, "a", "c", 0.2)]
+    assert standings_of(rows)["rank"].to_dict() == {"a": 1, "b": 2, "c": 3}
+
+
+def test_no_engine_is_above_one_that_is_ahead_wherever_they_meet(rng):
+    for _ in range(30):
+        quality, rows = rng.normal(0, 2, 9), []
+        for corpus in range(3):
+            engines, scale = sorted(rng.choice(9, 5, replace=False)), rng.lognormal(0, 1.5)
+            gaps = ((a, b, quality[a] - quality[b]) for a in engines for b in engines if a < b)
+            rows += [(corpus, a, b, scale * gap) for a, b, gap in gaps]
+        standings = standings_of(rows)
+        rank = standings["rank"]
+        assert all((rank[a] < rank[b]) == (z > 0) for _, a, b, z in rows)
+        assert standings["win_share"].is_monotonic_decreasing
+
+
+def test_a_circle_of_wins_loses_its_weakest_link():
+    rows = [(0, "a", "b", 3), (1, "b", "c", 2), (2, "a", "c", -1)]
+    assert standings_of(rows).index.tolist() == ["a", "b", "c"]
+
+
 def test_a_large_scale_does_not_outweigh_two_small_ones(rng):
     def small():
         return Planted(learned={n: s / 100 for n, s in draw(rng, {"a": 85, "b": 80}).items()})
@@ -70,8 +99,6 @@ def test_equal_engines_are_seldom_told_apart(rng):
         for corpus, engines in enumerate(("abcde", "abc", "bcde", "ae")):
             luck = dict(zip(engines, rng.normal(0, 0.5**0.5, len(engines)), strict=True))
             rows += [(corpus, a, b, luck[a] - luck[b]) for a in engines for b in engines if a < b]
-        pairs = pd.DataFrame(rows, columns=["corpus", "engine_a", "engine_b", "z"])
-        pairs = pairs.assign(chance=ndtr(pairs["z"] / 2), winner=None)
-        return not overall_standings(pairs, ALPHA)["leader"].all()
+        return not standings_of(rows)["leader"].all()
 
     assert 0.01 < np.mean([alarm() for _ in range(200)]) < 0.07
