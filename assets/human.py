@@ -9,8 +9,9 @@ import pyarrow.compute as pc
 from assets.building.declaration import Results, Scope, table_asset
 from assets.building.inputs import PrimaryReference
 from assets.building.score_matrices import ScoreMatrices
+from assets.building.sources import JUDGEMENT_FILES, SETTINGS
 from assets.building.stored_rows import StoredRows
-from mtassay.core.corpus import Corpus
+from mtassay.core.corpus import Corpus, MetricSettings, ScoreFile
 from mtassay.core.errors import NotComputable
 from mtassay.human import ranks
 from mtassay.human.annotated_segments import TRANSLATION_KEY, count_raters
@@ -25,6 +26,9 @@ from mtassay.human.rater_agreement import rater_agreement
 from mtassay.human.scoring.segment_scores import score_segments
 from mtassay.human.settings import HumanSettings
 from mtassay.metrics.human import Human
+from mtassay.metrics.imported import other_evidence
+from mtassay.metrics.imported.direction import check_ratings
+from mtassay.metrics.imported.names import settings_of
 from mtassay.metrics.pairing import NONE, authors, reference_sets, word_counts
 from mtassay.metrics.settings import ScoringSettings
 from mtassay.statistics.settings import AnalysisSettings
@@ -44,23 +48,41 @@ from warehouse.tables.human.judgements import (
     RATER_AGREEMENT,
 )
 from warehouse.tables.human.metrics import METRIC_AGREEMENT, TUNED_COSTS, TUNING
-from warehouse.tables.scores import HUMAN_SCORES
+from warehouse.tables.scores import HUMAN_SCORES, IMPORTED_SCORES, LEXICAL_SCORES, MODEL_SCORES
 from warehouse.tables.screening import INPUT_FAULTS
 from warehouse.tables.texts import ERROR_ANNOTATIONS, JUDGEMENTS, SEGMENTS, SYSTEMS, TRANSLATIONS
 
 
 @table_asset(HUMAN_SCORES, stage="scores")
 def human_scores(
+    corpus: Annotated[Corpus, JUDGEMENT_FILES],
     judgements: Annotated[pd.DataFrame, JUDGEMENTS],
     error_annotations: Annotated[pd.DataFrame, ERROR_ANNOTATIONS],
     segments: Annotated[pd.DataFrame, SEGMENTS],
     systems: Annotated[pd.DataFrame, SYSTEMS.only("role")],
     translations: Annotated[StoredRows, TRANSLATIONS.only()],
+    lexical: Annotated[StoredRows, LEXICAL_SCORES.only("score")],
+    imported: Annotated[StoredRows, IMPORTED_SCORES.only("score", "signature")],
+    models: Annotated[StoredRows, MODEL_SCORES.only("score", "signature")],
+    primary_reference: PrimaryReference,
+    metrics: Annotated[dict[str, MetricSettings], SETTINGS["metrics"]],
     human: HumanSettings,
 ) -> Results:
     """Score the engines by people's scores, error marks or ranks, with rater effects removed."""
     if judgements.empty and error_annotations.empty:
         return
+
+    def evidence() -> other_evidence.Pieces:
+        columns = ["metric", *other_evidence.TRANSLATION, "score", "signature"]
+        yield from other_evidence.lexical_evidence(lexical.read(), primary_reference)
+        yield from other_evidence.learned_evidence((imported + models).read(columns).to_pandas())
+        yield from other_evidence.rank_evidence(judgements)
+        yield from other_evidence.mark_evidence(error_annotations)
+
+    if corpus.judgements:
+        file = ScoreFile(Human.name, corpus.judgements, settings_of(Human.name, metrics))
+        ratings = judgements.set_index(other_evidence.TRANSLATION)["score"].dropna()
+        check_ratings(file, ratings, evidence())
     engines = systems.loc[systems["role"] == "engine", "system"]
     present = translations.read(TRANSLATION_KEY).to_pandas()
     weights = ErrorWeights(human)

@@ -1,6 +1,5 @@
 """Assets for the scores that were computed elsewhere, and for their combination, `learned`."""
 
-from collections.abc import Iterator
 from typing import Annotated
 
 import numpy as np
@@ -12,10 +11,16 @@ from assets.building.declaration import CheckFailure, Results, table_asset
 from assets.building.inputs import PrimaryReference, ReplacedScores
 from assets.building.sources import SCORE_FILES, SETTINGS
 from assets.building.stored_rows import StoredRows
-from mtassay.core.corpus import Corpus
+from mtassay.core.corpus import Corpus, MetricSettings
 from mtassay.metrics.imported.combination import learned_rows
+from mtassay.metrics.imported.direction import look_like_penalties
+from mtassay.metrics.imported.names import HUMAN, settings_of
+from mtassay.metrics.imported.other_evidence import (
+    lexical_evidence,
+    rank_evidence,
+    translation_means,
+)
 from mtassay.metrics.pairing import ALL, NONE, Pairing, paired_rows
-from mtassay.metrics.registry import metric_class
 from mtassay.project.imported_scores import coverage_gaps, load_scores, outdated_message
 from mtassay.reading.settings import ReadingSettings
 from warehouse.schema import Rows, Table
@@ -47,21 +52,30 @@ def imported_scores(
     primary_reference: PrimaryReference,
     replaced: ReplacedScores,
     reading: ReadingSettings,
+    metrics: Annotated[dict[str, MetricSettings], SETTINGS["metrics"]],
 ) -> Results:
     """Read each file in scores/, find its direction, and tie it to the versions that it scored."""
     if not corpus.scores:
         return
     sources, texts = segments.read(), translations.read()
     outputs = texts.to_pandas()
-    evidence = dict(_other_evidence(lexical, judgements, primary_reference))
+    rated = judgements.read().to_pandas()
+    evidence = dict(lexical_evidence(lexical.read(), primary_reference)) | dict(
+        rank_evidence(rated)
+    )
+    people = {"people's scores": translation_means(rated, "score")}
+    # Penalties that nobody declared must not get a sound file blamed; `human_scores` checks them.
+    is_undeclared = settings_of(HUMAN, metrics).higher_is_better is None
+    is_doubtful = is_undeclared and look_like_penalties(rated["score"].dropna())
     found = load_scores(
         corpus,
         sources.to_pandas(),
         outputs,
         primary_reference,
-        evidence,
+        evidence if is_doubtful else evidence | people,
         replaced,
         reading.encoding,
+        doubtful=people if is_doubtful else None,
     )
     for file, systems in found.outdated.items():
         yield CheckFailure("current", outdated_message(file, systems))
@@ -84,21 +98,6 @@ def learned_scores(
     scores = (imported + models).read(_MEMBER_COLUMNS).to_pandas()
     if (rows := learned_rows(scores, primary_reference)) is not None:
         yield _mean_rows(LEARNED_SCORES, rows)
-
-
-def _other_evidence(
-    lexical: StoredRows, judgements: StoredRows, reference: str
-) -> Iterator[tuple[str, pd.Series]]:
-    """The leading lexical metric and people's ratings, with higher as better."""
-    rows = lexical.read().filter(pc.field("reference") == reference)
-    if metrics := list(map(metric_class, rows["metric"].unique().to_pylist())):
-        metric = max(metrics, key=lambda each: each.priority)
-        own = rows.filter(pc.field("metric") == metric.name).to_pandas()
-        direction = 1 if metric.higher_is_better else -1
-        yield metric.label, direction * own.set_index(_TRANSLATION)["score"]
-    means = judgements.read().to_pandas().groupby(_TRANSLATION)[["score", "rank"]].mean()
-    yield "people's scores", means["score"].dropna()
-    yield "people's ranks", -means["rank"].dropna()
 
 
 def _reference_words(

@@ -20,7 +20,8 @@ from assets.building.sources import (
     TRANSLATION_FILES,
 )
 from assets.building.stored_rows import StoredRows
-from mtassay.core.corpus import SOURCE, Corpus, Role, System
+from mtassay.core.corpus import SOURCE, Corpus, MetricSettings, Role, System
+from mtassay.metrics.imported.names import HUMAN, settings_of
 from mtassay.project.judged_versions import bind_to_versions
 from mtassay.reading import corpus_files
 from mtassay.reading.formats import output_artifacts
@@ -98,6 +99,7 @@ def judgements(
     segments: Annotated[pd.DataFrame, SEGMENTS],
     reading: ReadingSettings,
     former: FormerVersions,
+    metrics: Annotated[dict[str, MetricSettings], SETTINGS["metrics"]],
 ) -> Results:
     """Read people's ranks, scores and error marks, each tied to the version that they saw."""
     judged = [(version, former.archive.judgement_ids(seen)) for version, seen in former.snapshots]
@@ -108,6 +110,9 @@ def judgements(
         if path:
             rows = read(path, segments, corpus.systems, corpus.target_language, reading.encoding)
             rows = bind_to_versions(rows, segments, judged)
+            # After binding, so that changing the setting leaves each row's identity as it is.
+            if table is JUDGEMENTS and settings_of(HUMAN, metrics).higher_is_better is False:
+                rows["score"] = 0 - rows["score"]
             yield table.rows(rows.assign(number=range(1, len(rows) + 1)))
 
 

@@ -29,7 +29,7 @@ class MetricSettings(Section, frozen=True):
 
 @dataclass(frozen=True)
 class ScoreFile:
-    """A file under a corpus's `scores/`: a metric that was computed elsewhere."""
+    """A file of a metric that mtassay does not compute: one in `scores/`, or people's scores."""
 
     name: str
     path: Path

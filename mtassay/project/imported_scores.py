@@ -36,8 +36,9 @@ def load_scores(
     evidence: Mapping[str, pd.Series],
     archived: Sequence[ArchivedScores] = (),
     encoding: str | None = None,
+    doubtful: Mapping[str, pd.Series] | None = None,
 ) -> ImportedScores:
-    """Read every score file. `evidence` is as for `settle_forms`."""
+    """Read every score file. `evidence` and `doubtful` are as for `settle_forms`."""
     engines = [engine.name for engine in corpus.with_role("engine")]
     keys = text_keys(segments, translations[translations["system"].isin(engines)])
     bound, outdated = {}, {}
@@ -54,7 +55,7 @@ def load_scores(
     }
     pieces = []
     counts = {NONE: 0, ALL: len(corpus.with_role("reference"))}
-    for file, form in settle_forms(values, evidence).items():
+    for file, form in settle_forms(values, evidence, doubtful).items():
         rows = restore_scores(bound[file], file.name, form, keys, archived)
         signatures = {
             name: form.signature(counts.get(name, 1)) for name in rows["reference"].unique()

@@ -16,7 +16,7 @@ from mtassay.core.errors import InputError, unknown_name
 from mtassay.core.files import digest, list_folder
 from mtassay.core.output_folder import OutputFolder
 from mtassay.metrics.imported.families import family_of
-from mtassay.metrics.imported.names import LEARNED, with_settings
+from mtassay.metrics.imported.names import HUMAN, LEARNED, with_settings
 from mtassay.metrics.registry import all_metrics, registered_name, same_name
 from mtassay.project.archive import Archive
 from mtassay.project.settings import SETTINGS_FILE, Settings, read_settings
@@ -129,6 +129,10 @@ def _check_named_metrics(settings: Settings, corpora: Collection[Corpus]) -> Non
     texts = {s.name for corpus in corpora for s in corpus.systems if s.role != "engine"}
     references = sorted({*texts, *RESERVED_NAMES[1:]})
     for name, section in settings.metrics.items():
+        if same_name(name, HUMAN):
+            if (section.reference, section.label) != (None, None):
+                raise ValueError(f"in [metrics.{name}]: only higher_is_better can be set")
+            continue
         if not any(same_name(name, other) for other in imported):
             # A known name is no slip of the pen, and its scores may be yet to come.
             if family_of(name):

@@ -23,8 +23,9 @@ DECISIVE = 3.0
 
 COLUMNS = ["kind", "system", "other", "line", "last_line", "newest", "cause", "message"]
 _CONSEQUENCES = {
-    "own_reference": "One was probably made from the other, so {system} is ranked only against "
-    "other references, and by evidence that needs none.",
+    "own_reference": "One was probably made from the other, so {system} is not ranked against "
+    "that reference. Only another one can rank it, or ratings or reference-free scores of all "
+    "the engines.",
     "shifted": "A line was probably lost or added there. It is not ranked until that is corrected.",
     "unrelated": "It is scored as it is.",
 }

@@ -5,6 +5,7 @@ It goes by what each metric declares: its kind of `evidence`, and its `priority`
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from mtassay.statistics.score_matrix import EvidenceKind, MetricFormula, ScoreMa
 
 # With fewer judged segments for each engine, people's ratings are weaker than a lexical metric.
 MIN_JUDGED_SEGMENTS = 100
+# A learned metric on fewer can seldom tell even a ruined engine from a good one.
+MIN_LEARNED_SEGMENTS = 20
 _ORDER = ("people", "learned", "lexical", "few people", "checks")
 
 
@@ -36,6 +39,28 @@ class Evidence:
         return self.reference, self.metric
 
 
+@dataclass(frozen=True)
+class _Coverage:
+    """What a score matrix has scores on. It is kept in place of the matrix, which may be large."""
+
+    reference: str
+    metric: MetricFormula
+    # Each ranked engine's number of scored segments.
+    ranked: dict[str, int]
+    # The engines that it cannot rank because they had a hand in its reference.
+    authors: set[str]
+    # The most segments that any version has a score on, and how many the corpus has.
+    most: int
+    size: int
+
+    @classmethod
+    def of(cls, matrix: ScoreMatrix) -> Self:
+        counts, rows = np.count_nonzero(matrix.scored, axis=1), matrix.ranked
+        ranked = dict(zip(matrix.names[rows], counts[rows].tolist(), strict=True))
+        authors, most = set(matrix.names[matrix.own_reference]), int(counts.max(initial=0))
+        return cls(matrix.reference, matrix.metric, ranked, authors, most, len(matrix.segments))
+
+
 def can_decide(metric: MetricFormula) -> bool:
     """Whether the metric may rank engines without being named in the settings."""
     return metric.priority > 0 or metric.evidence == "people"
@@ -54,22 +79,23 @@ def available_evidence(
     """One metric for each kind of evidence among the matrices, the strongest kind first.
 
     The engines to cover are those that a lexical metric ranks, since it needs nothing but their
-    texts. Without one, they are `engines` and any that some metric ranks.
+    texts. Without one, they are `engines` and any that some metric ranks. A learned metric on a
+    few of many segments is no evidence.
     """
-    ranked, most = [], {}
-    for matrix in matrices:
-        counts, rows = np.count_nonzero(matrix.scored, axis=1), matrix.ranked
-        own = dict(zip(matrix.names[rows], counts[rows].tolist(), strict=True))
-        ranked.append((matrix.reference, matrix.metric, own))
-        most[matrix.metric.name] = int(counts.max(initial=0))
-    wanted = {name for _, metric, own in ranked if metric.evidence == "lexical" for name in own}
-    wanted = wanted or {*engines, *(name for _, _, own in ranked for name in own)}
+    coverages = list(map(_Coverage.of, matrices))
+    lexical = [each.most for each in coverages if each.metric.evidence == "lexical"]
+    # With no reference, what it would displace is the checks, which see every segment.
+    breadth = max(lexical or [each.size for each in coverages], default=0)
+    enough = min(MIN_LEARNED_SEGMENTS, breadth / 2)
+    coverages = [c for c in coverages if c.metric.evidence != "learned" or c.most >= enough]
+    wanted = _wanted(coverages, engines)
     by_kind: dict[EvidenceKind, list[tuple[int, Evidence]]] = {}
-    for reference, metric, own in ranked:
+    for each in coverages:
+        metric, own = each.metric, each.ranked
         covers, lacks = tuple(sorted(wanted & own.keys())), tuple(sorted(wanted - own.keys()))
-        segments = min((own[name] for name in covers), default=most[metric.name])
+        segments = min((own[name] for name in covers), default=each.most)
         found = Evidence(
-            metric.evidence, reference, metric.name, metric.label, covers, lacks, segments
+            metric.evidence, each.reference, metric.name, metric.label, covers, lacks, segments
         )
         by_kind.setdefault(metric.evidence, []).append((metric.priority, found))
     return sorted(map(_best, by_kind.values()), key=lambda e: strength(e.kind, e.segments))
@@ -79,6 +105,21 @@ def choose_primary(evidence: Sequence[Evidence]) -> Evidence | None:
     """The strongest evidence that covers every engine or, failing that, the most engines."""
     usable = (each for each in evidence if each.covers)
     return min(usable, key=lambda each: len(each.lacks), default=None)
+
+
+def _wanted(coverages: Sequence[_Coverage], engines: Iterable[str]) -> set[str]:
+    lexical = [each for each in coverages if each.metric.evidence == "lexical"]
+    usual = {name for each in lexical for name in each.ranked}
+    if not usual:
+        return {*engines, *(name for each in coverages for name in each.ranked)}
+    # An engine behind the reference joins them if stronger evidence can rank it with them all.
+    authors = {name for each in lexical for name in each.authors}
+    wanted = set(usual)
+    for each in coverages:
+        place = strength(each.metric.evidence, min(each.ranked.values(), default=0))
+        if place < _ORDER.index("lexical") and usual <= each.ranked.keys():
+            wanted |= authors & each.ranked.keys()
+    return wanted
 
 
 def _best(candidates: list[tuple[int, Evidence]]) -> Evidence:

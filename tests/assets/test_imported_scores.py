@@ -244,3 +244,24 @@ def test_wmt23_without_its_ratings_is_ranked_as_people_rank_it(shared, tmp_path,
         agree += [people[a] > people[b] for a, b in combinations(rows.index, 2)]
     assert len(agree) == 132
     assert np.mean(agree) >= 0.95
+
+
+def test_scores_on_five_segments_do_not_displace_chrf(scored, write_files, frame_of):
+    write_files(scored, {f"{CORPUS}/scores/MetricX-24.csv": table(good=[2] * 5, poor=[1.9] * 5)})
+    answer = frame_of(scored, "answers").set_index("corpus").loc[NAME]
+    assert (answer["metric"], answer["leaders"]) == ("chrf", "good")
+
+
+def test_reference_free_scores_rank_an_engine_that_equals_the_reference(
+    scored, write_files, texts, leaderboard
+):
+    lines = {"good": GOOD, "poor": POOR, "copy": errors(3, 1)}
+    files = {
+        "engines/copy.txt": texts(0, 0),
+        "scores/MetricX-24.csv": table(**lines),
+        "scores/cometkiwi.csv": table(**{name: 1 - own / 25 for name, own in lines.items()}),
+    }
+    write_files(scored / CORPUS, files)
+    rows = leaderboard(scored)
+    assert set(rows["metric"]) == {"cometkiwi"}
+    assert rows["rank"].to_dict() == {"copy": 1, "good": 2, "poor": 3}

@@ -80,3 +80,40 @@ def test_with_no_reference_the_widest_evidence_ranks_those_that_it_can(scored):
 def test_within_a_kind_priority_decides_unless_coverage_is_poor(scored, best, expected):
     matrices = [scored("good", "learned", 1, a=300, b=300), scored("best", "learned", 2, **best)]
     assert [each.metric for each in available_evidence(matrices)] == [expected]
+
+
+@pytest.mark.parametrize(
+    ("learnt", "lexical", "expected"),
+    [
+        (5, 300, ["overlap"]),
+        (19, 300, ["overlap"]),
+        (20, 300, ["model", "overlap"]),
+        (5, 5, ["model", "overlap"]),
+        (8, 12, ["model", "overlap"]),
+        (5, 0, []),
+        (20, 0, ["model"]),
+    ],
+)
+def test_a_learned_metric_on_a_few_of_many_segments_has_no_say(scored, learnt, lexical, expected):
+    matrices = [scored("model", "learned", a=learnt, b=learnt)]
+    matrices += [scored("overlap", "lexical", a=lexical, b=lexical)] if lexical else []
+    assert [each.metric for each in available_evidence(matrices)] == expected
+
+
+@pytest.mark.parametrize(
+    ("kind", "counts", "expected"),
+    [
+        ("learned", {"a": 300, "b": 300, "author": 300}, "free"),
+        ("people", {"a": 100, "b": 100, "author": 100}, "free"),
+        ("people", {"a": 10, "b": 10, "author": 10}, "model"),
+        ("learned", {"a": 5, "b": 5, "author": 5}, "model"),
+        ("people", {"a": 300, "author": 300}, "model"),
+    ],
+)
+def test_evidence_that_also_ranks_the_references_author_decides(scored, kind, counts, expected):
+    matrices = [scored("free", kind, **counts)]
+    for name, own_kind in (("overlap", "lexical"), ("model", "learned")):
+        matrix = scored(name, own_kind, 2, a=300, b=300, author=300)
+        systems = matrix.systems.assign(own_reference=matrix.names == "author")
+        matrices.append(replace(matrix, systems=systems))
+    assert choose_primary(available_evidence(matrices)).metric == expected

@@ -74,7 +74,7 @@ JUDGEMENTS = Table(
         *_RATING,
         Column("ranking", TEXT, "An id shared by the translations that were ranked together."),
         Column("rank", INTEGER, "The rank in that ranking; 1 is best."),
-        Column("score", NUMBER, "The score; high is best."),
+        Column("score", NUMBER, "The score; high is best, so declared penalties are negated."),
         _IDENTITY,
     ),
     key=("corpus", "number"),

@@ -1,10 +1,11 @@
 """Finding whether a file's higher scores are better: from the known scale and the other evidence.
 
-Where these disagree or say nothing, it stops and names the setting.
+Where these disagree or say nothing, it stops and names the setting. People's scores are checked
+against the same evidence, but they may rightly disagree with it, so that alone stops nothing.
 """
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,12 @@ _MAX_OUTSIDE = 0.1
 # Two metrics clearly agree, or disagree, beyond this correlation and this many standard errors.
 _MIN_CORRELATION = 0.1
 _MIN_Z = 3.5
+# Penalties: a tenth of them lie under this share of the top score, and the lowest third of their
+# range holds this many times as many as the highest.
+_NEAR_ZERO = 0.1
+_PILE_RATIO = 3
+# Ratings seldom have that shape, and follow metrics only loosely, so less is enough against them.
+_RATINGS_Z = 2.0
 
 
 def fitting_forms(family: Family | None, values: Floats) -> list[Form]:
@@ -42,11 +49,14 @@ def fitting_forms(family: Family | None, values: Floats) -> list[Form]:
 
 
 def settle_forms(
-    scores: Mapping[ScoreFile, pd.Series], evidence: Mapping[str, pd.Series]
+    scores: Mapping[ScoreFile, pd.Series],
+    evidence: Mapping[str, pd.Series],
+    doubtful: Mapping[str, pd.Series] | None = None,
 ) -> dict[ScoreFile, Form]:
     """Each file's form. All scores are indexed by `system` and `segment`.
 
     `evidence` holds other scores of the same translations by their labels, higher being better.
+    Those in `doubtful` may run the other way, so they count only where nothing else does.
     """
     fitting = {file: _forms_of_file(file, values) for file, values in scores.items()}
     oriented = {
@@ -58,11 +68,51 @@ def settle_forms(
     for file, values in scores.items():
         others = {**evidence, **{name: s for name, s in oriented.items() if name != file.name}}
         votes = {label: agreement(values, other) for label, other in others.items()}
+        if doubtful and file.name not in oriented and not any(votes.values()):
+            votes = {label: agreement(values, other) for label, other in doubtful.items()}
         settled[file] = _settle(file, values, fitting[file], votes)
     return settled
 
 
-def agreement(first: pd.Series, second: pd.Series) -> int:
+def look_like_penalties(values: pd.Series) -> bool:
+    """Whether none is negative, and they pile up at or near zero and thin out above it."""
+    if values.empty or values.min() < 0:
+        return False
+    # Not the maximum: one mistyped score would make all the others look small.
+    top = values.quantile(0.99) or values.max()
+    low, high = (values <= top / 3).mean(), (values > 2 * top / 3).mean()
+    return bool(values.quantile(0.1) < _NEAR_ZERO * top and low >= max(0.5, _PILE_RATIO * high))
+
+
+def check_ratings(
+    file: ScoreFile, ratings: pd.Series, evidence: Iterable[tuple[str, pd.Series]]
+) -> None:
+    """Stop if people's scores look like penalties, and all the clear evidence is against them.
+
+    `ratings` are already negated if the settings say that lower is better. They and `evidence`,
+    which is read only if there is a doubt, are indexed as for `settle_forms`.
+    """
+    stated = file.settings.higher_is_better
+    if stated or (stated is None and not look_like_penalties(ratings)):
+        return
+    means = ratings.groupby(level=["system", "segment"]).mean()
+    votes = {label: agreement(means, other, 0, _RATINGS_Z) for label, other in evidence}
+    votes = {label: vote for label, vote in votes.items() if vote}
+    if set(votes.values()) != {-1}:
+        return
+    observed = f"its {_word(stated is False)} scores go with better ones by {', '.join(votes)}"
+    if stated is None:
+        cause = "its scores look like penalties (none is negative, and most are near 0)"
+        raise _unclear(file, f"{cause}, and {observed}")
+    # The setting holds for every corpus, and this one may have been rated the usual way.
+    log.warning(
+        "%s: check higher_is_better under %s, as %s.", file.path.name, file.section, observed
+    )
+
+
+def agreement(
+    first: pd.Series, second: pd.Series, correlation: float = _MIN_CORRELATION, z: float = _MIN_Z
+) -> int:
     """1 if two sets of scores clearly rise together, -1 if one clearly falls, and otherwise 0."""
     ranks = pd.concat([first, second], axis=1, join="inner", ignore_index=True).rank()
     # Comparing translations of one segment takes out its length and difficulty.
@@ -71,7 +121,7 @@ def agreement(first: pd.Series, second: pd.Series) -> int:
     centred = ranks - (segments.transform("mean") if within else ranks.mean())
     products = (centred[0] * centred[1]).groupby(level="segment").sum().to_numpy()
     total, spread = products.sum(), np.linalg.norm(centred, axis=0).prod()
-    is_clear = abs(total) > max(_MIN_CORRELATION * spread, _MIN_Z * np.linalg.norm(products))
+    is_clear = abs(total) > max(correlation * spread, z * np.linalg.norm(products))
     return int(np.sign(total)) if is_clear else 0
 
 

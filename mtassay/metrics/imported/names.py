@@ -12,6 +12,7 @@ from mtassay.metrics.imported.families import family_of
 from mtassay.metrics.registry import registered_name, same_name
 
 LEARNED = "learned"
+HUMAN = "human"
 # A value of `[analysis] metric`, and kinds of evidence.
 _RESERVED = ("auto", "checks", "lexical", "people", LEARNED)
 
@@ -35,6 +36,11 @@ def with_settings(corpus: Corpus, sections: Mapping[str, MetricSettings]) -> Cor
         for other in files:
             if same_name(other.name, name):
                 raise InputError(f"{other.path.name} has the same name; keep one", file.path)
-        own = (settings for section, settings in sections.items() if same_name(section, name))
-        files.append(replace(file, name=name, settings=next(own, file.settings)))
+        files.append(replace(file, name=name, settings=settings_of(name, sections)))
     return replace(corpus, scores=tuple(files))
+
+
+def settings_of(name: str, sections: Mapping[str, MetricSettings]) -> MetricSettings:
+    """A metric's `[metrics.<name>]`, however the name is spelt there."""
+    own = (settings for section, settings in sections.items() if same_name(section, name))
+    return next(own, MetricSettings())
