@@ -64,10 +64,11 @@ def corpus_answer(
     sentences = [
         *([headline.evidence_change(contest, displaced)] if displaced else []),
         headline.who_leads(contest),
+        *headline.unranked(contest),
         *headline.stronger_findings(contest),
         *headline.reference_reversals(contest, primary, everything),
         *headline.reversals(contest, weaker, recommendations),
-        *headline.caution(contest, is_named),
+        *headline.caution(contest, everything, is_named),
     ]
     lexical = next((each for each in (primary, *weaker) if each.kind == "lexical"), primary)
     comparable = [each for each in everything if each.reference in (lexical.reference, "none")]

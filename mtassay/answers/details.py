@@ -14,42 +14,80 @@ _MODEL_FLAGS = {"truncated": "too long for it", "copies_source": "left untransla
 
 
 def margin(contest: Contest) -> Iterator[str]:
-    """The first engine's score, its lead over the next, and how far that can be trusted."""
-    primary, first = contest.primary, contest.leaders[0]
-    row = primary.rows[first]
-    against = f", against {reference_name(primary.reference)}" * (primary.reference != "none")
-    score = primary.number(row["score"])
-    scores = f"has {score} error points per 100 words" if primary.kind == "checks" else None
+    """The first engine's score, its lead over its closest rival, and how far to trust that.
+
+    All of it is on one scale: that of the best evidence on those two engines.
+    """
+    first, rival = contest.leaders[0], _closest_rival(contest)
+    ranking = contest.best_evidence(first, rival) if rival else contest.primary
+    row = ranking.rows[first]
+    against = f", against {reference_name(ranking.reference)}" * (ranking.reference != "none")
+    score = ranking.number(row["score"])
+    scores = f"has {score} error points per 100 words" if ranking.kind == "checks" else None
     yield (
-        f"{first} {scores or f'scores {score} by {primary.title}'}, on "
+        f"{first} {scores or f'scores {score} by {ranking.title}'}, on "
         f"{pluralise(int(row['segments']), 'segment')}{against}."
     )
-    rival = next((n for n in (*contest.leaders, *primary.order) if n != first), None)
-    if rival is None:
+    if rival:
+        yield from _lead(contest, ranking, first, rival)
+    elif ranking.unranked:
+        waiting = join_names(ranking.unranked)
+        yield f"There is nothing to compare it with until {waiting} can be ranked."
+    else:
         yield "There is nothing to compare it with: add a second engine or version."
-        return
-    ranking = contest.best_evidence(first, rival)
+
+
+def _closest_rival(contest: Contest) -> str | None:
+    """The next leader or, failing that, the engine that people would most likely prefer."""
+    first, *others = contest.leaders
+    if others:
+        return others[0]
+    # Each kind of evidence offers the best of the engines that it compares with the first.
+    chances: dict[Ranking, tuple[float, str]] = {}
+    rivals = [name for name in contest.primary.order if name != first]
+    for ranking in (contest.primary, *contest.stronger):
+        for name in dict.fromkeys((*(n for n in ranking.order if n in rivals), *rivals)):
+            if contest.best_evidence(first, name) is ranking and (
+                test := ranking.test(first, name)
+            ):
+                chance = test["agreement"] or 1
+                chances[ranking] = chance if ranking.lead(first, name) > 0 else 1 - chance, name
+                break
+    closest = min(chances.values(), key=lambda pair: (pair[0], rivals.index(pair[1])), default=None)
+    return closest[1] if closest else next(iter(rivals), None)
+
+
+def _lead(contest: Contest, ranking: Ranking, first: str, rival: str) -> Iterator[str]:
     if (test := ranking.test(first, rival)) is None:
         return
     if (lead := ranking.lead(first, rival)) == 0:
         yield f"{rival} scores the same."
         return
     ahead, behind = (first, rival) if lead > 0 else (rival, first)
-    by = f" by {ranking.title}" * (ranking is not primary)
     gap = f"{'Its' if lead > 0 else f'{rival}’s'} lead of {ranking.number(abs(lead))} over {behind}"
     if not ranking.beats(ahead, behind):
-        yield f"{gap}{by} could be chance."
+        yield f"{gap} could be chance."
         yield from _what_would_settle(ranking, test)
-    elif behind in contest.leaders:
-        yield f"{gap}{by} is unlikely to be chance, but stronger evidence puts {behind} first."
+    elif favouring := contest.favourites.get(behind):
+        yield f"{gap} is unlikely to be chance, but {behind} is first by {favouring.title}."
         return
     else:
-        yield f"{gap}{by} is unlikely to be chance."
+        yield f"{gap} is unlikely to be chance."
     if test["agreement"] is not None:
         yield (
             f"The chance that a thorough human evaluation would put {ahead} above {behind} "
             f"is about {test['agreement']:.0%}."
         )
+    for stronger in contest.stronger:
+        if stronger is ranking or stronger.test(ahead, behind):
+            break
+        old = contest.earlier(behind, stronger)
+        if old and stronger.test(old, ahead) and stronger.lead(old, ahead) > 0:
+            yield (
+                f"That goes by {ranking.title} alone: by {stronger.title}, the earlier version "
+                f"{old} was ahead of {ahead}."
+            )
+            break
 
 
 def cautious_ties(contest: Contest) -> Iterator[str]:

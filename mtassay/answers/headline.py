@@ -1,13 +1,15 @@
 """Writes the headline: a change of evidence, the leaders, reversals, and any caution."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
-from mtassay.answers.leaders import Contest
-from mtassay.answers.phrases import join_names, pluralise, reference_name, subject
+from mtassay.answers.leaders import KINDS, Contest
+from mtassay.answers.phrases import join_names, ordinal, pluralise, reference_name, subject
 from mtassay.answers.rankings import Ranking
 
+CHANGED = "The evidence changed"
 WEAK_KINDS = ("lexical", "checks")
 _WEAKNESSES = {
     "lexical": "This is a weak guide: {} only measures overlap with a reference.",
@@ -21,12 +23,18 @@ NEXT_STEPS = {
 
 
 def evidence_change(contest: Contest, displaced: Ranking) -> str:
-    """Name the versions that keep stronger evidence from ranking the engines, as it did before."""
-    lacking = contest.lacking(displaced)
+    """Name the versions that keep stronger evidence from ranking the engines.
+
+    It is called a change only if one of them follows an earlier version.
+    """
+    lacking, now = contest.lacking(displaced), contest.primary.title
     has_some = any(displaced.rows.get(name, {}).get("segments") for name in lacking)
+    if any(contest.is_new_version(name) for name in lacking):
+        opening = f"{CHANGED} from {displaced.title} to {now}"
+    else:
+        opening = f"The ranking is by {now} instead of {displaced.title}"
     return (
-        f"The evidence changed from {displaced.title} to {contest.primary.title}, because "
-        f"{subject(lacking, 'is', 'are')} not yet {_assessed(displaced)}"
+        f"{opening}, because {subject(lacking, 'is', 'are')} not yet {_assessed(displaced)}"
         f"{' on enough segments' * has_some}."
     )
 
@@ -43,30 +51,88 @@ def who_leads(contest: Contest) -> str:
     primary, leaders = contest.primary, contest.leaders
     if len(primary.order) == 1:
         return f"{leaders[0]} is the only engine{' that can be ranked' * (len(primary.rows) > 1)}."
+    first, *others = leaders
+    if not others:
+        return leaders_sentence(leaders, len(primary.order), _grounds_of_win(contest))
+    favourites = [name for name in leaders if name in contest.favourites]
+    if any(contest.best_evidence(a, b).beats(a, b) for a in leaders for b in favourites):
+        return f"{join_names(leaders)} share the lead, because the kinds of evidence differ."
+    # Only the evidence on which they tie: a weaker kind may well tell them apart.
+    ties = [contest.best_evidence(first, name) for name in others]
+    titles = [each.title for each in (*contest.stronger, primary) if each in ties]
+    return leaders_sentence(leaders, len(primary.order), f"by {join_names(titles)}")
+
+
+def _grounds_of_win(contest: Contest) -> str:
+    primary, (winner,) = contest.primary, contest.leaders
     # Credit stronger evidence only if the leaders would be others without it.
     used: list[Ranking] = []
     for count, ranking in reversed(list(enumerate(contest.stronger))):
-        without = Contest(primary, [*contest.stronger[:count], *used], contest.versions)
-        if without.leaders != leaders:
+        if replace(contest, stronger=[*contest.stronger[:count], *used]).leaders != [winner]:
             used.insert(0, ranking)
-    by = join_names([each.title for each in (*used, primary)])
-    return leaders_sentence(leaders, len(primary.order), f"by {by}")
+    titles = [each.title for each in used]
+    if winner == primary.order[0] or not used:
+        return f"by {join_names([*titles, primary.title])}"
+    is_complete = any(not contest.lacking(each) for each in used)
+    return f"by {join_names(titles)}{f' and otherwise by {primary.title}' * (not is_complete)}"
+
+
+def unranked(contest: Contest) -> Iterator[str]:
+    """The winner may only have won because a better engine is missing. The caveats say why."""
+    if (names := contest.primary.unranked) and len(contest.primary.order) > 1:
+        yield f"That leaves out {join_names(names)}, which could not be ranked."
 
 
 def stronger_findings(contest: Contest) -> Iterator[str]:
-    """Where stronger evidence overrules the primary metric's first, and what it found itself."""
-    first, told = contest.primary.order[0], False
-    for ranking in contest.stronger:
-        if first not in contest.leaders and not told:
-            rivals = (n for n in contest.primary.order if contest.decider(n, first) is ranking)
-            if better := [name for name in rivals if ranking.beats(name, first)]:
-                told = True
-                yield (
-                    f"{first} scores highest on {contest.primary.title}, but by {ranking.title} "
-                    f"{subject(better, 'is', 'are')} better."
-                )
+    """What stronger evidence found, and why the leaders are not simply the top of the table."""
+    yield from _passed_over(contest)
     if contest.stronger:
         yield from findings(contest, contest.stronger[0])
+    yield from _promoted(contest)
+
+
+def _passed_over(contest: Contest) -> Iterator[str]:
+    """The engines that look like leaders in the table, but that stronger evidence rules out."""
+    primary, leaders = contest.primary, contest.leaders
+    top = next(name for name in primary.order if name in leaders)
+    lowest = max(map(primary.order.index, leaders))
+    losers: dict[tuple[Ranking, str], list[str]] = {}
+    for place, name in enumerate(primary.order):
+        if name in leaders or (place > lowest and primary.beats(top, name)):
+            continue
+        wins = ((contest.decider(n, name), n) for n in dict.fromkeys((*leaders, *primary.order)))
+        win = next(((by, n) for by, n in wins if by is not primary and by.beats(n, name)), None)
+        if win and place:
+            losers.setdefault(win, []).append(name)
+        elif win:
+            yield (
+                f"{name} scores highest on {primary.title}, but by {win[0].title} "
+                f"{win[1]} is better."
+            )
+    for (ranking, better), names in losers.items():
+        yield (
+            f"{subject(names, 'is no leader', 'are no leaders')}, because by {ranking.title} "
+            f"{better} is better."
+        )
+
+
+def _promoted(contest: Contest) -> Iterator[str]:
+    """The leaders that the table shows as beaten, and that stronger evidence puts first."""
+    primary = contest.primary
+    for name, ranking in contest.favourites.items():
+        if name not in contest.leaders:
+            continue
+        weaker = [*contest.stronger[contest.stronger.index(ranking) + 1 :], primary]
+        rivals = [n for n in contest.leaders if any(each.beats(n, name) for each in weaker)]
+        if not rivals:
+            continue
+        rival = next((n for n in rivals if not ranking.test(n, name)), rivals[0])
+        titles = join_names([each.title for each in weaker if each.beats(rival, name)])
+        why = "the stronger evidence" if ranking.test(rival, name) else f"which {rival} lacks"
+        yield (
+            f"{name} is {ordinal(int(primary.rows[name]['rank']))} in the {primary.label} table "
+            f"and loses to {rival} on {titles}, but is first by {ranking.title}, {why}."
+        )
 
 
 def findings(contest: Contest, ranking: Ranking) -> Iterator[str]:
@@ -79,7 +145,8 @@ def findings(contest: Contest, ranking: Ranking) -> Iterator[str]:
         *(n for n in assessed if ranking.test(first, n) and not ranking.beats(first, n)),
     ]
     sample = f" on only {pluralise(ranking.segments, 'segment')}" * ranking.is_thin
-    among = f"Among the {len(assessed)} {_assessed(ranking)} engines, "
+    partial = [n for n in contest.lacking(ranking) if ranking.test(n, first)]
+    among = f"Among the {len(assessed)} {'fully ' * bool(partial)}{_assessed(ranking)} engines, "
     opening = f"{among}{ranking.title}" if contest.lacking(ranking) else _capital(ranking.title)
     ending = "" if ranking.title.endswith(("ratings", "metrics")) else "s"
     if len(leaders) == len(assessed):
@@ -87,6 +154,11 @@ def findings(contest: Contest, ranking: Ranking) -> Iterator[str]:
     else:
         tied = f", tied with {join_names(leaders[1:])}" if len(leaders) > 1 else ""
         yield f"{opening}{sample} put{ending} {leaders[0]} first{tied}."
+    if better := [name for name in partial if ranking.beats(name, first)]:
+        yield (
+            f"But on the segments {_assessed(ranking)} so far, {subject(better, 'is', 'are')} "
+            f"better than {first}."
+        )
 
 
 def reference_reversals(
@@ -121,7 +193,7 @@ def reversals(
         yield f"For {join_names(domains.tolist())} texts, {engine} is better than {first}."
 
 
-def caution(contest: Contest, is_named: bool) -> Iterator[str]:
+def caution(contest: Contest, rankings: Sequence[Ranking], is_named: bool) -> Iterator[str]:
     """Say so if the evidence is weak, and name the cheapest step to stronger evidence."""
     primary = contest.primary
     if len(primary.order) < 2:
@@ -145,7 +217,17 @@ def caution(contest: Contest, is_named: bool) -> Iterator[str]:
         yield f"{_capital(primary.title)} is a weak guide: for stronger evidence, {step}."
     else:
         yield _WEAKNESSES[primary.kind].format(primary.title)
-        yield NEXT_STEPS[primary.kind]
+        yield _unused_metric(contest, rankings) or NEXT_STEPS[primary.kind]
+
+
+def _unused_metric(contest: Contest, rankings: Sequence[Ranking]) -> str | None:
+    """Point to stronger scores that are there already, but rank the engines only if named."""
+    primary = contest.primary
+    for each in rankings:
+        is_stronger = KINDS.index(each.kind) < KINDS.index(primary.kind) and not each.is_thin
+        if is_stronger and set(primary.order) <= set(each.order):
+            return f'If you trust {each.title} more, set [analysis] metric = "{each.metric}".'
+    return None
 
 
 def _rival(contest: Contest, ranking: Ranking, first: str) -> str | None:

@@ -78,9 +78,13 @@ class Contest:
 
     def best_evidence(self, a: str, b: str) -> Ranking:
         """The `decider`, unless ample stronger evidence has compared the two and found a tie."""
-        if (decider := self.decider(a, b)) is not self.primary:
-            return decider
-        return next((e for e in self.stronger if not e.is_thin and e.test(a, b)), decider)
+        decider = self.decider(a, b)
+        for each in self.stronger:
+            test, enough = each.test(a, b), MIN_JUDGED_SEGMENTS
+            is_ample = test and not each.is_thin and test["segments"] >= min(enough, each.segments)
+            if each is decider or is_ample:
+                return each
+        return decider
 
     def beats(self, a: str, b: str) -> bool:
         return self.decider(a, b).beats(a, b)
@@ -92,7 +96,7 @@ class Contest:
         An engine that it puts below another is no leader, and the one that it puts first is.
         """
         order = self.primary.order
-        favourites = [name for name in self._favourites if name in order]
+        favourites = [name for name in self.favourites if name in order]
         unbeaten = [name for name in order if not self._beaten(name, self.stronger)]
         # Tests on different samples can contradict each other in a circle.
         first, *others = [n for n in order if n in unbeaten or n in favourites] or order
@@ -110,10 +114,7 @@ class Contest:
         """Each engine's newest version that the evidence has assessed, best first."""
         lacking = self.lacking(ranking)
         newest = [n for n in ranking.order if n in self.primary.order and n not in lacking]
-        older = [
-            next((old for old in self.versions.get(name, ())[1:] if old in ranking.versions), None)
-            for name in lacking
-        ]
+        older = [self.earlier(name, ranking) for name in lacking]
         if not any(older):
             return newest
         versions = [*newest, *filter(None, older)]
@@ -139,17 +140,30 @@ class Contest:
         usable = (each for each in self.stronger if self.is_broad(each) and not each.is_thin)
         return next((each for each in usable if self.lacking(each)), None)
 
+    def is_new_version(self, name: str) -> bool:
+        return len(self.versions.get(name, ())) > 1
+
+    def earlier(self, name: str, ranking: Ranking) -> str | None:
+        """The newest of a version's predecessors that the evidence has assessed."""
+        return next(
+            (old for old in self.versions.get(name, ())[1:] if old in ranking.versions), None
+        )
+
     @cached_property
-    def _favourites(self) -> list[str]:
+    def favourites(self) -> dict[str, Ranking]:
         """The first by each stronger evidence, unless it rests on few engines or on chance."""
-        found = []
+        found: dict[str, Ranking] = {}
         for place, ranking in enumerate(self.stronger):
             if not self.is_broad(ranking) or len(assessed := self.assessed(ranking)) < 2:
                 continue
-            first = assessed[0]
+            first, top = assessed[0], self.primary.order[0]
             is_firm = not ranking.is_thin or any(ranking.beats(first, n) for n in assessed)
-            if is_firm and not self._beaten(first, self.stronger[:place]):
-                found.append(first)
+            # A metric that never scored the top engine may have seen only the weaker ones.
+            is_fair = ranking.kind == "people" or top in assessed or self.earlier(top, ranking)
+            is_fair = is_fair or self.best_evidence(first, top) is ranking
+            # Its own tests count too: they cover engines with too few scores to be ranked.
+            if is_firm and is_fair and not self._beaten(first, self.stronger[: place + 1]):
+                found.setdefault(first, ranking)
         return found
 
     def _beaten(self, name: str, evidence: Sequence[Ranking]) -> bool:

@@ -16,7 +16,7 @@ from scipy.optimize import nnls
 from scipy.special import expit, logit, ndtr, ndtri
 
 from mtassay.answers.answer import Answer
-from mtassay.answers.headline import NEXT_STEPS, WEAK_KINDS, leaders_sentence
+from mtassay.answers.headline import CHANGED, NEXT_STEPS, WEAK_KINDS, leaders_sentence
 from mtassay.answers.leaders import KINDS, Contest
 from mtassay.answers.phrases import join_names, paragraph, subject
 from mtassay.answers.rankings import records
@@ -97,25 +97,32 @@ def overall_answer(
     leaders = standings.loc[standings["leader"], "engine"].tolist()
     kinds = [kind for kind in KINDS if kind in set(used["evidence"])]
     by = f"over {len(used)} corpora, by {join_names([_KIND_NAMES[kind] for kind in kinds])}"
-    lacking = list(dict.fromkeys(", ".join(used["lacking"].dropna()).split(", ")))
-    changed = used.loc[used["lacking"].notna(), "corpus"].tolist()
+    lowered = used[used["lacking"].notna()]
     sentences = [
         leaders_sentence(leaders, len(standings), by),
         *_never_met(leaders, pairs),
         *_exceptions(leaders[0], pairs, alpha / len(used)),
         *_caution(used),
     ]
-    if changed:
-        because = f"{subject(lacking, 'is', 'are')} not yet rated or scored"
-        sentences.insert(0, f"The evidence changed in {join_names(changed)}, because {because}.")
+    if len(lowered):
+        changed = lowered[lowered["title"].str.startswith(CHANGED)]
+        opening, told = (CHANGED, changed) if len(changed) else ("The evidence is weaker", lowered)
+        because = f"{subject(_lacking(told), 'is', 'are')} not yet rated or scored"
+        sentences.insert(
+            0, f"{opening} in {join_names(told['corpus'].tolist())}, because {because}."
+        )
     return Answer.of(
         sentences,
         evidence=kinds[-1],
         metric=used["metric"].iat[0] if used["metric"].nunique() == 1 else None,
         leaders=", ".join(leaders),
-        lacking=", ".join(lacking) or None,
+        lacking=", ".join(_lacking(lowered)) or None,
         caveats=paragraph(_gaps(standings, used, corpora)),
     )
+
+
+def _lacking(answers: pd.DataFrame) -> list[str]:
+    return list(dict.fromkeys(", ".join(answers["lacking"]).split(", ")))
 
 
 def _always_ahead(codes: Integers, log_odds: Floats) -> Flags:
@@ -217,8 +224,9 @@ def _caution(answers: pd.DataFrame) -> Iterator[str]:
         yield "This is a weak guide."
     elif len(weak):
         yield f"In {join_names(weak['corpus'].tolist())}, the evidence is only a weak guide."
-    if weak["lacking"].isna().any():
-        yield NEXT_STEPS[weak["evidence"].iat[0]]
+    # Some corpora have a cheaper step, which their own answers give.
+    headlines = " ".join(weak["headline"])
+    yield from [step for step in NEXT_STEPS.values() if step in headlines][:1]
 
 
 def _gaps(standings: pd.DataFrame, used: pd.DataFrame, corpora: pd.DataFrame) -> Iterator[str]:

@@ -26,6 +26,11 @@ def pluralise(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def ordinal(place: int) -> str:
+    suffixes = {} if 10 < place % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}
+    return f"{place}{suffixes.get(place % 10, 'th')}"
+
+
 def reference_name(reference: str) -> str:
     return _REFERENCE_NAMES.get(reference, f"the reference “{reference}”")
 

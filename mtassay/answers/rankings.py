@@ -65,6 +65,10 @@ class Ranking:
         ranked = [name for name, row in self.rows.items() if row["rank"] is not None]
         return sorted(ranked, key=lambda name: self.rows[name]["rank"])
 
+    @property
+    def unranked(self) -> list[str]:
+        return [name for name, row in self.rows.items() if row["rank"] is None]
+
     @cached_property
     def tests(self) -> dict[frozenset[str], Row]:
         return {frozenset((r["system_a"], r["system_b"])): r for r in records(self.comparisons)}

@@ -113,3 +113,64 @@ def test_people_are_heard_on_a_version_too_old_to_be_tested(rng):
     lexical = draw(rng, {"a@1": 50, "a@2": 50, "a@3": 50, "b": 60})
     answer = Planted(lexical=lexical, people=draw(rng, {"a@1": 80, "b": 70})).answer
     assert "Among the 2 rated engines, people's ratings put a@1 first." in answer.headline
+
+
+def level(rng, means, ahead, behind):
+    """Scores on which one engine is ahead of another by far too little to tell."""
+    scores = draw(rng, means)
+    scores[ahead] += scores[behind].mean() - scores[ahead].mean() + 0.1
+    return scores
+
+
+def test_a_tie_is_credited_only_to_the_evidence_that_ties(rng):
+    answer = Planted(
+        lexical=draw(rng, {"a": 60, "b": 50, "c@1": 55, "c@2": 55}),
+        learned=draw(rng, {"a": 60, "b": 55, "c@1": 40}),
+        people=level(rng, {"a": 80, "b": 80, "c@1": 60}, "b", "a"),
+    ).answer
+    assert "b and a are tied for the lead, by people's ratings. " in answer.headline
+    assert "b is 3rd in the chrF table and loses to a on COMET and chrF, but" in answer.headline
+    assert re.match(r"b scores [\d.]+ by people's ratings", answer.margin)
+    assert not re.search("chrF|COMET", answer.margin)
+
+
+def test_leaders_that_no_evidence_ties_are_not_called_tied(rng):
+    lexical = draw(rng, {"new": 70, "a": 60, "b": 50})
+    answer = Planted(lexical=lexical, people=draw(rng, {"a": 70, "b": 80})).answer
+    assert "new and b share the lead" in answer.headline
+    assert "first by people's ratings, which new lacks." in answer.headline
+
+
+def test_the_margin_is_over_the_real_rival(rng):
+    lexical = draw(rng, {"a": 60, "b@1": 57, "b@2": 57, "c": 58})
+    people = level(rng, {"a": 80, "b@1": 80, "c": 60}, "b@1", "a")
+    margin = Planted(lexical=lexical, people=people).answer.margin
+    assert "would put a above b@2" in margin
+    assert "the earlier version b@1 was ahead of a." in margin
+
+
+def test_without_an_earlier_version_the_evidence_has_not_changed(rng):
+    lexical = draw(rng, {"a": 60, "b": 50, "c": 40})
+    answer = Planted(lexical=lexical, learned=draw(rng, {"b": 70, "c": 60})).answer
+    assert answer.title == "The ranking is by chrF instead of COMET, because a is not yet scored."
+
+
+def test_the_headline_names_an_engine_that_is_not_ranked(rng):
+    scores = draw(rng, {"a": 60, "b": 55}) | draw(rng, {"c": 70}, rated=30)
+    assert (
+        "That leaves out c, which could not be ranked." in Planted(lexical=scores).answer.headline
+    )
+    del scores["b"]
+    assert Planted(lexical=scores).answer.margin.endswith("until c can be ranked.")
+
+
+def test_a_tied_engine_that_is_no_leader_gets_a_reason(rng):
+    learned = level(rng, {"a": 60, "b": 60}, "a", "b")
+    answer = Planted(learned=learned, people=draw(rng, {"a": 80, "b": 60}, rated=60)).answer
+    assert "b is no leader, because by people's ratings a is better." in answer.headline
+
+
+def test_a_metric_that_must_be_named_is_pointed_out(rng):
+    planted = Planted(lexical=draw(rng, {"a": 60, "b": 55}))
+    planted.rankings |= Planted(learned=draw(rng, {"a": 60, "b": 55})).rankings
+    assert planted.answer.headline.endswith('set [analysis] metric = "comet".')

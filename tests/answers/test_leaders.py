@@ -77,4 +77,23 @@ def test_an_unrated_version_does_not_change_which_engine_is_recommended(rng):
     assert planted.contest.leaders == ["b", "a"]
     assert set(planted.recommendations["recommended"]) == {"b"}
     assert planted.recommendations["leaders"].str.contains("b").all()
-    assert "over a by people's ratings could be chance" in planted.answer.margin
+    assert "by people's ratings, on" in planted.answer.margin
+    assert "over a could be chance" in planted.answer.margin
+
+
+def test_an_engine_is_not_first_because_a_better_one_has_fewer_scores(rng):
+    learned = draw(rng, {"a": 80}, rated=200) | draw(rng, {"b": 70, "c": 60})
+    answer = Planted(lexical=draw(rng, {"a": 60, "b": 50, "c": 40}), learned=learned).answer
+    assert answer.leaders == "a"
+    assert "on the segments scored so far, a is better than b." in answer.headline
+    assert "over b is unlikely to be chance." in answer.margin
+
+
+def test_a_metric_that_never_scored_the_first_makes_no_leader(rng):
+    lexical = draw(rng, {"a": 60, "b": 50, "c": 40})
+    assert leaders(lexical=lexical, learned=draw(rng, {"b": 70, "c": 60})) == ["a"]
+
+
+def test_a_metric_that_scored_an_earlier_version_of_the_first_does(rng):
+    lexical = draw(rng, {"a@1": 60, "a@2": 60, "b": 50})
+    assert leaders(lexical=lexical, learned=draw(rng, {"a@1": 60, "b": 70})) == ["a@2", "b"]
