@@ -95,10 +95,9 @@ def _passed_over(contest: Contest) -> Iterator[str]:
     """The engines that look like leaders in the table, but that stronger evidence rules out."""
     primary, leaders = contest.primary, contest.leaders
     top = next(name for name in primary.order if name in leaders)
-    lowest = max(map(primary.order.index, leaders))
     losers: dict[tuple[Ranking, str], list[str]] = {}
     for place, name in enumerate(primary.order):
-        if name in leaders or (place > lowest and primary.beats(top, name)):
+        if name in leaders or primary.beats(top, name):
             continue
         wins = ((contest.decider(n, name), n) for n in dict.fromkeys((*leaders, *primary.order)))
         win = next(((by, n) for by, n in wins if by is not primary and by.beats(n, name)), None)

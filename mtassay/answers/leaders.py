@@ -159,8 +159,8 @@ class Contest:
             first, top = assessed[0], self.primary.order[0]
             is_firm = not ranking.is_thin or any(ranking.beats(first, n) for n in assessed)
             # A metric that never scored the top engine may have seen only the weaker ones.
-            is_fair = ranking.kind == "people" or top in assessed or self.earlier(top, ranking)
-            is_fair = is_fair or self.best_evidence(first, top) is ranking
+            has_met = top in assessed or self.best_evidence(first, top) is ranking
+            is_fair = ranking.kind == "people" or has_met or self.earlier(top, ranking)
             # Its own tests count too: they cover engines with too few scores to be ranked.
             if is_firm and is_fair and not self._beaten(first, self.stronger[: place + 1]):
                 found.setdefault(first, ranking)

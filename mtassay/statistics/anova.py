@@ -54,7 +54,7 @@ class AnovaDesign:
             raise NotComputable(
                 f"ANOVA needs two engines that have scores against {matrix.reference} on at least "
                 f"{MIN_COVERAGE:.0%} of the segments.",
-                "Add a second engine, or the missing translations.",
+                matrix.remedy_for_faults or "Add a second engine, or the missing translations.",
             )
         common = matrix.scored[rows].all(axis=0)
         distinct, first_of = matrix.clusters.distinct(common)

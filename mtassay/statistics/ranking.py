@@ -53,7 +53,7 @@ def comparisons(matrix: ScoreMatrix, alpha: float) -> pd.DataFrame:
     if not records:
         raise NotComputable(
             f"No two engines have scores on the same segments against {matrix.reference}.",
-            "Add a second engine's translation of the same source.",
+            matrix.remedy_for_faults or "Add a second engine's translation of the same source.",
         )
     columns = ["system_a", "system_b", "delta", "p_raw", "unit", "segments"]
     frame = pd.DataFrame(sorted(records), columns=[*columns, "standard_error", "deviation"])

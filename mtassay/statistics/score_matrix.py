@@ -103,6 +103,12 @@ class ScoreMatrix:
     def faulty(self) -> Flags:
         return self.systems.filter(["fault"]).notna().any(axis=1).to_numpy(bool)
 
+    @property
+    def remedy_for_faults(self) -> str | None:
+        """What to do when too few engines are left because the input of some is faulty."""
+        names = ", ".join(self.names[self.faulty])
+        return f"Correct the output of {names}; a warning says what is wrong." if names else None
+
     @cached_property
     def comparable(self) -> Flags:
         """Which systems' scores can fairly be compared with the others'."""

@@ -1,10 +1,14 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from mtassay.answers.details import doubtful_scores, left_out
-from tests.answers.planted import ARTICLES, DOMAINS, Planted, draw
+from mtassay.core.errors import NotComputable
+from mtassay.statistics.ranking import comparisons
+from tests.answers.planted import ALPHA, ARTICLES, DOMAINS, Planted, draw
 
 
 def test_lexical_scores_alone_are_called_a_weak_guide(rng):
@@ -162,6 +166,14 @@ def test_the_headline_names_an_engine_that_is_not_ranked(rng):
     )
     del scores["b"]
     assert Planted(lexical=scores).answer.margin.endswith("until c can be ranked.")
+
+
+def test_a_shifted_second_engine_is_to_be_corrected_and_not_added(rng):
+    (matrix,) = Planted(lexical=draw(rng, {"a": 60, "b": 55})).matrices.values()
+    matrix = replace(matrix, systems=matrix.systems.assign(fault=[None, "it is out of line"]))
+    with pytest.raises(NotComputable) as raised:
+        comparisons(matrix, ALPHA)
+    assert raised.value.remedy.startswith("Correct the output of b")
 
 
 def test_a_tied_engine_that_is_no_leader_gets_a_reason(rng):

@@ -35,7 +35,7 @@ ANSWERS = Table(
         Column(
             "lacking",
             TEXT,
-            "If the evidence changed, the versions without the stronger kind, separated by commas.",
+            "The versions that keep stronger evidence from deciding, separated by commas.",
         ),
         Column(
             "margin", TEXT, "Sentences on the first engine's lead, and what would settle a tie."
