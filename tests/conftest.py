@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import dagster as dg
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
@@ -32,12 +33,19 @@ def shared():
 
 @pytest.fixture(scope="session")
 def cli():
-    """Run `mtassay` in this process, and assert the exit status."""
+    """Run `mtassay` in this process, and assert the exit status.
 
-    def invoke(*arguments, status=0, stdin=None):
-        result = CliRunner().invoke(
-            main, [str(argument) for argument in arguments], input=stdin, catch_exceptions=False
-        )
+    Unless `recorded`, Dagster keeps its events in memory, which halves the time of a small run.
+    """
+
+    def invoke(*arguments, status=0, stdin=None, recorded=False):
+        with pytest.MonkeyPatch.context() as patch:
+            if arguments[:1] in [("run",), ("demo",)] and not recorded:
+                patch.setattr(
+                    "pipelines.instance.open_instance", lambda _: dg.DagsterInstance.ephemeral()
+                )
+            words = list(map(str, arguments))
+            result = CliRunner().invoke(main, words, input=stdin, catch_exceptions=False)
         assert result.exit_code == status, result.output
         return result
 
@@ -99,7 +107,7 @@ def sql():
 def demo(cli, tmp_path_factory):
     """The demo project, run once for all tests. Read it; to change it, copy it."""
     folder = tmp_path_factory.mktemp("sample") / "demo"
-    cli("demo", folder)
+    cli("demo", folder, recorded=True)
     return folder
 
 

@@ -115,7 +115,7 @@ def test_undoing_an_edit_that_dagster_has_seen_gives_the_next_run_work(ui, write
     write_files(ui.project, {name: ["one line"]})
     assert not ui.materialise("lexical_scores").success
     write_files(ui.project, {name: files[name]})
-    assert "Nothing has changed" not in cli("run", ui.project).stdout
+    assert "Nothing has changed" not in cli("run", ui.project, recorded=True).stdout
     assert ui.out_of_date() == ui.failed() == set(ui.failed_checks()) == set()
 
     published = (ui.project / "out/warehouse.duckdb").resolve()
