@@ -14,7 +14,7 @@ from warehouse.report_frames import read_results
 def project(cli, write_files, tmp_path_factory):
     """Corpora with hostile names, a tie, one engine, no reference and no engine, run once."""
     folder = write_files(tmp_path_factory.mktemp("report") / "project", project_files())
-    cli("run", folder)
+    cli("run", folder, recorded=True)
     return folder
 
 
