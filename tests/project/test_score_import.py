@@ -70,7 +70,7 @@ def stored(project, metric, corpus=CORPUS):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_comet_scores_text_is_matched_by_file_name(project, file, cli, encoding):
-    text = comet_text({r"out\Good.txt": "good", "/work/poor.de-en.hyp": "poor"})
+    text = comet_text({r"out\Good.txt": "good", "/data/poor.de-en.hyp": "poor"})
     cli("import", file("scores.txt", text, encoding), "--into", project)
     assert stored(project, "comet") == COMET
     assert (
