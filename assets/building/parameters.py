@@ -14,9 +14,10 @@ import pyarrow as pa
 from assets.building.inputs import DERIVED
 from assets.building.reader import Input, Reader, Value
 from assets.building.restricted import corpus_fields, restricted, system_fields
-from assets.building.sources import SETTINGS, SettingsSection, paths_in
+from assets.building.sources import SETTINGS, SettingsSection
 from assets.building.stored_rows import StoredRows
 from mtassay.core.corpus import Corpus, System
+from mtassay.core.fingerprint import suffixes_in
 from mtassay.project.settings import Settings
 from warehouse.schema import Table
 
@@ -61,8 +62,7 @@ def _settings(read: Reader) -> Value:
     source = read.declared[0]
     assert isinstance(source, SettingsSection)
     section = read.settings(source.section)
-    suffixes = [path.suffix for path in paths_in(section)]
-    return Value((section, suffixes, read.installed()), lambda: section)
+    return Value((section, suffixes_in(section), read.installed()), lambda: section)
 
 
 def _corpus(read: Reader) -> Value:
@@ -75,8 +75,7 @@ def _system(read: Reader) -> Value:
 
 
 def _restricted(kind: type, visible: Mapping[str, object]) -> Value:
-    suffixes = [path.suffix for path in paths_in(visible)]
-    return Value((visible, suffixes), partial(restricted, kind, visible))
+    return Value((visible, suffixes_in(visible)), partial(restricted, kind, visible))
 
 
 _SECTIONS = {field.type: field.name for field in msgspec.structs.fields(Settings)}

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, get_args
 import msgspec
 
 from mtassay.core.corpus import Corpus, Role, System
-from mtassay.core.fingerprint import fingerprint
+from mtassay.core.fingerprint import fingerprint, paths_in, suffixes_in
 from mtassay.project.archive import Archive
 from mtassay.project.project import Project
 from mtassay.project.settings import SETTINGS_FILE, Settings
@@ -52,8 +52,7 @@ class CorpusFiles(Source):
 
     def state(self, project: Project) -> object:
         contents = self._contents(project)
-        suffixes = [path.suffix for path in paths_in(contents)]
-        return contents, suffixes, list(map(str, project.errors.values()))
+        return contents, suffixes_in(contents), list(map(str, project.errors.values()))
 
     def _contents(self, project: Project) -> dict[str, list[object]]:
         def of(corpus: Corpus) -> list[object]:
@@ -92,12 +91,6 @@ LINK_FILES = CorpusFiles(
 def file_fields(system: System) -> dict[str, object]:
     """What the files and their history say of a system: all but its labels from the settings."""
     return {name: v for name, v in vars(system).items() if name not in ("vendor", "approach")}
-
-
-def paths_in(value: object) -> list[Path]:
-    found: list[Path] = []
-    msgspec.to_builtins(value, enc_hook=found.append)
-    return found
 
 
 class _OutputHistory(Source):

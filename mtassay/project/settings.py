@@ -12,6 +12,7 @@ from msgspec import inspect
 from mtassay.alignment.settings import AlignmentSettings
 from mtassay.core.corpus import MetricSettings
 from mtassay.core.errors import InputError, unknown_name
+from mtassay.core.fingerprint import paths_in
 from mtassay.core.settings import Section
 from mtassay.engines.settings import EngineSettings, TranslationSettings
 from mtassay.gate.settings import GateSettings
@@ -54,9 +55,7 @@ class Settings(Section, frozen=True):
 
     def named_files(self) -> list[Path]:
         """Every file and folder that the settings point to."""
-        found: list[Path] = []
-        msgspec.to_builtins(self, enc_hook=found.append)
-        return found
+        return paths_in(self)
 
 
 def read_settings(folder: Path, languages: Sequence[str] = ()) -> Settings:
